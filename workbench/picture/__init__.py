@@ -1,0 +1,29 @@
+"""Pictures of games. A rules class turns a `Sight` into a `Scene` of pieces; docs/pictures.md shows how."""
+
+from workbench.errors import RulesError, brief
+from workbench.picture.basics import Box, Button, Circle, Line, Meter, Panel, Region, Symbol, Text
+from workbench.picture.boards import Grid, Ring, Track
+from workbench.picture.cards import Card, Pile, PlayingCard, spread
+from workbench.picture.counters import Die, Pawn, Tile, Token
+from workbench.picture.default import default_picture
+from workbench.picture.describe import describe
+from workbench.picture.flowchart import Flowchart
+from workbench.picture.scene import Scene
+from workbench.picture.sight import Sight
+from workbench.picture.theme import seat_colour
+
+__all__ = [
+    "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Line", "Meter", "Panel", "Pawn", "Pile",
+    "PlayingCard", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token", "Track",
+    "scene_of", "seat_colour", "spread",
+]  # fmt: skip
+
+
+def scene_of(rules: type, sight: Sight) -> Scene:
+    """The rules' own picture of `sight`, or the default one if they have none."""
+    scene = (getattr(rules, "picture", None) or default_picture)(sight)
+    if not isinstance(scene, Scene):
+        raise RulesError(f"{rules.__name__}.picture must return a Scene, not {brief(scene)}.")
+    if not scene.description:
+        scene.description = describe(sight)
+    return scene

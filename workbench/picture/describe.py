@@ -1,0 +1,35 @@
+"""A view in words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from workbench.picture.sight import Sight
+
+_MOST_LETTERS = 1_500
+
+
+def label(key: object) -> str:
+    return str(key).replace("_", " ")
+
+
+def phrase(value: object) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{label(key)} {phrase(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        nested = any(isinstance(item, list | tuple | Mapping) for item in value)
+        return ("; " if nested else ", ").join(map(phrase, value)) or "none"
+    return str(value)
+
+
+def describe(sight: Sight) -> str:
+    opening = "The game is over." if sight.player is None else f"Seat {sight.player} to play."
+    parts = (f"{label(key)}: {phrase(value)}." for key, value in sight.view.items() if key not in ("player", "over"))
+    text = " ".join((opening, *(part[0].upper() + part[1:] for part in parts)))
+    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"

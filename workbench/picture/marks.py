@@ -1,0 +1,65 @@
+"""Marks laid over a board: the last move, a note's rings and arrows, and what may be clicked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from workbench.picture.basics import Region
+from workbench.picture.piece import Coordinate, Piece, one_of
+from workbench.picture.shapes import Area, Disc, Rect, Shape, Stroke, Style, arrow
+
+
+@dataclass(frozen=True)
+class Mark(Region):
+    """Each meaning has a shape of its own, so that none rests on colour."""
+
+    meaning: Annotated[str, one_of(("last", "note", "playable", "target", "picked"))]
+
+    def shapes(self) -> Iterator[Shape]:
+        area, short = self.area, min(self.width, self.height)
+        if self.meaning == "last":
+            yield from self._corners(area.grown(1), min(short * 0.28, 14))
+        elif self.meaning == "note":
+            for style in Style(None, "panel", 6.5), Style(None, "note", 3.5):
+                yield Rect(area.grown(3), min(short / 2 + 3, 32), style)
+        elif self.meaning == "playable":
+            yield Rect(area.grown(1), 7, Style(None, "accent", 2, dashed=True))
+        elif self.meaning == "picked":
+            yield Rect(area.grown(1), 7, Style(None, "accent", 4))
+        else:
+            yield Rect(area, 7, Style("accent", opacity=0.16))
+            yield Rect(area, 7, Style(None, "accent", 2))
+            yield Disc(*area.centre, min(short * 0.15, 8), Style("accent", "panel", 1.5))
+
+    @staticmethod
+    def _corners(area: Area, arm: float) -> Iterator[Shape]:
+        for x, across in (area.left, arm), (area.left + area.width, -arm):
+            for y, down in (area.top, arm), (area.top + area.height, -arm):
+                yield Stroke(((x + across, y), (x, y), (x, y + down)), Style(None, "last", 3))
+
+
+@dataclass(frozen=True)
+class Pointer(Piece):
+    """An arrow between two centres, which stops short of both so as not to hide what stands there."""
+
+    start: tuple[Coordinate, Coordinate]
+    end: tuple[Coordinate, Coordinate]
+    meaning: Annotated[str, one_of(("last", "note"))]
+
+    @property
+    def area(self) -> Area:
+        return Area.around(*self.end, 0, 0)
+
+    def shapes(self) -> Iterator[Shape]:
+        (x0, y0), (x1, y1) = self.start, self.end
+        if not (length := math.dist(self.start, self.end)):
+            return
+        tail, tip = min(6 / length, 0.2), 1 - min(18 / length, 0.36)
+        points = [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (tail, tip)]
+        weight = 4.5 if self.meaning == "note" else 2.5
+        if self.meaning == "note":
+            yield from arrow(points, "panel", weight + 2.5)
+        yield from arrow(points, self.meaning, weight, dashed=self.meaning == "last")

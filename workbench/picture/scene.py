@@ -1,0 +1,180 @@
+"""A picture as data: pieces, the spots among them, and the clicks that play each action."""
+
+from __future__ import annotations
+
+import base64
+import copy
+import html
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from workbench.errors import WorkbenchError, brief, suggest
+from workbench.picture import svg
+from workbench.picture.marks import Mark, Pointer
+from workbench.picture.piece import Piece, coordinate, number
+from workbench.picture.shapes import Area, Point, Shape
+
+P = TypeVar("P", bound=Piece)
+Place = str | Sequence[float]  # a spot's name, or x and y
+
+MOST_PIECES = 20_000
+MOST_SHAPES = 100_000
+MOST_SPOTS = 50_000
+MOST_DESCRIPTION = 20_000
+_side = number(1, 10_000)
+
+
+class Scene:
+    """A board to look at. Units are CSS pixels from the top left; later pieces lie on earlier ones."""
+
+    def __init__(self, width: float, height: float, description: str = "") -> None:
+        try:
+            self.width, self.height = _side(width), _side(height)
+        except ValueError as error:
+            raise WorkbenchError(f"A Scene cannot measure {brief(width)} by {brief(height)}. {error}") from None
+        self.description = description
+        self.pieces: list[Piece] = []
+        self.marks: list[Piece] = []
+        self.spots: dict[str, Area] = {}
+        self.ties: list[tuple[str, tuple[str, ...]]] = []
+
+    @property
+    def description(self) -> str:
+        """What the picture shows, for a reader who cannot see it."""
+        return self._description
+
+    @description.setter
+    def description(self, text: str) -> None:
+        if not isinstance(text, str) or len(text) > MOST_DESCRIPTION:
+            raise WorkbenchError(f"A description is a text of at most {MOST_DESCRIPTION:,} letters, not {brief(text)}.")
+        self._description = text
+
+    def add(self, piece: P) -> P:
+        """Lay a piece on top, and hand it back."""
+        if type(piece) is not Piece.kinds.get(type(piece).__name__):
+            raise WorkbenchError(f"A Scene holds the pieces of workbench.picture, such as Die, not {brief(piece)}.")
+        spots = dict(piece.spots())
+        if len(self.pieces) + len(self.marks) >= MOST_PIECES or len(self.spots) + len(spots) > MOST_SPOTS:
+            raise WorkbenchError(f"A Scene holds at most {MOST_PIECES:,} pieces and {MOST_SPOTS:,} spots.")
+        (self.marks if isinstance(piece, Mark | Pointer) else self.pieces).append(piece)
+        for name, area in spots.items():
+            self.spots.pop(name, None)  # the order of spots says which lies on top
+            self.spots[name] = area
+        return piece
+
+    def at(self, spot: str) -> Point:
+        """The centre of a spot."""
+        return self._area(spot).centre
+
+    def tie(self, action: str, *spots: str) -> None:
+        """Clicking these spots in order plays `action`, whenever it is legal."""
+        if not isinstance(action, str) or not spots or not all(isinstance(spot, str) for spot in spots):
+            raise WorkbenchError(
+                f"tie takes an action's text and one or more spot names, not {brief((action, *spots))}."
+            )
+        for spot in spots:
+            self._area(spot)
+        self.ties.append((action, spots))
+
+    def mark(self, *spots: Place, arrow: bool = False) -> None:
+        """Show where the last move happened, if asked with an arrow from each spot to the next."""
+        areas = [self._area(spot) for spot in spots]
+        for area in areas:
+            self.add(Mark(*area, "last"))
+        for start, end in pairwise(areas if arrow else ()):
+            self.add(Pointer(start.centre, end.centre, "last"))
+
+    def annotated(self, marks: Iterable[Place] = (), arrows: Iterable[Sequence[Place]] = ()) -> Scene:
+        """A copy with a note's rings and arrows."""
+        scene = self.copy()
+        for place in marks:
+            scene.add(Mark(*self._area(place), "note"))
+        for ends in arrows:
+            if not isinstance(ends, list | tuple) or len(ends) != 2:
+                raise WorkbenchError(f"An arrow is a pair of places, such as ('b1', 'b3'), not {brief(ends)}.")
+            scene.add(Pointer(self._area(ends[0]).centre, self._area(ends[1]).centre, "note"))
+        return scene
+
+    def copy(self) -> Scene:
+        scene = copy.copy(self)
+        scene.pieces, scene.marks, scene.ties = list(self.pieces), list(self.marks), list(self.ties)
+        scene.spots = dict(self.spots)
+        return scene
+
+    def _area(self, place: object) -> Area:
+        if isinstance(place, str):
+            if place not in self.spots:
+                raise WorkbenchError(f"The picture has no spot {brief(place)}. {suggest(place, self.spots)}")
+            return self.spots[place]
+        try:
+            if isinstance(place, list | tuple) and len(place) == 2:
+                return Area.around(coordinate(place[0]), coordinate(place[1]), 28, 28)
+        except ValueError:
+            pass
+        raise WorkbenchError(f"A place is a spot's name or a pair of numbers (x, y), not {brief(place)}.")
+
+    def layers(self) -> Iterator[tuple[Shape, ...]]:
+        """The shapes of each piece, from the bottom up."""
+        room = MOST_SHAPES
+        for piece in (*self.pieces, *self.marks):
+            shapes = tuple(islice(piece.shapes(), room + 1))
+            if (room := room - len(shapes)) < 0:
+                raise WorkbenchError(f"This picture is too detailed to draw: it has over {MOST_SHAPES:,} shapes.")
+            yield shapes
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "size": [self.width, self.height],
+            "description": self.description,
+            "pieces": [piece.to_json() for piece in (*self.pieces, *self.marks)],
+            "ties": [[action, *spots] for action, spots in self.ties],
+        }
+
+    @classmethod
+    def from_json(cls, data: object) -> Scene:
+        """The scene that `to_json` wrote. Anything else is refused."""
+        match data:
+            case {"size": [width, height], "description": text, "pieces": [*pieces], "ties": [*ties], **rest} if (
+                not rest and all(isinstance(tie, list) and tie for tie in ties)
+            ):
+                scene = cls(width, height, text)
+                for piece in pieces:
+                    scene.add(Piece.from_json(piece))
+                for tie in ties:
+                    scene.tie(*tie)
+                return scene
+        raise WorkbenchError(f"A saved scene has a size, a description, pieces and ties; this is {brief(data)}.")
+
+    def to_svg(self, theme: str = "auto") -> str:
+        """The picture in the "light" or "dark" theme, or with "auto" in whichever the reader uses."""
+        return svg.document(self.width, self.height, self.description, self.layers(), theme)
+
+    def to_png(self, theme: str = "light", *, scale: float = 2) -> bytes:
+        return svg.png(self.to_svg("light" if theme == "auto" else theme), self.width * self.height, scale)
+
+    def save(self, path: str | PathLike[str], *, theme: str = "light", scale: float = 2) -> Path:
+        """Write a .png or .svg file."""
+        if not isinstance(path, str | PathLike) or (file := Path(path)).suffix.lower() not in (".png", ".svg"):
+            raise WorkbenchError(f"A board is saved under a name that ends in .png or .svg, not {brief(path)}.")
+        content = self.to_png(theme, scale=scale) if file.suffix.lower() == ".png" else self.to_svg(theme).encode()
+        try:
+            file.write_bytes(content)
+        except OSError as error:
+            raise WorkbenchError(f"Cannot write {file}: {error.strerror}.") from None
+        return file
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        # An untrusted notebook shows no SVG output and no inline <svg>, but it does show this <img>.
+        source = "data:image/svg+xml;base64," + base64.b64encode(self.to_svg().encode()).decode()
+        alt = html.escape(svg.printable(self.description))
+        image = f'<img src="{source}" alt="{alt}" width="{self.width:.0f}" style="max-width:100%;height:auto">'
+        return {"text/html": image, "text/plain": svg.printable(self.description) or repr(self)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scene) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.width:g} by {self.height:g}, {len(self.pieces)} pieces>"
