@@ -1,0 +1,135 @@
+"""The charts of one run, or of several side by side. Polars adds up first, so any number of games draws."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from workbench.errors import WorkbenchError
+from workbench.estimates.custom import Metrics, check_metrics, custom_measures
+from workbench.estimates.display import PALETTE, Chart
+from workbench.estimates.frames import Frames
+from workbench.estimates.marks import WIDTH, empty_chart, grid, histogram_chart, interval_chart
+from workbench.estimates.measures import Estimate, Measure, estimate
+from workbench.estimates.standard import by_bot, by_seat, by_table
+from workbench.estimates.wording import counted, figure
+
+Runs = Frames | Mapping[str, Frames]
+"""One run, or several by label."""
+
+MOST_RUNS = len(PALETTE)
+_MOST_BINS = 24
+
+
+def overview(runs: Runs, metrics: Metrics | None = None, *, title: str = "", note: str = "", columns: int = 2) -> Chart:
+    """All of `run_charts` as one chart, under a line that says how many games they rest on."""
+    return grid(list(run_charts(runs, metrics).values()), title, f"{note} {caption(runs)}".strip(), columns)
+
+
+def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH) -> dict[str, Chart]:
+    """By metric: "win", "win by bot" if bots differ, "points" if the score has parts, "score", "turns", yours."""
+    labelled = _labelled(runs)
+    charts = {"win": win_chart(runs, width=width)}
+    if any(len(run.bots) > 1 for run in labelled.values()):
+        charts["win by bot"] = bot_chart(runs, width=width)
+    if any(run.parts for run in labelled.values()):
+        charts["points"] = points_chart(runs, width=width)
+    charts |= {"score": score_chart(runs, width=width), "turns": length_chart(runs, width=width)}
+    for name, metric in check_metrics(metrics).items():
+        series = {label: estimate(custom_measures(run, {name: metric})) for label, run in labelled.items()}
+        charts[name] = interval_chart(series, name, "Average, with its 95% interval.", width=width)
+    return charts
+
+
+def caption(runs: Runs) -> str:
+    """How many games there are, and how many of them never finished."""
+    sentences = []
+    for label, run in _labelled(runs).items():
+        left_out = f", of which {run.unfinished:,} never finished and are left out" if run.unfinished else ""
+        sentences.append(f"{label}{': ' if label else ''}{counted(run.count, 'game')}{left_out}.")
+    return " ".join(sentences)
+
+
+def win_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
+    series = {label: _only("win", by_seat(run)) for label, run in _labelled(runs).items()}
+    return _wins(series, runs, "Win share by seat", width)
+
+
+def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
+    series = {label: _only("win", by_bot(run)) for label, run in _labelled(runs).items()}
+    return _wins(series, runs, "Win share by player, for each seat held", width)
+
+
+def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
+    labelled = _labelled(runs)
+    parts = list(dict.fromkeys(part for run in labelled.values() for part in run.parts))
+    series = {label: _only("points", by_table(run, parts)) for label, run in labelled.items()}
+    return interval_chart(series, "Where points come from", "Points a player, with 95% intervals.", width=width)
+
+
+def score_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
+    values = {label: run.finished_players.select(value="score") for label, run in _labelled(runs).items()}
+    return spread_chart(values, "Score spread", "players", "final score", width)
+
+
+def length_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
+    values = {label: run.finished_games.select(value="turns") for label, run in _labelled(runs).items()}
+    return spread_chart(values, "Game length", "games", "turns", width)
+
+
+def spread_chart(values: Mapping[str, pl.LazyFrame], title: str, of: str, unit: str, width: int = WIDTH) -> Chart:
+    """How the column `value` is spread, in bins that all series share."""
+    value = pl.col("value").cast(pl.Float64)
+    outline = [
+        value.min().alias("least"),
+        value.max().alias("most"),
+        value.mean(),
+        (value % 1 == 0).all().alias("whole"),
+    ]
+    outlines = {label: rows.select(outline).collect().row(0) for label, rows in values.items()}
+    outlines = {label: row for label, row in outlines.items() if row[0] is not None}
+    if not outlines:
+        return empty_chart(title, width)
+    least, most, means, whole = zip(*outlines.values(), strict=True)
+    edges = _edges(min(least), max(most), all(whole))
+    place = ((value - edges[0]) / (edges[1] - edges[0])).floor().cast(pl.Int64).clip(0, len(edges) - 2)
+    series = {}
+    for label, rows in values.items():
+        counts = dict(rows.drop_nulls().group_by(place).len().collect().iter_rows())
+        total = sum(counts.values())
+        series[label] = [counts.get(i, 0) / total for i in range(len(edges) - 1)] if total else []
+    averages = ", ".join(
+        f"{figure(mean)} {f'({label})' if label else ''}".strip() for label, mean in zip(outlines, means, strict=True)
+    )
+    return histogram_chart(series, edges, title, f"Share of {of}. Average {averages}.", unit, width)
+
+
+def _edges(least: float, most: float, whole: bool) -> list[float]:
+    """Bins of a round width. Whole numbers get the same count in each, or the bars would form a comb."""
+    needed = max((most - least) / _MOST_BINS, 1 if whole or most == least else 0)
+    power = 10.0 ** math.floor(math.log10(needed))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= needed)
+    first, last = math.floor(least / step), math.floor(most / step)
+    spare = 2 if last - first < 3 else 0  # a lone bar would fill the plot
+    return [i * step - (0.5 if whole else 0) for i in range(first - spare, last + spare + 2)]
+
+
+def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, width: int) -> Chart:
+    sizes = {len(run.seats) for run in _labelled(runs).values() if run.seats}
+    even = 1 / max(sizes) if len(sizes) == 1 and sizes != {1} else None
+    note = "With 95% intervals." + (" Dashed: even." if even else "")
+    return interval_chart(series, title, note, reference=even, width=width)
+
+
+def _only(metric: str, measures: Sequence[Measure]) -> list[Estimate]:
+    return estimate([measure for measure in measures if measure.metric == metric])
+
+
+def _labelled(runs: Runs) -> Mapping[str, Frames]:
+    if isinstance(runs, Frames):
+        return {"": runs}
+    if not 1 <= len(runs) <= MOST_RUNS:
+        raise WorkbenchError(f"A chart shows 1 to {MOST_RUNS} runs side by side, not {len(runs)}.")
+    return runs

@@ -1,0 +1,123 @@
+"""Show any altair chart with no internet, and save it as a picture.
+
+Altair's default renderer fetches its scripts from the web, and JupyterLab hides scripts and inline
+SVG in a notebook that it does not trust yet. An <img> that holds the SVG shows everywhere.
+`import workbench` loads this module, so it imports nothing heavy until a chart is drawn.
+"""
+
+from __future__ import annotations
+
+import base64
+import html
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import altair as alt
+
+Chart: TypeAlias = "alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart | alt.HConcatChart | alt.VConcatChart"
+Spec = Mapping[str, Any]
+
+PALETTE = ("#3b82c4", "#d1691f", "#2a9470", "#b565a7", "#8f8420", "#7d8590", "#d6556a", "#7c72d8")
+"""Each has a contrast of at least 3:1 with both backgrounds."""
+
+_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+_RENDERER = "workbench"
+
+
+def theme(dark: bool = False) -> dict[str, Any]:
+    """A Vega-Lite config. Charts carry their own background, so they are legible on any page."""
+    paper, ink, soft, grid = (
+        ("#1b1e23", "#eceff3", "#b9c0ca", "#363b44") if dark else ("#ffffff", "#1f2328", "#505862", "#e4e7eb")
+    )
+    labels = {"labelColor": ink, "labelFontSize": 12, "titleColor": soft, "titleFontSize": 12, "titleFontWeight": 400}
+    return {
+        "background": paper,
+        "padding": 12,
+        "font": _FONT,
+        "view": {"stroke": None},
+        "title": {"color": ink, "subtitleColor": soft, "fontSize": 14, "anchor": "start", "offset": 8},
+        "axis": {**labels, "gridColor": grid, "domainColor": soft, "tickColor": soft},
+        "legend": labels,
+        "header": labels,
+        "mark": {"color": PALETTE[0]},
+        "text": {"color": ink, "fontSize": 12},
+        "rule": {"color": ink},
+        "range": {"category": list(PALETTE)},
+    }
+
+
+def to_spec(chart: Chart | Spec, *, dark: bool = False) -> dict[str, Any]:
+    """The chart as Vega-Lite, themed wherever it has no settings of its own."""
+    spec = dict(chart) if isinstance(chart, Mapping) else chart.to_dict(validate=False)
+    config = theme(dark)
+    for key, own in spec.get("config", {}).items():
+        config[key] = {**config[key], **own} if isinstance(config.get(key), dict) else own
+    return {**spec, "config": config}
+
+
+def to_svg(chart: Chart | Spec, *, dark: bool = False) -> str:
+    """Drawn from the data inside the chart: nothing is fetched."""
+    return str(_convert("svg", to_spec(chart, dark=dark)))
+
+
+def to_png(chart: Chart | Spec, *, dark: bool = False, scale: float = 2) -> bytes:
+    return bytes(_convert("png", to_spec(chart, dark=dark), scale=scale))
+
+
+def _convert(kind: str, spec: dict[str, Any], **options: float) -> Any:
+    import vl_convert
+
+    from workbench.errors import WorkbenchError
+
+    try:
+        return getattr(vl_convert, f"vegalite_to_{kind}")(spec, allowed_base_urls=[], **options)
+    except ValueError as error:
+        reason = " ".join(line.strip() for line in str(error).splitlines()[:2])
+        raise WorkbenchError(f"This chart cannot be drawn offline: {reason}") from error
+
+
+def describe(chart: Chart | Spec) -> str:
+    """The words that stand in for a chart where it cannot be seen."""
+    spec = chart if isinstance(chart, Mapping) else chart.to_dict(validate=False)
+    title = spec.get("title")
+    text = spec.get("description") or (title.get("text") if isinstance(title, Mapping) else title) or "A chart"
+    return " ".join(text) if isinstance(text, list) else str(text)
+
+
+def to_html(chart: Chart | Spec, *, dark: bool = False) -> str:
+    """An <img> with the picture inside it and its description as alt text."""
+    spec = to_spec(chart, dark=dark)
+    data = base64.b64encode(str(_convert("svg", spec)).encode()).decode()
+    return (
+        f'<img src="data:image/svg+xml;base64,{data}" alt="{html.escape(describe(spec))}" '
+        'style="max-width:100%;height:auto;border-radius:6px">'
+    )
+
+
+def use_offline_renderer() -> None:
+    """Draw charts here rather than with scripts from the web, unless the designer chose a renderer."""
+    import altair as alt
+
+    if _RENDERER not in alt.renderers.names():  # only once, so that going back to "default" is a choice too
+        alt.renderers.register(_RENDERER, _render)
+        if alt.renderers.active == "default" and not alt.renderers.options:
+            alt.renderers.enable(_RENDERER)
+
+
+def _render(spec: dict[str, Any], **_options: object) -> dict[str, Any]:
+    return {"text/html": to_html(spec), "text/plain": describe(spec)}
+
+
+def draw_charts_offline() -> None:
+    """In a notebook, switch the renderer when the first chart is shown, without importing altair now."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return
+
+    def show(chart: Any) -> Any:
+        use_offline_renderer()
+        return chart._repr_mimebundle_()
+
+    shell.display_formatter.mimebundle_formatter.for_type_by_name("altair.vegalite.v6.api", "TopLevelMixin", show)

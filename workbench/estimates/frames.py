@@ -1,0 +1,86 @@
+"""The three frames that record a set of games, whoever played them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from workbench.errors import WorkbenchError
+
+Frame = pl.DataFrame | pl.LazyFrame
+
+PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
+
+
+class EventsNotRecorded(WorkbenchError):
+    """Something asked for the events of games that were played without them."""
+
+
+class Frames:
+    """`games`, `players` and perhaps `events`, eager or lazy, and what can be read off them."""
+
+    def __init__(self, games: Frame, players: Frame, events: Frame | None = None) -> None:
+        self.games = games
+        self.players = players
+        self._events = events
+
+    @property
+    def has_events(self) -> bool:
+        return self._events is not None
+
+    @property
+    def events(self) -> Frame:
+        if self._events is None:
+            raise EventsNotRecorded("These games have no events. Play them again with events=True.")
+        return self._events
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.games.lazy().select(pl.len()).collect().item())
+
+    @cached_property
+    def unfinished(self) -> int:
+        return int(self.games.lazy().select((~pl.col("finished")).sum()).collect().item())
+
+    @cached_property
+    def finished_games(self) -> pl.LazyFrame:
+        return self.games.lazy().filter("finished")
+
+    @cached_property
+    def finished_players(self) -> pl.LazyFrame:
+        return self.players.lazy().filter(pl.col("win").is_not_null())
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """The names of the score parts."""
+        return [name for name in self.players.collect_schema() if name not in PLAYER_COLUMNS]
+
+    @cached_property
+    def seats(self) -> list[int]:
+        return distinct(self.players, pl.col("seat"))
+
+    @cached_property
+    def bots(self) -> list[str]:
+        return distinct(self.players, pl.col("bot").cast(pl.String))
+
+    @cached_property
+    def endings(self) -> list[str]:
+        """The ways in which the finished games ended."""
+        return distinct(self.finished_games, pl.col("ending").cast(pl.String))
+
+    def shared_with(self, other: Frames) -> Frames:
+        """Only the games whose numbers `other` has too."""
+        numbers = other.games.lazy().select(pl.col("game").cast(self.games.collect_schema()["game"]))
+
+        def keep(frame: Frame) -> Frame:
+            kept = frame.lazy().join(numbers, on="game", how="semi", maintain_order="left")
+            return kept.collect() if isinstance(frame, pl.DataFrame) else kept
+
+        return Frames(keep(self.games), keep(self.players), keep(self.events) if self.has_events else None)
+
+
+def distinct(frame: Frame, column: pl.Expr) -> list[Any]:
+    """The sorted values of a column, without null."""
+    return frame.lazy().select(column.drop_nulls().unique().sort()).collect().to_series().to_list()

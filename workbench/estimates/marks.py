@@ -1,0 +1,183 @@
+"""The few kinds of chart that everything is drawn with. They take figures already worked out.
+
+A designer's words only ever travel as data or titles, never as field names or expressions.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+
+from workbench.estimates.display import PALETTE, Chart, use_offline_renderer
+from workbench.estimates.measures import Estimate
+from workbench.estimates.wording import figure, with_range
+
+use_offline_renderer()
+
+WIDTH = 230
+"""Of one plot. Two fit side by side in a 700 px cell, and one on a phone."""
+
+SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
+DASHES = ([1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [4, 6], [1, 4], [10, 2, 2, 2, 2, 2])
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: object) -> str:
+    """Without the characters that an SVG file cannot hold."""
+    return _UNPRINTABLE.sub(" ", str(text))
+
+
+def heading(title: str, note: str = "", width: int = WIDTH) -> alt.TitleParams:
+    letters = (width + 40) // 6
+    return alt.TitleParams(
+        textwrap.wrap(plain(title), letters * 5 // 6), subtitle=textwrap.wrap(plain(note), letters), frame="group"
+    )
+
+
+def data(rows: Sequence[Mapping[str, object]]) -> dict[str, Any]:
+    return {"values": [{key: plain(v) if isinstance(v, str) else v for key, v in row.items()} for row in rows]}
+
+
+def series_styles(labels: Sequence[str], *, dashes: bool = False) -> dict[str, Any]:
+    """Encodings that tell the values of the field `series` apart by colour and by shape."""
+    if len(labels) < 2:
+        return {}
+    domain = [plain(label) for label in labels]
+    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=150, symbolOpacity=1, symbolStrokeWidth=0)
+    styles = {
+        "color": alt.Color("series:N", scale=alt.Scale(domain=domain, range=list(PALETTE)), legend=legend),
+        "shape": alt.Shape("series:N", scale=alt.Scale(domain=domain, range=list(SHAPES)), legend=legend),
+    }
+    if dashes:
+        styles["strokeDash"] = alt.StrokeDash("series:N", scale=alt.Scale(domain=domain, range=DASHES), legend=None)
+    return styles
+
+
+def number_axis(share: bool, ticks: int = 5) -> alt.Axis:
+    return alt.Axis(format="~%" if share else ",~r", tickCount=ticks, labelFlush=False)
+
+
+def interval_chart(
+    series: Mapping[str, Sequence[Estimate]],
+    title: str,
+    note: str = "",
+    *,
+    reference: float | None = None,
+    signed: bool = False,
+    width: int = WIDTH,
+) -> Chart:
+    """A row for each subject: a bar to the estimate, a line over its interval, and the figure beside it."""
+    found = [(label, each) for label, estimates in series.items() for each in estimates if each.value is not None]
+    if not found:
+        return empty_chart(title, width)
+    share = all(each.share for _, each in found)
+    rows = [
+        {
+            "series": label,
+            "subject": each.subject,
+            "estimate": each.value,
+            "low": each.bounds[0],
+            "high": each.bounds[1],
+            "figure": figure(each.value, share, signed=signed),
+        }
+        for label, each in found
+    ]
+    subjects = list(dict.fromkeys(plain(each.subject) for _, each in found))
+    place: dict[str, Any] = {
+        "y": alt.Y(
+            "subject:N",
+            title=None,
+            scale=alt.Scale(domain=subjects, paddingInner=0.25, paddingOuter=0.15),
+            axis=alt.Axis(ticks=False, domain=False, labelPadding=8, labelLimit=130, labels=subjects != ["game"]),
+        )
+    }
+    if len(series) > 1:
+        place["yOffset"] = alt.YOffset("series:N", scale=alt.Scale(domain=[plain(label) for label in series]))
+    styles = series_styles(list(series))
+    colour = {"color": styles["color"]} if styles else {}
+    x = alt.X("estimate:Q", title=None, axis=number_axis(share), stack=None)
+    layers = [
+        alt.Chart(mark=alt.MarkDef("bar", opacity=0.3)).encode(x=x, **place, **colour),
+        alt.Chart(mark=alt.MarkDef("rule", strokeWidth=1.5)).encode(x="low:Q", x2="high:Q", **place),
+        alt.Chart(mark=alt.MarkDef("point", filled=True, size=60, opacity=1)).encode(x=x, **place, **styles),
+        alt.Chart(mark=alt.MarkDef("text", align="left", x=width + 8)).encode(text="figure:N", **place),
+    ]
+    if reference is not None:
+        line = alt.Chart(data([{"estimate": reference}]), mark=alt.MarkDef("rule", strokeDash=[4, 3], opacity=0.7))
+        layers.insert(1, line.encode(x=x))
+    words = "; ".join(f"{label} {each.subject} {with_range(each, signed=signed)}".strip() for label, each in found)
+    return alt.LayerChart(
+        data=data(rows),
+        layer=layers,
+        title=heading(title, note, width),
+        description=plain(f"{title}: {words}."),
+        width=width,
+        height=len(subjects) * (8 + 18 * len(series)),
+    )
+
+
+def histogram_chart(
+    series: Mapping[str, Sequence[float]],
+    edges: Sequence[float],
+    title: str,
+    note: str,
+    unit: str,
+    width: int = WIDTH,
+) -> Chart:
+    """The share that falls between each two edges: bars for one series, and lines for several."""
+    rows = [
+        {"series": label, "from": start, "to": end, "middle": (start + end) / 2, "share": share}
+        for label, shares in series.items()
+        for start, end, share in zip(edges, edges[1:], shares, strict=False)
+    ]
+    scale = alt.Scale(domain=[edges[0], edges[-1]], nice=False, zero=False)
+    axis = alt.Axis(format=",~r", tickCount=5, tickMinStep=min(edges[1] - edges[0], 1), grid=False, labelFlush=False)
+    y = alt.Y("share:Q", title=None, axis=number_axis(share=True, ticks=4), stack=None, scale=alt.Scale(nice=4))
+    if len(series) == 1:
+        bars = alt.Chart(mark=alt.MarkDef("rect", xOffset=0.5, x2Offset=-0.5))
+        layers = [bars.encode(alt.X("from:Q", title=unit, scale=scale, axis=axis), y, x2="to:Q", y2=alt.datum(0))]
+    else:
+        layers = line_layers(alt.X("middle:Q", title=unit, scale=scale, axis=axis), y, list(series))
+    return alt.LayerChart(
+        data=data(rows),
+        layer=layers,
+        title=heading(title, note, width),
+        description=plain(f"{title}. {note}"),
+        width=width + 30,
+        height=120,
+    )
+
+
+def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str]) -> list[alt.Chart]:
+    styles = series_styles(labels, dashes=True)
+    line = {channel: style for channel, style in styles.items() if channel != "shape"}
+    point = {channel: style for channel, style in styles.items() if channel != "strokeDash"}
+    return [
+        alt.Chart(mark=alt.MarkDef("line", strokeWidth=1.75)).encode(x, y, **line),
+        alt.Chart(mark=alt.MarkDef("point", filled=True, size=36, opacity=1)).encode(x, y, **point),
+    ]
+
+
+def empty_chart(title: str, width: int = WIDTH, reason: str = "No finished games to show") -> Chart:
+    chart = alt.Chart(data([{"reason": reason}]), mark="text", width=width, height=40, title=heading(title))
+    return chart.encode(text="reason:N").properties(description=plain(f"{title}: {reason}."))
+
+
+def grid(charts: Sequence[Chart], title: str = "", note: str = "", columns: int = 2) -> Chart:
+    """Charts side by side, each with its own scales and legend."""
+    apart = {"color": "independent", "shape": "independent", "strokeDash": "independent", "yOffset": "independent"}
+    whole = alt.ConcatChart(
+        concat=list(charts),
+        columns=columns,
+        spacing=26,
+        resolve={"scale": apart},
+        description=" ".join([plain(title), plain(note), *(str(chart.description) for chart in charts)]).strip(),
+    )
+    if title or note:
+        whole.title = heading(title, note, (WIDTH + 60) * min(columns, len(charts)))
+        whole.title.offset, whole.title.fontSize, whole.title.frame = 18, 16, "bounds"
+    return whole

@@ -1,0 +1,100 @@
+"""What is measured in every game, whatever its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from workbench.estimates.frames import Frames
+from workbench.estimates.measures import Measure
+
+METRICS = (
+    "win",
+    "score",
+    "points",
+    "point_share",
+    "margin",
+    "tie",
+    "turns",
+    "decisions",
+    "ending",
+    "unfinished",
+)
+
+MARGIN = pl.col("score").max() - pl.col("score").top_k(2).min()
+"""Over a game's players: the best score less the next."""
+
+
+def standard_measures(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
+    """In the order of METRICS. A score part or ending that only the runs `beside` have counts as 0 here."""
+    runs = [frames, *beside]
+    parts = list(dict.fromkeys(part for run in runs for part in run.parts))
+    endings = sorted({ending for run in runs for ending in run.endings})
+    measures = [*by_seat(frames), *by_bot(frames), *by_table(frames, parts), *by_game(frames, endings)]
+    return sorted(measures, key=lambda measure: METRICS.index(measure.metric))
+
+
+def by_seat(frames: Frames) -> list[Measure]:
+    measures = []
+    for seat in frames.seats:
+        table = frames.finished_players.filter(pl.col("seat") == seat)
+        measures.append(Measure("win", f"seat {seat}", table, pl.col("win"), share=True))
+        measures.append(Measure("score", f"seat {seat}", table, pl.col("score")))
+    return measures
+
+
+def by_bot(frames: Frames) -> list[Measure]:
+    """For each seat that a bot held, so that the fair win share is the same as a seat's."""
+    if len(frames.bots) < 2:
+        return []
+    measures = []
+    for bot in frames.bots:
+        table = (
+            frames.finished_players.filter(pl.col("bot").cast(pl.String) == bot)
+            .group_by("game", maintain_order=True)
+            .agg(pl.col("win", "score").cast(pl.Float64).sum(), seats=pl.len())
+        )
+        measures.append(Measure("win", bot, table, pl.col("win"), pl.col("seats"), share=True))
+        measures.append(Measure("score", bot, table, pl.col("score"), pl.col("seats")))
+    return measures
+
+
+def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
+    """What takes all of a game's players to work out."""
+    points = [part_points(frames, part) for part in parts]
+    table = frames.finished_players.group_by("game", maintain_order=True).agg(
+        *(each.sum().alias(f"points {i}") for i, each in enumerate(points)),
+        *(each.abs().sum().alias(f"size {i}") for i, each in enumerate(points)),
+        seats=pl.len(),
+        margin=MARGIN,
+        tie=(pl.col("win") > 0).sum() > 1,
+    )
+    measures = [Measure("points", part, table, pl.col(f"points {i}"), pl.col("seats")) for i, part in enumerate(parts)]
+    if len(parts) > 1:
+        total = pl.sum_horizontal(f"size {i}" for i in range(len(parts)))
+        measures += [
+            Measure("point_share", part, table, pl.col(f"size {i}"), total, share=True) for i, part in enumerate(parts)
+        ]
+    if len(frames.seats) > 1:
+        measures.append(Measure("margin", "game", table, pl.col("margin")))
+        measures.append(Measure("tie", "game", table, pl.col("tie"), share=True))
+    return measures
+
+
+def by_game(frames: Frames, endings: Sequence[str]) -> list[Measure]:
+    table, finished = frames.games.lazy(), pl.col("finished")
+    ending = pl.col("ending").cast(pl.String)
+    return [
+        Measure("turns", "game", table, pl.when(finished).then("turns")),
+        Measure("decisions", "game", table, pl.when(finished).then("decisions")),
+        *(Measure("ending", name, table, finished & ending.eq_missing(name), share=True) for name in endings),
+        Measure("unfinished", "game", table, ~finished, share=True),
+    ]
+
+
+def part_points(frames: Frames, part: str) -> pl.Expr:
+    """A player's points from a score part. By position, since polars reads names such as `*` as patterns."""
+    if part not in frames.parts:
+        return pl.col("win") * 0.0
+    return pl.nth(frames.players.collect_schema().names().index(part)).cast(pl.Float64).fill_null(0.0)
