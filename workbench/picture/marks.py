@@ -9,7 +9,7 @@ from typing import Annotated
 
 from workbench.picture.basics import Region
 from workbench.picture.piece import Coordinate, Piece, one_of
-from workbench.picture.shapes import Area, Disc, Rect, Shape, Stroke, Style, arrow
+from workbench.picture.shapes import Area, Disc, Polygon, Rect, Shape, Stroke, Style, arrow
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ class Pointer(Piece):
         tail, tip = min(6 / length, 0.2), 1 - min(18 / length, 0.36)
         points = [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (tail, tip)]
         weight = 4.5 if self.meaning == "note" else 2.5
+        shaft, head = arrow(points, self.meaning, weight, dashed=self.meaning == "last")
         if self.meaning == "note":
-            yield from arrow(points, "panel", weight + 2.5)
-        yield from arrow(points, self.meaning, weight, dashed=self.meaning == "last")
+            yield Stroke(shaft.points, Style(None, "panel", weight + 2.5))
+            yield Polygon(head.points, Style("panel", "panel", 2.5))
+        yield from (shaft, head)

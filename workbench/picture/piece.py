@@ -116,7 +116,8 @@ class Piece:
     spot: str = field(default="", kw_only=True)
 
     def __init_subclass__(cls) -> None:
-        if cls.__module__.startswith("workbench.picture."):  # a saved scene must open without the game's code
+        # Only our own finished pieces count, since a saved scene must open without the game's code.
+        if cls.__module__.startswith("workbench.picture.") and "shapes" in vars(cls):
             Piece.kinds[cls.__name__] = cls
 
     def __post_init__(self) -> None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Point = tuple[float, float]
 
-FONT = "Helvetica,Arial,'Liberation Sans','Malgun Gothic','Apple SD Gothic Neo','Noto Sans CJK KR',sans-serif"
+KOREAN_FONT = "'Malgun Gothic','Apple SD Gothic Neo','Noto Sans CJK KR','Noto Sans KR',NanumGothic,sans-serif"
+FONT = f"Helvetica,Arial,'Liberation Sans',{KOREAN_FONT}"
 DASH = (5, 4)
 
 
@@ -87,13 +88,13 @@ class Words(NamedTuple):
 Shape = Rect | Disc | Polygon | Stroke | Words
 
 
-def arrow(points: Sequence[Point], colour: str, weight: float, dashed: bool = False) -> Iterator[Shape]:
+def arrow(points: Sequence[Point], colour: str, weight: float, dashed: bool = False) -> tuple[Stroke, Polygon]:
     """A line through `points` with a head at the last."""
     (x0, y0), (x, y) = points[-2:]
     length = math.hypot(x - x0, y - y0) or 1
     dx, dy = (x - x0) / length, (y - y0) / length
     head = min(4 + 2.2 * weight, length)
     neck_x, neck_y, wing = x - dx * head, y - dy * head, head * 0.58
-    yield Stroke((*points[:-1], (neck_x, neck_y)), Style(None, colour, weight, dashed))
+    shaft = Stroke((*points[:-1], (neck_x, neck_y)), Style(None, colour, weight, dashed))
     wings = (neck_x - dy * wing, neck_y + dx * wing), (neck_x + dy * wing, neck_y - dx * wing)
-    yield Polygon(((x, y), *wings), Style(colour))
+    return shaft, Polygon(((x, y), *wings), Style(colour))
