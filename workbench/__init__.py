@@ -1,1 +1,36 @@
 """Tabletop Workbench: write a game's rules once, then play, tune and chart it."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.play.game import Game, load
+    from workbench.play.match import Match
+
+# Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
+_HOMES = {
+    "Game": "play.game",
+    "Match": "play.match",
+    "load": "play.game",
+}
+__all__ = [
+    "Game",
+    "Match",
+    "WorkbenchError",
+    "load",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f"workbench.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

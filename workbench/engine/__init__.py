@@ -1,0 +1,1 @@
+"""Runs rules: state layout, positions, hiding, and the two speeds."""

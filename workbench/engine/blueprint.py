@@ -1,0 +1,173 @@
+"""What the engine knows of a rules class (Blueprint), and of that class with its parameters set (Variant)."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import threading
+from array import array
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.engine import header, hiding
+from workbench.engine.kinds import FLOAT, INT, Kind, RecordKind, annotations_of, record_kind
+from workbench.engine.layout import Place, Planner, Shape
+from workbench.engine.lint import lint
+from workbench.engine.params import cleaned, declarations_of, make_params, params_class
+from workbench.engine.reach import Reach
+from workbench.errors import RulesError
+from workbench.rules.base import Rules
+from workbench.rules.boards import Track
+from workbench.rules.components import Container, Roster
+from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
+from workbench.rules.records import Action, Event, Score, words_of
+from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
+
+MOST_SCORE_PARTS = 64
+_KIT_ONLY = ("choose", "choose_together", "end", "end_in_defeat", "log", "random", "total_score")
+_PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
+_EVENT_COLUMNS = ("game", "step_index", "turn", "event")
+_KNOWN: dict[type[Rules], Blueprint] = {}
+_LOCK = threading.RLock()
+
+
+def blueprint_of(rules: type[Rules]) -> Blueprint:
+    """Made afresh whenever something that the rules use has changed."""
+    with _LOCK:
+        if rules not in _KNOWN or not _KNOWN[rules].reach.is_current():
+            _KNOWN[rules] = Blueprint(rules)
+            if len(_KNOWN) > 64:
+                del _KNOWN[next(iter(_KNOWN))]
+        return _KNOWN[rules]
+
+
+class Blueprint:
+    def __init__(self, rules: type[Rules]) -> None:
+        _check_methods(rules)
+        self.rules = rules
+        self.title = rules.title or words_of(rules.__name__).title()
+        self.params_class = params_class(rules)
+        self.parameters = declarations_of(self.params_class)
+        self.shape = self._planner().rules(rules)
+        self.root = Place("", 0, self.shape, Declaration())
+        self.reach = Reach(rules)
+        self.fingerprint = self.reach.fingerprint
+        lint(self.reach.functions, self.shape)
+        self.actions = self._records(Action)  # by tag
+        self.events = self._records(Event)
+        self.score_kind = self._score_kind()
+        self.score_parts: dict[str, Kind] = self.score_kind.named if isinstance(self.score_kind, RecordKind) else {}
+        self._check_columns()
+        self.pools = hiding.pools_of(self.root)
+        self.cached = hiding.cached_spans(self.root)
+        self.under_way = hiding.under_way_spans(self.root)
+        player = self.shape.fields.get("player")
+        # Where an event with no `player` of its own finds one.
+        self.player_cell = player.offset if player and player.content == INT else header.PLAYER
+
+    @property
+    def whole_scores(self) -> bool:
+        """Whether the rules declare that scores are whole numbers."""
+        return all(kind == INT for kind in self.score_parts.values() or [self.score_kind])
+
+    @property
+    def can_evaluate(self) -> bool:
+        """Whether a bot has anything to go on before the game ends."""
+        rules = self.rules
+        return rules.score is not Rules.score or rules.evaluate is not Rules.evaluate or "scores" in self.shape.fields
+
+    def _planner(self) -> Planner:
+        whole = {name: entry for name, entry in self.parameters.items() if entry.type is int and not entry.length}
+        spans = {name: (int(entry.low or 0), int(entry.high or 0)) for name, entry in whole.items()}
+        if PLAYERS not in spans and not isinstance(self.rules.seats, int):
+            raise RulesError("`seats` must be a whole number. To let it vary, declare a parameter named `players`.")
+        fewest, most = spans.setdefault(PLAYERS, (self.rules.seats, self.rules.seats))
+        if not 1 <= fewest <= most <= MOST_SEATS:
+            raise RulesError(f"A game has 1 to {MOST_SEATS} seats. Give `players` a range, as in param(3, 2, 5).")
+        fixed = {name: low for name, (low, high) in spans.items() if low == high}
+        return Planner({name: high for name, (_, high) in spans.items()}, fixed)
+
+    def _records(self, base: type) -> dict[int, RecordKind]:
+        found: dict[int, RecordKind] = {}
+        for kind in (record_kind(cls) for cls in self.reach.records if issubclass(cls, base) and cls is not base):
+            if not kind.storable:
+                raise RulesError(f"{kind}: the fields of an action or event need a fixed size.")
+            if found.setdefault(kind.tag, kind) != kind:
+                raise RulesError(f"Two classes are named {kind}. Rename one, or run all the rules' cells again.")
+        return dict(sorted(found.items(), key=lambda entry: str(entry[1])))
+
+    def _score_kind(self) -> Kind:
+        if self.rules.score is Rules.score:
+            scores = self.shape.fields.get("scores")
+            item = scores.content.item if scores and isinstance(scores.content, Shape) else None
+            if scores and (item not in (INT, FLOAT) or scores.declaration.maker != "per_seat"):
+                raise RulesError("Declare `scores: Array[int] = per_seat()`, or write `def score(self, seat)`.")
+            return FLOAT if item == FLOAT else INT
+        named = list(self._records(Score).values())
+        if len(named) > 1:
+            raise RulesError(f"A game has one Score class, but these rules use {' and '.join(map(str, named))}.")
+        return named[0] if named else INT if annotations_of(self.rules.score).get("return") is int else FLOAT
+
+    def _check_columns(self) -> None:
+        if len(self.score_parts) > MOST_SCORE_PARTS:
+            raise RulesError(f"A score has at most {MOST_SCORE_PARTS} parts.")
+        for name, kind in self.score_parts.items():
+            if kind not in (INT, FLOAT) or name in _PLAYER_COLUMNS:
+                raise RulesError(f"{self.score_kind}.{name}: a part is a number, not named one of {_PLAYER_COLUMNS}.")
+        for event in self.events.values():
+            if taken := [name for name in event.named if name in _EVENT_COLUMNS]:
+                raise RulesError(f"{event}.{taken[0]}: traces have that column already. Rename the field.")
+            if event.named.get("player", INT) != INT:
+                raise RulesError(f"{event}.player must be an int: it is the seat that the event belongs to.")
+            if issubclass(event.cls, Event) and event.cls._name == "decision":
+                raise RulesError(f"{event}: traces use the name 'decision' for the players' actions. Rename it.")
+
+
+def _check_methods(rules: type[Rules]) -> None:
+    if rules.turn is Rules.turn or not inspect.iscoroutinefunction(rules.turn):
+        raise RulesError(f"{rules.__name__} needs a method `async def turn(self):` that plays one turn.")
+    for name in _KIT_ONLY:
+        if getattr(rules, name) is not getattr(Rules, name):
+            raise RulesError(f"{rules.__name__}.{name}: that name is taken by the kit. Choose another.")
+    if "__init__" in vars(rules):
+        raise RulesError(
+            f"{rules.__name__} must not have __init__. Declare fields in the class, and fill them in setup."
+        )
+
+
+class Variant:
+    """Rules with a value for each parameter. It never changes."""
+
+    def __init__(self, blueprint: Blueprint, changes: Mapping[str, Any]) -> None:
+        self.blueprint = blueprint
+        defaults = {name: entry.default for name, entry in blueprint.parameters.items()}
+        self.values = cleaned(blueprint.parameters, defaults, changes)
+        self.params = make_params(blueprint.params_class, blueprint.parameters, self.values)
+        self.seats: int = self.values.get(PLAYERS, blueprint.rules.seats)
+
+    @functools.cached_property
+    def blank(self) -> array[int]:
+        """The state before setup."""
+        cells = array("q", bytes(8 * self.blueprint.shape.size))
+        cells[header.SEATS] = self.seats
+        for place in self.blueprint.root.walk():
+            words = self._first_words(place)
+            cells[place.at : place.at + len(words)] = array("q", words)
+        return cells
+
+    def _first_words(self, place: Place) -> list[int]:
+        content, declared = place.content, place.declaration
+        if isinstance(content, Kind):
+            return content.blank() if declared.default is UNSET else content.encode(declared.default)
+        sizes = [
+            {**self.values, PLAYERS: self.seats}[size] if isinstance(size, str) else size for size in declared.sizes
+        ]
+        if place.is_a(Zone):
+            own = 0 if place.owner is None else 1 << place.owner
+            audiences = {SeenBy.EVERYONE: ALL_SEATS, SeenBy.OWNER: own, SeenBy.OTHERS: ALL_SEATS ^ own}
+            audience = audiences.get(declared.seen_by, 0)
+            held = [*content.card.encode(declared.redraw[0]), audience] if place.is_a(Secret) else []
+            return [int(bool(held)), sizes[0], audience, int(declared.ordered), *held]
+        if place.is_a(Roster):
+            return [0, *sizes]
+        return [*sizes, int(declared.ring)] if place.is_a(Track) else sizes if place.is_a(Container) else []

@@ -1,0 +1,33 @@
+"""How compiled rules are called, and what lies around a native state.
+
+A native machine is an address. Its state starts there, laid out as the interpreter's cells are, and the control
+cells below lie just before it. All work goes through one C function: `int64 entry(op, machine, a, b)`.
+A negative result is a fault, and FAULT then says where.
+"""
+
+# Control cells, as offsets in words from the machine's address.
+ENTRY = -1  # the address of `entry`
+BLANK = -2  # the address of the state before setup
+PARAMS = -3  # the address of the parameters
+OPTIONS = -4  # the address of the options: each is its key, its tag, then its fields, padded with zeros
+OPTION_STRIDE = -5  # words from one option to the next
+LOG = -6  # the address of the events of the last START or APPLY
+LOG_LENGTH = -7  # in words
+FUEL = -8  # loop rounds left before the next decision
+HEAP_TOP = -9
+FAULT = -10
+TOTAL = -11  # a float: what EVALUATE or SCORE found
+PARTS = -80  # floats, upwards from here: the parts that SCORE found
+CONTROL_CELLS = 80
+
+# Ops. The first three return the number of options.
+APPLY = 0  # a: the option
+START = 1  # a: the seed
+BEGIN = 2  # a: a Stage. Plays on from the state as it was written into memory
+COPY = 3  # a: the machine to copy from
+RESAMPLE = 4  # a: the seat, b: the seed
+EVALUATE = 5  # a: the seat
+SCORE = 6  # a: the seat
+
+HEAP_CELLS = 8_000_000  # for local lists. Pages that are never touched cost nothing
+ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel

@@ -1,0 +1,133 @@
+"""Redeals whatever a seat cannot see. The result depends only on what it can see, and on the seed.
+
+`resample` serves both speeds, so it keeps to the compiled subset.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, MutableSequence
+
+from workbench.engine import header
+from workbench.engine.layout import Place, Shape, size_of
+from workbench.rules.boards import CellSet
+from workbench.rules.chance import advance, below, mix
+from workbench.rules.components import Container, Roster
+from workbench.rules.fields import SeenBy
+from workbench.rules.records import Record
+from workbench.rules.zones import Secret, Zone
+
+Cells = MutableSequence[int]
+ORDERED, FIRST_CARD = Zone._header.index("_ordered"), len(Zone._header)
+
+
+class Pool(Record):
+    """Zones whose unseen cards trade places, or, given `faces`, are drawn afresh from them."""
+
+    width: int
+    zones: tuple[int, ...]
+    faces: tuple[int, ...]
+
+
+class Span(Record):
+    start: int
+    end: int
+
+
+def pools_of(root: Place) -> tuple[Pool, ...]:
+    groups: dict[tuple[object, ...], tuple[int, list[int], tuple[int, ...]]] = {}
+    for place in root.walk():
+        declared = place.declaration
+        if isinstance(place.content, Shape) and place.is_a(Zone) and declared.seen_by is not SeenBy.EVERYONE:
+            card = place.content.card
+            faces = tuple(word for face in declared.redraw for word in card.encode(face))
+            key = (card, faces, declared.pool, place.owner if declared.pool.startswith("own") else None)
+            groups.setdefault(key, (card.width, [], faces))[1].append(place.at)
+    return tuple(Pool(width, tuple(zones), faces) for width, zones, faces in groups.values())
+
+
+def cached_spans(root: Place) -> tuple[Span, ...]:
+    """Private values may have been worked out from secrets, so a resampling clears them."""
+    private = (place for place in root.walk() if place.private and place.declaration.seen_by is SeenBy.EVERYONE)
+    return _spans(private)
+
+
+def under_way_spans(root: Place) -> tuple[Span, ...]:
+    return _spans(place for member in root.members() if member.declaration.under_way for place in member.walk())
+
+
+def _spans(places: Iterable[Place]) -> tuple[Span, ...]:
+    """The cells to copy from the blank state to reset these places."""
+    spans: list[Span] = []
+    emptied = 0
+    for place in places:
+        if place.at < emptied:
+            continue
+        whole = not isinstance(place.content, Shape) or place.is_a(CellSet, Secret)
+        first = place.content.first if isinstance(place.content, Shape) and place.is_a(Container) else 0
+        end = place.at + (size_of(place.content) if whole else first)
+        emptied = place.at + size_of(place.content) if place.is_a(Roster) else 0
+        start = spans.pop().start if spans and spans[-1].end == place.at else place.at
+        spans.append(Span(start, end))
+    return tuple(spans)
+
+
+def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> None:
+    cells[header.RNG] = mix(advance(seed))
+    cells[header.GUESSED] |= ~(1 << seat)
+    for pool in pools:
+        unseen = _unseen_slots(cells, pool, seat)
+        if pool.faces:
+            for slot in unseen:
+                face = _random(cells, len(pool.faces) // pool.width) * pool.width
+                for word in range(pool.width):
+                    cells[slot + word] = pool.faces[face + word]
+        else:
+            _sort(cells, unseen, pool.width)
+            for index in range(1, len(unseen)):
+                _swap(cells, unseen[index], unseen[_random(cells, index + 1)], pool.width)
+
+
+def _random(cells: Cells, count: int) -> int:
+    cells[header.RNG] = advance(cells[header.RNG])
+    return below(cells[header.RNG], count)
+
+
+def _unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
+    """In a hand the known cards move to the front, because where they sat was hidden too."""
+    stride = pool.width + 1
+    unseen = []
+    for zone in pool.zones:
+        first = known = zone + FIRST_CARD
+        end = first + cells[zone] * stride
+        for slot in range(first, end, stride):
+            if cells[slot + pool.width] >> seat & 1:
+                if known != slot and not cells[zone + ORDERED]:
+                    _swap(cells, known, slot, stride)
+                known += stride
+            elif cells[zone + ORDERED]:
+                unseen.append(slot)
+        if not cells[zone + ORDERED]:
+            unseen.extend(range(known, end, stride))
+    return unseen
+
+
+def _sort(cells: Cells, slots: list[int], width: int) -> None:
+    """Shell sort: it leaves no trace of where the cards really were."""
+    for gap in (57, 23, 10, 4, 1):
+        for index in range(gap, len(slots)):
+            at = index
+            while at >= gap and _before(cells, slots[at], slots[at - gap], width):
+                _swap(cells, slots[at], slots[at - gap], width)
+                at -= gap
+
+
+def _before(cells: Cells, one: int, other: int, width: int) -> bool:
+    for word in range(width):
+        if cells[one + word] != cells[other + word]:
+            return cells[one + word] < cells[other + word]
+    return False
+
+
+def _swap(cells: Cells, one: int, other: int, width: int) -> None:
+    for word in range(width):
+        cells[one + word], cells[other + word] = cells[other + word], cells[one + word]

@@ -1,0 +1,252 @@
+"""Where each declared field lies in the flat state."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import typing
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench.engine import header
+from workbench.engine.kinds import INT, Kind, TupleKind, annotations_of, kind_of
+from workbench.errors import RulesError
+from workbench.rules.base import Rules
+from workbench.rules.boards import BITS_A_WORD, CellSet, Grid, Track
+from workbench.rules.components import Array, Component, Container, Roster, Struct
+from workbench.rules.fields import UNSET, Declaration, SeenBy, declaration_of
+from workbench.rules.zones import Secret, Zone
+
+MOST_CELLS = 1_000_000
+# For each kind of container, the most specific first: the functions that declare it, and an example.
+_MAKERS: dict[type, tuple[tuple[str, ...], str]] = {
+    Secret: (("secret",), "secret(range(1, 7))"),
+    Zone: (("zone", "pile", "hand"), "zone(10), pile(52) or hand(7)"),
+    Grid: (("grid",), "grid(8, 8)"),
+    CellSet: (("grid",), "grid(8, 8)"),
+    Track: (("track",), "track(20)"),
+    Roster: (("array",), "array(10)"),
+    Array: (("array", "per_seat"), "array(10) or per_seat()"),
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    offset: int
+    content: Kind | Shape
+    declaration: Declaration
+    read_only: bool = False
+
+    @property
+    def private(self) -> bool:
+        return self.name.startswith("_") or self.declaration.derived
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A component's layout. Two that compare equal can be worked on by the same compiled code."""
+
+    cls: type[Component]
+    fields: Mapping[str, Field] = field(compare=False)
+    size: int = field(compare=False)
+    item: Kind | Shape | None = None
+    stride: int = 0
+    constants: tuple[tuple[str, int], ...] = ()  # header cells whose value no parameter changes
+
+    def __str__(self) -> str:
+        return self.cls.__name__
+
+    @functools.cached_property
+    def first(self) -> int:
+        """The offset of a container's first item."""
+        return len(self.fields)
+
+    @property
+    def capacity(self) -> int:
+        return (self.size - self.first) // self.stride if self.stride else 0
+
+    @property
+    def card(self) -> Kind:
+        """What a zone holds."""
+        assert isinstance(self.item, TupleKind)
+        return self.item.items[0]
+
+    @functools.cached_property
+    def holds_zones(self) -> bool:
+        inner = [self.item, *(entry.content for entry in self.fields.values())]
+        return issubclass(self.cls, Zone) or any(isinstance(part, Shape) and part.holds_zones for part in inner)
+
+
+def size_of(content: Kind | Shape) -> int:
+    return content.size if isinstance(content, Shape) else content.width
+
+
+@dataclass(frozen=True)
+class Place:
+    """One field or item of the state, wherever it is nested."""
+
+    path: str
+    at: int
+    content: Kind | Shape
+    declaration: Declaration
+    owner: int | None = None
+    private: bool = False
+
+    def member(self, entry: Field) -> Place:
+        path = f"{self.path}.{entry.name}".lstrip(".")
+        private = self.private or (entry.private and not entry.declaration.derived)
+        return Place(path, self.at + entry.offset, entry.content, entry.declaration, self.owner, private)
+
+    def item(self, index: int) -> Place:
+        shape = self.content
+        assert isinstance(shape, Shape) and shape.item is not None
+        owner = index if self.declaration.maker == "per_seat" else self.owner
+        at, inner = self.at + shape.first + index * shape.stride, self.declaration.item or Declaration()
+        return Place(f"{self.path}[{index}]", at, shape.item, inner, owner, self.private)
+
+    def is_a(self, *classes: type) -> bool:
+        return isinstance(self.content, Shape) and issubclass(self.content.cls, classes)
+
+    def members(self) -> list[Place]:
+        assert isinstance(self.content, Shape)
+        return [self.member(entry) for entry in self.content.fields.values() if entry.name not in header.FIELDS]
+
+    def walk(self) -> Iterator[Place]:
+        """This place and all inside it, in the order of their cells. A zone's cards are not entered."""
+        yield self
+        if self.is_a(Struct, Rules):
+            for member in self.members():
+                yield from member.walk()
+        elif isinstance(self.content, Shape) and not self.is_a(Zone, CellSet):
+            for index in range(self.content.capacity):
+                yield from self.item(index).walk()
+
+
+class Planner:
+    """Lays out a rules class. `largest` has the highest value of each parameter that may give a size."""
+
+    def __init__(self, largest: Mapping[str, int], fixed: Mapping[str, int]) -> None:
+        self._largest, self._fixed = largest, fixed
+        self._open: list[type] = []
+
+    def rules(self, cls: type[Rules]) -> Shape:
+        fields = {name: _engine_field(name, at) for name, at in header.FIELDS.items()}
+        size = self._add_fields(cls, fields, header.SIZE)
+        constants = (("seats", self._fixed["players"]),) if "players" in self._fixed else ()
+        shape = Shape(cls, fields, size, constants=constants)
+        _check_size(cls.__name__, size)
+        for place in Place("", 0, shape, Declaration()).walk():
+            if place.declaration.seen_by in (SeenBy.OWNER, SeenBy.OTHERS) and place.owner is None:
+                raise RulesError(f"{place.path} has no owner: put it inside per_seat(...), or give another seen_by.")
+        return shape
+
+    def _add_fields(self, cls: type, fields: dict[str, Field], size: int) -> int:
+        if cls in self._open:
+            raise RulesError(f"{cls.__name__} holds itself. Keep an index into an array instead.")
+        self._open.append(cls)
+        kit = Rules if issubclass(cls, Rules) else Struct
+        for name, annotation in _declared(cls).items():
+            where = f"{cls.__name__}.{name}"
+            value = inspect.getattr_static(cls, name, UNSET)
+            if hasattr(kit, name) or inspect.isfunction(value) or name in _RESERVED:
+                raise RulesError(f"{where}: that name is taken by a method or by the kit. Rename the field.")
+            declaration = declaration_of(value)
+            if declaration.under_way and kit is Struct:
+                raise RulesError(f"{where}: under_way(...) is for fields of the rules themselves.")
+            fields[name] = Field(name, size, self._content(annotation, declaration, where), declaration)
+            size += size_of(fields[name].content)
+        self._open.pop()
+        return size
+
+    def _content(self, annotation: Any, declaration: Declaration, where: str) -> Kind | Shape:
+        cls = typing.get_origin(annotation) or annotation
+        if isinstance(cls, type) and issubclass(cls, Container):
+            return self._container(cls, typing.get_args(annotation), declaration, where)
+        if cls in (list, dict, set):
+            raise RulesError(
+                f"{where}: a {cls.__name__} cannot be a field. Use `Array[int] = array(10)` or `= per_seat()` "
+                "for a fixed number of items, or `Zone[int] = zone(10)` for a number that changes."
+            )
+        if declaration.maker:
+            wanted = next(kind for kind, (makers, _) in reversed(_MAKERS.items()) if declaration.maker in makers)
+            name = "Grid" if wanted is CellSet else wanted.__name__
+            raise RulesError(f"{where}: {declaration.maker}(...) needs the annotation {name}[...].")
+        if isinstance(cls, type) and issubclass(cls, Struct):
+            fields: dict[str, Field] = {}
+            return Shape(cls, fields, self._add_fields(cls, fields, 0))
+        return _value_kind(annotation, [] if declaration.default is UNSET else [declaration.default], where)
+
+    def _container(self, cls: type[Any], arguments: tuple[Any, ...], declaration: Declaration, where: str) -> Shape:
+        makers, example = next(entry for kind, entry in _MAKERS.items() if issubclass(cls, kind))
+        if declaration.maker not in makers:
+            raise RulesError(f"{where}: each {cls.__name__} needs its size declared, as in {example}.")
+        if not arguments and cls is not CellSet:
+            raise RulesError(f"{where}: say what it holds, as in {cls.__name__}[int].")
+        sizes = [self._most(size, where) for size in declaration.sizes]
+        count, item = math.prod(sizes), typing.cast(Kind | Shape, INT)
+        if cls is CellSet:
+            count = -(-(sizes[0] + 1) * sizes[1] // BITS_A_WORD)
+        elif issubclass(cls, Zone):
+            if cls is Secret and not declaration.redraw:
+                raise RulesError(f"{where}: secret(...) needs the values that it can take.")
+            item = TupleKind((_value_kind(arguments[0], declaration.redraw, where), INT))
+        else:
+            item = self._content(arguments[0], declaration.item or Declaration(), where)
+        if cls is Roster and not (isinstance(item, Shape) and issubclass(item.cls, Struct) and not item.holds_zones):
+            raise RulesError(f"{where}: a Roster holds structs with no zone inside. For plain values use a Zone.")
+        fields = {name: _engine_field(name, at) for at, name in enumerate(cls._header)}
+        constants: tuple[tuple[str, int], ...] = ()
+        if not issubclass(cls, Zone | Roster):
+            named = zip(cls._header, declaration.sizes, sizes, strict=False)
+            constants = tuple((name, most) for name, size, most in named if size == most or size in self._fixed)
+        stride = max(1, size_of(item))
+        _check_size(where, count * stride)
+        return Shape(cls, fields, len(fields) + count * stride, item, stride, constants)
+
+    def _most(self, size: object, where: str) -> int:
+        most = self._largest.get(size) if isinstance(size, str) else size
+        if not isinstance(most, int) or most < 0:
+            raise RulesError(f"{where}: the size {size!r} must be a whole number, or the name of an int parameter.")
+        return most
+
+
+_RESERVED = {"over", "under_way", "picture", *Component.__annotations__, *Rules.__annotations__}
+
+
+def _engine_field(name: str, at: int) -> Field:
+    return Field(name, at, INT, Declaration(), read_only=not name.startswith("_"))
+
+
+def _check_size(where: str, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise RulesError(f"{where} needs {cells:,} numbers, and a state holds at most {MOST_CELLS:,}. Shrink it.")
+
+
+def _declared(cls: type) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        if issubclass(base, Component) and base not in (Component, Struct, Rules):
+            hints = annotations_of(base)
+            for name, value in vars(base).items():
+                if isinstance(value, Declaration) and name not in hints and name not in found:
+                    raise RulesError(f"{base.__name__}.{name} needs a type, as in `{name}: Array[int] = ...`.")
+            found |= {
+                name: hint for name, hint in hints.items() if typing.ClassVar not in (hint, typing.get_origin(hint))
+            }
+    settings = Rules.__annotations__ if issubclass(cls, Rules) else {}
+    return {name: hint for name, hint in found.items() if name not in settings or name.startswith("_")}
+
+
+def _value_kind(annotation: Any, examples: typing.Iterable[Any], where: str) -> Kind:
+    try:
+        kind = kind_of(annotation)
+        if not kind.storable:
+            raise TypeError(f"a {kind} has no fixed size, so it cannot be part of the state. Use a Zone")
+        for example in examples:
+            kind.encode(example)
+    except (TypeError, OverflowError) as error:
+        raise RulesError(f"{where}: {error}.") from None
+    return kind

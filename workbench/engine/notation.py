@@ -1,0 +1,172 @@
+"""Values as text and JSON, and back. A record's text template is also its parser."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+import string
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from workbench.engine.kinds import (
+    HIGHEST,
+    BoolKind,
+    EnumKind,
+    FloatKind,
+    IntKind,
+    Kind,
+    NoneKind,
+    RecordKind,
+    TextKind,
+    TupleKind,
+    UnionKind,
+)
+from workbench.errors import WorkbenchError, brief, suggest
+from workbench.rules.records import Record, show
+
+LONGEST_TEXT = 500
+Template = tuple[tuple[str, str | None], ...]  # each literal, and the field that follows it
+
+
+class Mismatch(WorkbenchError):
+    """The text does not have the form of this record at all."""
+
+
+def tidy(text: str) -> str:
+    """A form in which two ways of typing the same words are equal."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().split())
+
+
+_DASHES = str.maketrans("–—−‐", "----", "\ufeff\u200b")
+
+
+def to_json(kind: Kind, value: Any) -> Any:
+    match kind:
+        case EnumKind():
+            return show(value)
+        case UnionKind():
+            return to_json(kind.member_for(value), value)
+        case TupleKind():
+            return [to_json(item, part) for item, part in zip(kind.items, value, strict=True)]
+        case RecordKind() if _reads_back(kind, value):
+            return str(value)
+        case RecordKind():
+            return {name: to_json(item, getattr(value, name)) for name, item in kind.named.items()}
+    return value
+
+
+def from_json(kind: Kind, data: Any) -> Any:
+    match kind:
+        case UnionKind():
+            return _first_that_fits(kind, data)
+        case NoneKind() if data is None:
+            return None
+        case TextKind() if isinstance(data, str) and len(data) <= LONGEST_TEXT:
+            return data
+        case _ if isinstance(data, str):
+            return from_text(kind, data)
+        case BoolKind() if isinstance(data, int) and data in (0, 1):
+            return bool(data)
+        case IntKind() | FloatKind() if isinstance(data, int | float) and not isinstance(data, bool):
+            if abs(data) <= HIGHEST and (isinstance(kind, FloatKind) or data == int(data)):
+                return float(data) if isinstance(kind, FloatKind) else int(data)
+        case EnumKind() | RecordKind() if type(data) is kind.cls:
+            return data
+        case TupleKind() if isinstance(data, list | tuple) and len(data) == len(kind.items):
+            return tuple(from_json(item, part) for item, part in zip(kind.items, data, strict=True))
+        case RecordKind() if isinstance(data, dict) and data.keys() == kind.named.keys():
+            return kind.cls(*(from_json(item, data[name]) for name, item in kind.named.items()))
+        case RecordKind() if isinstance(data, int) and not isinstance(data, bool):
+            return from_text(kind, brief(data))
+    raise WorkbenchError(f"{brief(data)} is not {_wanted(kind)}.")
+
+
+def _first_that_fits(kind: UnionKind, data: Any) -> Any:
+    for member in kind.members[:-1]:
+        if data is None or not isinstance(member, NoneKind) or data == "none":
+            with contextlib.suppress(WorkbenchError):
+                return from_json(member, data)
+    return from_json(kind.members[-1], data)
+
+
+def from_text(kind: Kind, text: str) -> Any:
+    if len(text) > LONGEST_TEXT:
+        raise WorkbenchError(f"{brief(text)} is too long: the limit is {LONGEST_TEXT} characters.")
+    word = tidy(text)
+    match kind:
+        case RecordKind():
+            return _record_from_text(kind, text)
+        case UnionKind():
+            return _first_that_fits(kind, None if word == "none" else text)
+        case TextKind():
+            return text.strip()
+        case EnumKind():
+            names = {tidy(name): member for member in kind.cls for name in (member.name, show(member))}
+            if word in names:
+                return names[word]
+            raise WorkbenchError(f"{brief(text)} is not {_wanted(kind)}. {suggest(word, map(show, kind.cls))}")
+        case BoolKind() if word in ("true", "false"):
+            return word == "true"
+        case NoneKind() if word == "none":
+            return None
+        case TupleKind() if text.count(",") == len(kind.items) - 1:
+            return tuple(from_text(item, part) for item, part in zip(kind.items, text.split(","), strict=True))
+        case IntKind() | FloatKind():
+            with contextlib.suppress(ValueError):
+                number = int(word) if word.lstrip("+-").isdecimal() else float(word)
+                if isinstance(number, int) or math.isfinite(number):
+                    return from_json(kind, number)
+    raise WorkbenchError(f"{brief(text)} is not {_wanted(kind)}.")
+
+
+def _wanted(kind: Kind) -> str:
+    plain = {IntKind: "a whole number", FloatKind: "a number", BoolKind: "true or false", TextKind: "a short text"}
+    if isinstance(kind, RecordKind):
+        return f"a {kind}: give its text, or its fields {', '.join(kind.named)}"
+    if isinstance(kind, TupleKind):
+        return f"a list of {len(kind.items)} values"
+    return plain.get(type(kind), f"a {kind}")
+
+
+@functools.lru_cache(maxsize=20_000)
+def _reads_back(kind: RecordKind, record: Record) -> bool:
+    try:
+        return bool(_record_from_text(kind, str(record)) == record)
+    except WorkbenchError:
+        return False
+
+
+def _record_from_text(kind: RecordKind, text: str) -> Record:
+    if hasattr(kind.cls, "parse"):
+        try:
+            parsed: Record = kind.cls.parse(text)
+        except (ValueError, LookupError) as error:
+            raise WorkbenchError(f"{brief(text)} is not a {kind}: {error}.") from None
+        return parsed
+    template = tuple((literal, field) for literal, field, _, _ in string.Formatter().parse(kind.cls._text))
+    problem: WorkbenchError = Mismatch(f"{brief(text)} is not a {kind}, which is written {kind.cls._text!r}.")
+    if {field for _, field in template if field} == kind.named.keys():
+        for attempt, pieces in enumerate(_splits(template, " ".join(text.split()))):
+            try:
+                return kind.cls(**{name: from_text(kind.named[name], piece) for name, piece in pieces.items()})
+            except WorkbenchError as error:
+                problem = error if attempt == 0 else problem
+            if attempt > 1000:
+                break
+    raise problem
+
+
+def _splits(template: Template, text: str) -> Iterator[dict[str, str]]:
+    """Each way of cutting `text` into the template's fields."""
+    if not template:
+        if not text:
+            yield {}
+        return
+    (literal, field), rest = template[0], template[1:]
+    if text[: len(literal)].translate(_DASHES).casefold() == literal.translate(_DASHES).casefold():
+        text = text[len(literal) :]
+        for cut in range(1, len(text) + 1) if field else (0,):
+            for pieces in _splits(rest, text[cut:]):
+                yield {field: text[:cut], **pieces} if field else pieces

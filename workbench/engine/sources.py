@@ -1,0 +1,105 @@
+"""The source text of functions, from files and notebook cells alike."""
+
+from __future__ import annotations
+
+import ast
+import dis
+import functools
+import inspect
+import linecache
+import re
+import types
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_DEFINITIONS: dict[int, tuple[types.CodeType, Definition]] = {}
+
+
+class NoSource(Exception):
+    pass
+
+
+def remember(filename: str, text: str) -> None:
+    """Pin the text that code was compiled from, for tracebacks and the compiler."""
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+
+
+def place_of(filename: str, line: int) -> str:
+    cell = re.search(r"ipykernel_\d+|<ipython-input", filename)
+    return f"line {line} of its cell" if cell else f"{Path(filename).name}, line {line}"
+
+
+def quoted_place(filename: str, line: int) -> str:
+    text = linecache.getline(filename, line).strip()
+    return place_of(filename, line) + (f" (`{text}`)" if text else "")
+
+
+def definition_of(code: types.CodeType) -> Definition:
+    """The syntax tree that `code` was compiled from. Shared between callers, so it must not be changed."""
+    if id(code) not in _DEFINITIONS:
+        try:
+            found = _find(code)
+        except NoSource:
+            linecache.checkcache(code.co_filename)
+            found = _find(code)
+        _DEFINITIONS[id(code)] = code, found
+    return _DEFINITIONS[id(code)][1]
+
+
+def _find(code: types.CodeType) -> Definition:
+    definitions, codes = _parsed("".join(linecache.getlines(code.co_filename)))
+    named = definitions.get((code.co_name, code.co_firstlineno), [])
+    if len(named) > 1:  # lambdas on one line are told apart by where their bodies start
+        starts = {(line, column) for line, _, column, _ in code.co_positions()}
+        named = [node for node in named if isinstance(node, ast.Lambda) and _start(node.body) in starts][:1]
+    if not named:
+        raise NoSource(f"the source of {code.co_name} cannot be found. Keep the rules in a file or a notebook cell")
+    if _essence(code) not in map(_essence, codes.get((code.co_name, code.co_firstlineno), [])):
+        raise NoSource(f"the file of {code.co_name} has changed since it was imported. Import or load it again")
+    return named[0]
+
+
+def _start(node: ast.expr) -> tuple[int, int]:
+    return node.lineno, node.col_offset
+
+
+def _essence(code: types.CodeType) -> list[object]:
+    """What a function does. A cell is compiled statement by statement, which changes only how calls are set up."""
+    skipped = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
+    steps: list[object] = []
+    for step in dis.get_instructions(code):
+        if step.opname not in skipped:
+            jump = step.opcode in dis.hasjrel
+            detail = _essence(step.argval) if inspect.iscode(step.argval) else None if jump else step.argval
+            steps.append((step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), type(detail), detail))
+    return steps
+
+
+@functools.lru_cache(maxsize=64)
+def _parsed(text: str) -> tuple[dict[tuple[str, int], list[Definition]], dict[tuple[str, int], list[types.CodeType]]]:
+    definitions: dict[tuple[str, int], list[Definition]] = {}
+    codes: dict[tuple[str, int], list[types.CodeType]] = {}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text)
+            module = compile(tree, "<source>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return definitions, codes
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Lambda):
+            definitions.setdefault(("<lambda>", node.lineno), []).append(node)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            first = min(line.lineno for line in (node, *node.decorator_list))
+            definitions.setdefault((node.name, first), []).append(node)
+    for code in nested_codes(module):
+        codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
+    return definitions, codes
+
+
+def nested_codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from nested_codes(constant)

@@ -1,0 +1,98 @@
+"""Binds components to cells for interpreted play: each field becomes a property that checks what it is given."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable
+from typing import Any
+
+from workbench.engine.kinds import INT, Kind
+from workbench.engine.layout import Field, Shape
+from workbench.errors import suggest
+from workbench.rules.components import Component
+
+
+def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0) -> Any:
+    window = object.__new__(_window_class(shape))
+    vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={})
+    return window
+
+
+def _child(parent: Any, shape: Shape, offset: int, key: object) -> Any:
+    if (child := parent._children.get(key)) is None:
+        child = parent._children[key] = bind(shape, parent._cells, parent._blank, parent._at + offset)
+    return child
+
+
+def _store(window: Component, offset: int, kind: Kind, value: Any, what: str) -> None:
+    try:
+        words = kind.encode(value)
+    except (TypeError, OverflowError) as error:
+        raise type(error)(f"{what}: {error}") from None
+    for at, word in enumerate(words, window._at + offset):
+        window._cells[at] = word
+
+
+def _refuse_replacing(what: str, shape: Shape) -> TypeError:
+    return TypeError(f"{what} is a {shape} and cannot be replaced. Change what it holds (a struct has copy_from)")
+
+
+def _field_property(entry: Field) -> property:
+    name, offset, content = entry.name, entry.offset, entry.content
+
+    def write(self: Any, value: Any) -> None:
+        if isinstance(content, Shape):
+            raise _refuse_replacing(name, content)
+        if entry.read_only:
+            raise AttributeError(f"{name} cannot be changed during play")
+        _store(self, offset, content, value, name)
+
+    if isinstance(content, Shape):
+        return property(lambda self: _child(self, content, offset, name), write)
+    if content == INT:
+        return property(lambda self: self._cells[self._at + offset], write)
+    return property(lambda self: content.decode(self._cells, self._at + offset), write)
+
+
+def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
+    item, first, stride = shape.item, shape.first, shape.stride
+    assert item is not None
+
+    def write(self: Any, index: int, value: Any) -> None:
+        if isinstance(item, Shape):
+            raise _refuse_replacing(f"item {index}", item)
+        _store(self, first + index * stride, item, value, f"an item of this {shape}")
+
+    def read(self: Any, index: int) -> Any:
+        if isinstance(item, Shape):
+            return _child(self, item, first + index * stride, index.__index__())
+        return item.decode(self._cells, self._at + first + index * stride)
+
+    def read_int(self: Any, index: int) -> Any:
+        return self._cells[self._at + first + index]
+
+    return {"_item": read_int if item == INT else read, "_set_item": write}
+
+
+def _set_attribute(self: Any, name: str, value: Any) -> None:
+    described = getattr(type(self), name, None)
+    if not isinstance(described, property):
+        known = [field for field in self._shape.fields if not field.startswith("_")]
+        advice = f"{suggest(name, known)} A new field is declared in the class, as in `{name}: int`"
+        raise AttributeError(f"{self._shape} has no field {name!r}. {advice}")
+    described.__set__(self, value)
+
+
+def _refuse_comparing(self: Any, other: object) -> bool:
+    if isinstance(other, list | tuple):
+        raise TypeError(f"a {self._shape} is never equal to a {type(other).__name__}. Compare list(...) of it")
+    return self is other
+
+
+def _window_class(shape: Shape) -> type:
+    if (known := vars(shape).get("window_class")) is None:
+        body: dict[str, Any] = {name: _field_property(entry) for name, entry in shape.fields.items()}
+        body |= _item_methods(shape) if shape.item is not None else {}
+        body |= {"__setattr__": _set_attribute, "__eq__": _refuse_comparing, "__hash__": object.__hash__}
+        known = vars(shape)["window_class"] = type(shape.cls.__name__, (shape.cls,), body)
+    return known  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""The games that come with the workbench. Each folder names its rules class `RULES`."""

@@ -1,0 +1,46 @@
+"""Replays a match under other parameters, and finds where play first differs."""
+
+from __future__ import annotations
+
+from workbench.engine import positions
+from workbench.errors import WorkbenchError, listing
+from workbench.play.game import Game
+from workbench.play.match import Match
+
+
+def fork(match: Match, game: Game) -> Match:
+    if match._twin:
+        if game._changes.keys() != match.game._changes.keys() or repr(game) != repr(match.game):
+            raise WorkbenchError("A resampled match has no start to replay. Fork the original, then resample that.")
+        return match.at(len(match.history))
+    old, new = match.at(0), Match(game, match.seed, match._position)
+    for step, action in enumerate([*match.history, None]):
+        if new.diverged_at is None and (difference := _difference(old, new, action)):
+            new.diverged_at, new._divergence = step, difference
+        if action is None or action not in new.actions():
+            break
+        new.apply(action)
+        if new.diverged_at is None:
+            old.apply(action)
+    return new
+
+
+def _difference(old: Match, new: Match, action: str | None) -> str:
+    """Points alone are no difference in play: showing them side by side is what a fork is for."""
+    if new.over != old.over:
+        ended = "now ends here" + (f" ({new.ending})" if new.ending else "")
+        return f"The game {ended if new.over else 'no longer ends here'}."
+    if new.game.seats != old.game.seats:
+        return f"There are now {new.game.seats} players, not {old.game.seats}."
+    before, after = (positions.zone_contents(match._variant, match._machine.cells) for match in (old, new))
+    if changed := [path.lstrip("_") for path in after if before.get(path) != after[path]]:
+        return f"Other things now lie in {listing(changed, most=3)}."
+    if new.player != old.player:
+        return f"Seat {new.player} is now to choose, not seat {old.player}."
+    if action is not None and action not in new.actions():
+        return f"{action!r} is no longer legal."
+    if gone := [text for text in old.actions() if text not in new.actions()]:
+        return f"Seat {new.player} can no longer play {listing(gone, most=3)}."
+    if added := [text for text in new.actions() if text not in old.actions()]:
+        return f"Seat {new.player} can now also play {listing(added, most=3)}."
+    return ""

@@ -1,0 +1,115 @@
+"""A game: rules, with a value for each parameter."""
+
+from __future__ import annotations
+
+import copy
+import html
+import inspect
+import json
+import os
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from workbench.engine.blueprint import Variant, blueprint_of
+from workbench.errors import WorkbenchError, brief
+from workbench.play.loading import find_rules, id_of, read_position
+from workbench.play.seeds import checked_seed
+from workbench.rules import Rules
+from workbench.rules.parameters import Parameter
+
+if TYPE_CHECKING:
+    from workbench.play.match import Match
+
+
+def load(rules: str | os.PathLike[str] | type[Rules] | Game, /, **params: Any) -> Game:
+    """A game by its id, from a .py file or from a Rules class, with any parameters changed."""
+    if isinstance(rules, Game):
+        return rules.replace(**params)
+    found = find_rules(rules)
+    path = os.fspath(rules) if not isinstance(rules, type) and not id_of(found) else None
+    return Game(Variant(blueprint_of(found), params), path)
+
+
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise WorkbenchError(f"Expected a game, as wb.load(...) gives, but got {brief(game)}.")
+    return game
+
+
+class Game:
+    """Made by `wb.load`. It never changes: `replace` gives another."""
+
+    def __init__(self, variant: Variant, path: str | None = None) -> None:
+        self._latest, self._path = variant, path
+
+    @property
+    def title(self) -> str:
+        return self._latest.blueprint.title
+
+    @property
+    def seats(self) -> int:
+        return self._latest.seats
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        # A table is handed out as a copy, since a frame can be edited in place.
+        return MappingProxyType({name: copy.copy(value) for name, value in self._latest.values.items()})
+
+    def replace(self, /, **params: Any) -> Game:
+        """The same rules with some parameters changed."""
+        return Game(Variant(self._variant.blueprint, {**self._changes, **params}), self._path)
+
+    def new(
+        self, seed: int | None = None, *, position: Mapping[str, Any] | str | os.PathLike[str] | None = None
+    ) -> Match:
+        """A match at its first decision. With a position (or a JSON file of one), it starts at that turn."""
+        from workbench.play.match import Match
+
+        return Match(self, checked_seed(seed), None if position is None else read_position(position))
+
+    @property
+    def _variant(self) -> Variant:
+        """Follows a helper whose cell has been run again, as plain Python would."""
+        blueprint = self._latest.blueprint
+        if not blueprint.reach.is_current():
+            self._latest = Variant(blueprint_of(blueprint.rules), self._changes)
+        return self._latest
+
+    @property
+    def _parameters(self) -> Mapping[str, Parameter]:
+        return self._latest.blueprint.parameters
+
+    @property
+    def _id(self) -> str | None:
+        return id_of(self._latest.blueprint.rules)
+
+    @property
+    def _changes(self) -> dict[str, Any]:
+        """The parameters that differ from their defaults."""
+        declared, values = self._parameters, self._latest.values
+        return {name: value for name, value in values.items() if not declared[name].same(value, declared[name].default)}
+
+    def __repr__(self) -> str:
+        """The line that loads this game."""
+        source = self._id or self._path
+        first = json.dumps(source, ensure_ascii=False) if source else self._latest.blueprint.rules.__name__
+        changes = [f"{name}={_short(value)}" for name, value in self._changes.items()]
+        return f"wb.load({', '.join([first, *changes])})"
+
+    def _repr_html_(self) -> str:
+        changes, rows = self._changes, []
+        for name, value in self._latest.values.items():
+            shown = html.escape(_short(value))
+            cells = (f"<code>{name}</code>", f"<b>{shown}</b> (changed)" if name in changes else shown)
+            row = (*cells, html.escape(self._parameters[name].doc))
+            rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in row) + "</tr>")
+        about = html.escape(inspect.cleandoc(self._latest.blueprint.rules.__doc__ or "").split("\n\n")[0])
+        heads = "".join(f'<th style="text-align:left">{head}</th>' for head in ("parameter", "value", "meaning"))
+        table = f"<table><thead><tr>{heads}</tr></thead><tbody>{''.join(rows)}</tbody></table>" if rows else ""
+        seats = f"{self.seats} player{'s' * (self.seats > 1)}"
+        return f"<p><b>{html.escape(self.title)}</b>, for {seats}. {about}</p>{table}"
+
+
+def _short(value: object) -> str:
+    return f"<table of {value.height} rows>" if hasattr(value, "height") else repr(value)

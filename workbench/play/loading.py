@@ -1,0 +1,151 @@
+"""Finds rules by id, path or class, and reads position files."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import importlib
+import json
+import os
+import pkgutil
+import sys
+import traceback
+import types
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench.engine.sources import remember
+from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
+from workbench.rules import Rules
+
+MOST_BYTES = 5_000_000
+LOADED = "workbench._loaded_"  # how the names of modules run from a file start
+_GAMES = "workbench.games"
+
+
+def game_ids() -> list[str]:
+    folders = pkgutil.iter_modules(importlib.import_module(_GAMES).__path__)
+    return sorted(folder.name.replace("_", "-") for folder in folders)
+
+
+def id_of(rules: type[Rules]) -> str | None:
+    """The id of a game that comes with the workbench."""
+    if rules.__module__.startswith(_GAMES + "."):
+        name = rules.__module__.split(".")[2]
+        if getattr(sys.modules[f"{_GAMES}.{name}"], "RULES", None) is rules:
+            return name.replace("_", "-")
+    return None
+
+
+def find_rules(source: object) -> type[Rules]:
+    if isinstance(source, type) and issubclass(source, Rules):
+        return source
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and source.lower().endswith(".py")):
+        return _rules_in_file(Path(source).expanduser())
+    if not isinstance(source, str):
+        raise WorkbenchError(
+            f"Cannot load {brief(source)}. Give a game's id ({listing(game_ids())}), the path of a .py file, "
+            "or a class that derives from Rules."
+        )
+    name = "-".join(source.lower().replace("_", " ").split())
+    if name not in game_ids():
+        raise WorkbenchError(f"There is no game {brief(source)}. {suggest(name, game_ids())} A file needs its .py.")
+    rules: type[Rules] = importlib.import_module(f"{_GAMES}.{name.replace('-', '_')}").RULES
+    return rules
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise WorkbenchError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MOST_BYTES:
+        raise WorkbenchError(f"{path} is too large: the limit is {MOST_BYTES:,} bytes.")
+    for encoding in (json.detect_encoding(data), "cp949", "cp1252"):
+        try:
+            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        except UnicodeDecodeError:
+            continue
+    raise WorkbenchError(f"{path} is not a text file. Save it as UTF-8.")
+
+
+def _rules_in_file(path: Path) -> type[Rules]:
+    """Runs the file afresh, along with the modules beside it that it imports, so that any edit counts."""
+    text, path = _read_text(path), path.resolve()
+    module = types.ModuleType(LOADED + hashlib.sha256(f"{path}{text}".encode()).hexdigest()[:16])
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    remember(str(path), text)
+    try:
+        with _neighbours_of(path):
+            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+    except WorkbenchError:
+        raise
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        where = f", line {lines[-1]}" if lines else ""
+        raise RulesError(f"{path.name}{where}: {type(error).__name__}: {error}") from error
+    found = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Rules)]
+    own = [cls for cls in dict.fromkeys(found) if cls.__module__ == module.__name__]
+    leaves = [cls for cls in own if not any(other is not cls and issubclass(other, cls) for other in own)]
+    if (named := vars(module).get("RULES")) in found:
+        leaves = [named]
+    if len(leaves) != 1:
+        names = listing(cls.__name__ for cls in leaves)
+        problem = (
+            f"several rules classes ({names}). Add `RULES = ...`" if leaves else "no class that derives from Rules"
+        )
+        raise WorkbenchError(f"{path.name} has {problem}.")
+    return leaves[0]
+
+
+_neighbours: set[str] = set()
+
+
+@contextlib.contextmanager
+def _neighbours_of(path: Path) -> Iterator[None]:
+    for name in _neighbours:
+        sys.modules.pop(name, None)
+    _neighbours.clear()
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(path.parent))
+    sys.dont_write_bytecode = True  # bytecode is trusted by size and whole seconds, which misses a quick edit
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.dont_write_bytecode = wrote_bytecode
+        for name in sys.modules.keys() - before:
+            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == path.parent:
+                _neighbours.add(name)
+
+
+def read_position(position: object) -> Mapping[str, Any]:
+    """A position given as a mapping, as JSON text, or as the path of a JSON file."""
+    if isinstance(position, str) and position.lstrip().startswith("{"):
+        position = _parse_json(position, "The position")
+    elif isinstance(position, str | os.PathLike):
+        position = _parse_json(_read_text(Path(position).expanduser()), str(position))
+    if not isinstance(position, Mapping):
+        raise WorkbenchError(
+            f"A position is a dict like match.position(), or a JSON file of one; got {brief(position)}."
+        )
+    return position
+
+
+def _parse_json(text: str, name: str) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise WorkbenchError(f"{name} gives {key!r} twice. Keep one.")
+            found[key] = value
+        return found
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise WorkbenchError(f"{name} is not valid JSON: {error}.") from None

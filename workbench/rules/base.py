@@ -1,0 +1,171 @@
+"""The class that every game's rules derive from."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from typing import Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
+
+from workbench.errors import WorkbenchError
+from workbench.rules.chance import advance, below
+from workbench.rules.components import Component, primitive
+from workbench.rules.records import Action, Event, Score, field_values
+from workbench.rules.zones import Zone
+
+A = TypeVar("A", bound=Action)
+T = TypeVar("T")
+SEAT_MARK = "seat"
+Seat = Annotated[int, SEAT_MARK]
+
+
+class Referee(Protocol):
+    """What interpreted rules ask of the engine."""
+
+    def ask(self, seat: int, options: tuple[Any, ...], skip_forced: bool) -> Awaitable[Any]: ...
+    def finish(self, winners: int, reason: str) -> NoReturn: ...
+    def record(self, event: Event) -> None: ...
+
+
+class Rules(Component):
+    """Declare parameters in a nested `Params` class and the state as fields, then write `setup` and `turn`."""
+
+    title: ClassVar[str] = ""
+    loads_mid_turn: ClassVar[bool] = False  # true if `turn` can start afresh at any of its decisions
+    patience: ClassVar[float] = 5  # seconds of work between two decisions before a loop counts as endless
+
+    params: Any
+    seats: int = 2  # a parameter named `players` takes its place
+
+    _referee: Referee
+    _rng: int
+    _sealed: int
+    _guessed: int
+
+    async def setup(self) -> None:
+        """Lay out the game. It may ask for decisions too."""
+
+    async def turn(self) -> None:
+        """One turn. It is played again and again until the rules call `end`."""
+        raise NotImplementedError
+
+    def score(self, seat: int) -> float | Score:
+        """A seat's score as it stands: a number, or a `Score` with named parts. By default, the field `scores`."""
+        if hasattr(self, "scores"):
+            return self.scores[seat]  # type: ignore[no-any-return]
+        return 0
+
+    def evaluate(self, seat: int) -> float:
+        """How well a seat is doing, for the bots. By default, its lead over the best of the others."""
+        lead = self.total_score(seat)
+        if self.seats > 1:
+            lead -= max(self.total_score(other) for other in range(self.seats) if other != seat)
+        return lead
+
+    @primitive
+    async def choose(self, seat: int, *options: A | Iterable[A] | None, skip_forced: bool = False) -> A:
+        """Wait for `seat` to pick one of the options. None is left out, and equal options count once.
+
+        With `skip_forced`, a lone option is taken without asking.
+        """
+        chosen: A = await self._referee.ask(seat, options, skip_forced)
+        return chosen
+
+    async def choose_together(self, options: Callable[[int], Iterable[A]]) -> list[A]:
+        """Every seat picks in secret from `options(seat)`. Returns the picks by seat, once all are made."""
+        picks = []
+        self._sealed = 1
+        for seat in range(self.seats):
+            picks.append(await self.choose(seat, options(seat)))
+            self._guessed &= ~(1 << seat)
+        self._sealed = 0
+        for seat in range(self.seats):
+            if self._guessed >> seat & 1:  # this is a bot's guess at the game, and it never saw that pick
+                picks[seat] = self.pick(list(options(seat)))
+        return picks
+
+    def end(self, *winners: int | Iterable[int], reason: str = "") -> NoReturn:
+        """End the game at once, from any depth. Several winners share the win; none means a draw."""
+        mask = 0
+        for group in winners:
+            if isinstance(group, int):
+                mask |= self._seat_bit(group)
+            else:
+                for seat in group:
+                    mask |= self._seat_bit(seat)
+        self._finish(mask or (1 << self.seats) - 1, reason)
+
+    def end_in_defeat(self, reason: str = "") -> NoReturn:
+        """End a solitaire or co-operative game that has beaten everyone."""
+        self._finish(0, reason)
+
+    @primitive
+    def log(self, event: Event) -> None:
+        """Note an event for the log and the traces."""
+        self._referee.record(event)
+
+    def total_score(self, seat: int) -> float:
+        score = self.score(seat)
+        if isinstance(score, Score):
+            return sum(field_values(score))  # type: ignore[no-any-return]
+        return score
+
+    def leaders(self) -> list[int]:
+        """The seats with the highest score."""
+        totals = [self.total_score(seat) for seat in range(self.seats)]
+        best = max(totals)
+        return [seat for seat in range(self.seats) if totals[seat] == best]
+
+    def next_seat(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self.seats else 0
+
+    def clockwise(self, first: int = 0) -> Iterator[int]:
+        """Every seat once, from `first` on."""
+        seat = first % self.seats
+        for _ in range(self.seats):
+            yield seat
+            seat = self.next_seat(seat)
+
+    def random(self, count: int) -> int:
+        """One of 0 to count - 1, from the match's own stream of chance."""
+        if count.bit_length() > 62 or count < 1:
+            raise ValueError(f"cannot pick at random among {count} things")
+        self._rng = advance(self._rng)
+        return below(self._rng, count)
+
+    def roll(self, sides: int = 6) -> int:
+        return 1 + self.random(sides)
+
+    def pick(self, items: Sequence[T] | Zone[T]) -> T:
+        """One of the items, at random."""
+        return items[self.random(len(items))]
+
+    def shuffle(self, items: Any) -> None:
+        """Shuffle a zone, an array or a list in place. Nobody can follow a card through it."""
+        for index in range(len(items)):
+            other = self.random(index + 1)
+            items[index], items[other] = items[other], items[index]
+
+    @staticmethod
+    def write_position(fields: dict[str, Any], params: Any) -> dict[str, Any]:
+        """Reshape the fields for positions and views. In a view, each unseen thing is None."""
+        return fields
+
+    @staticmethod
+    def read_position(position: dict[str, Any], params: Any) -> dict[str, Any]:
+        """The reverse of `write_position`."""
+        return position
+
+    def loaded(self) -> None:
+        """Runs after a position is loaded: refuse one that cannot be, and rebuild what positions leave out."""
+
+    def conclude(self) -> None:
+        """Call `end` for a position that is loaded with "over": true."""
+        raise WorkbenchError("This game cannot load a finished position. Give one from the start of a turn.")
+
+    def _seat_bit(self, seat: int) -> int:
+        if isinstance(seat, bool) or not 0 <= seat < self.seats:
+            raise ValueError(f"there is no seat {seat}: seats count from 0 to {self.seats - 1}")
+        return 1 << seat
+
+    @primitive
+    def _finish(self, winners: int, reason: str) -> NoReturn:
+        self._referee.finish(winners, reason)

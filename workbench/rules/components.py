@@ -1,0 +1,141 @@
+"""The parts of a game's state. Each is a window on one flat run of cells, which is what makes a state cheap to copy.
+
+Methods of components serve both speeds, so they keep to the compiled subset. Those marked `@primitive` are the
+exception: the compiler has its own version of each.
+"""
+
+from __future__ import annotations
+
+import array as arrays
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from workbench.rules.records import defining_scope
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def primitive(function: F) -> F:
+    function.__dict__["primitive"] = True
+    return function
+
+
+class Component:
+    _scope: ClassVar[dict[str, Any]]
+    # The engine fills these in, and turns each declared field into a property over the cells.
+    _cells: arrays.array[int]
+    _blank: arrays.array[int]
+    _at: int
+    _shape: Any
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._scope = defining_scope()
+
+
+class Struct(Component):
+    """A group of fields that change during play, such as a player or a unit."""
+
+    @primitive
+    def reset(self) -> None:
+        """Put every field back to how it was before `setup`."""
+        end = self._at + self._shape.size
+        self._cells[self._at : end] = self._blank[self._at : end]
+
+    @primitive
+    def copy_from(self, other: Self) -> None:
+        """Take over the values of all of another's fields."""
+        if getattr(other, "_shape", None) != self._shape or self._shape.holds_zones:
+            raise TypeError("copy_from needs a struct of the same class, with no zone inside")
+        size = self._shape.size
+        self._cells[self._at : self._at + size] = other._cells[other._at : other._at + size]
+
+
+class Container(Component, Generic[T]):
+    """Items of one type, after the cells named in `_header`."""
+
+    _header: ClassVar[tuple[str, ...]]
+
+    @primitive
+    def _item(self, index: int) -> Any:
+        raise NotImplementedError  # the engine supplies one that fits the type of item
+
+    @primitive
+    def _set_item(self, index: int, value: Any) -> None:
+        raise NotImplementedError
+
+    @primitive
+    def _move(self, to: int, start: int, count: int) -> None:
+        first, stride = self._at + len(self._header), self._shape.stride
+        moved = self._cells[first + start * stride : first + (start + count) * stride]
+        self._cells[first + to * stride : first + (to + count) * stride] = moved
+
+
+class Array(Container[T]):
+    """A fixed number of items. A negative index is an error: it does not wrap."""
+
+    _header: ClassVar[tuple[str, ...]] = ("_size",)
+    _size: int
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: int) -> T:
+        if not 0 <= index < self._size:
+            raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
+        item: T = self._item(index)
+        return item
+
+    def __setitem__(self, index: int, value: T) -> None:
+        if not 0 <= index < self._size:
+            raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
+        self._set_item(index, value)
+
+    def __iter__(self) -> Iterator[T]:
+        index = 0
+        while index < self._size:
+            yield self._item(index)
+            index += 1
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def fill(self, value: T) -> None:
+        for index in range(self._size):
+            self._set_item(index, value)
+
+    def count(self, value: T) -> int:
+        return sum(item == value for item in self)
+
+    def index(self, value: T) -> int:
+        for index in range(self._size):
+            if self._item(index) == value:
+                return index
+        raise ValueError(f"{value} is not here")
+
+
+class Roster(Array[T]):
+    """Structs that come and go, in plain sight: pieces on a board, or cards in play with state of their own."""
+
+    _header = ("_size", "_capacity")
+    _capacity: int
+
+    def add(self) -> T:
+        """A fresh struct at the end, to fill in."""
+        if self._size == self._capacity:
+            raise IndexError(f"the roster is full: it was declared to hold {self._capacity}")
+        self._size += 1
+        added = self._item(self._size - 1)
+        added.reset()
+        return added  # type: ignore[no-any-return]
+
+    def remove_at(self, index: int) -> None:
+        """Later structs move down one place, so a variable that held one of them now holds the next."""
+        if not 0 <= index < self._size:
+            raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
+        self._size -= 1
+        self._move(index, index + 1, self._size - index)
+
+    def clear(self) -> None:
+        self._size = 0

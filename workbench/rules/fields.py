@@ -1,0 +1,99 @@
+"""How a field is declared: its size, who sees it, and what it starts as."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+UNSET: Any = type("Unset", (), {"__repr__": lambda self: "UNSET", "__reduce__": lambda self: "UNSET"})()
+PLAYERS = "players"
+
+
+class SeenBy(Enum):
+    EVERYONE = "everyone"
+    OWNER = "owner"
+    OTHERS = "others"
+    NOBODY = "nobody"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    maker: str = ""  # the function that made it, for error messages
+    sizes: tuple[int | str, ...] = ()  # a text names the parameter that gives the size
+    item: Declaration | None = None
+    default: Any = UNSET
+    bounds: tuple[int, int] | None = None
+    ring: bool = False
+    seen_by: SeenBy = SeenBy.EVERYONE
+    ordered: bool = True
+    top_first: bool = False
+    pool: str = ""
+    redraw: tuple[Any, ...] = ()
+    under_way: bool = False
+    derived: bool = False
+
+
+def declaration_of(value: object) -> Declaration:
+    return value if isinstance(value, Declaration) else Declaration(default=value)
+
+
+def array(length: int | str, item: Any = UNSET) -> Any:
+    """`length` items (at most that many, for a Roster). A text names the parameter that gives the length."""
+    return Declaration("array", (length,), declaration_of(item))
+
+
+def per_seat(item: Any = UNSET) -> Any:
+    """One item for each seat. That seat owns the zones inside it."""
+    return Declaration("per_seat", (PLAYERS,), declaration_of(item))
+
+
+def track(length: int | str, item: Any = UNSET, *, ring: bool = False) -> Any:
+    """Places in a row, or in a ring."""
+    return Declaration("track", (length,), declaration_of(item), ring=ring)
+
+
+def grid(width: int | str, height: int | str, item: Any = UNSET) -> Any:
+    """The size of a Grid or a CellSet."""
+    return Declaration("grid", (width, height), declaration_of(item))
+
+
+def zone(capacity: int, seen_by: SeenBy = SeenBy.EVERYONE, *, pool: str = "", redraw: Iterable[Any] = ()) -> Any:
+    """Up to `capacity` cards or tokens in a row, face up unless `seen_by` says otherwise.
+
+    A bot guesses what it cannot see by redealing the unseen cards of one type. `pool` narrows that: zones
+    trade cards only within the same pool, and the pool "own" is a separate one for each seat. With `redraw`,
+    each unseen item is drawn afresh from those values instead, as hidden dice are.
+    """
+    return Declaration("zone", (capacity,), seen_by=seen_by, pool=pool, redraw=tuple(redraw))
+
+
+def pile(capacity: int, seen_by: SeenBy = SeenBy.NOBODY, *, pool: str = "") -> Any:
+    """A stack, face down unless `seen_by` says otherwise. Positions list it from the top."""
+    return Declaration("pile", (capacity,), seen_by=seen_by, pool=pool, top_first=True)
+
+
+def hand(capacity: int, seen_by: SeenBy = SeenBy.OWNER, *, pool: str = "", redraw: Iterable[Any] = ()) -> Any:
+    """Cards that their owner sees. The others cannot follow where in the hand a card sits."""
+    return Declaration("hand", (capacity,), seen_by=seen_by, pool=pool, redraw=tuple(redraw), ordered=False)
+
+
+def secret(among: Iterable[Any], seen_by: SeenBy = SeenBy.OWNER) -> Any:
+    """One hidden value. A bot that cannot see it guesses evenly `among` these."""
+    return Declaration("secret", (1,), seen_by=seen_by, redraw=tuple(among))
+
+
+def bounded(low: int, high: int) -> Any:
+    """A whole number that starts at `low`, and that a loaded position must keep from `low` to `high`."""
+    return Declaration(default=low, bounds=(low, high))
+
+
+def under_way(field: Any = UNSET) -> Any:
+    """Something that lasts for one turn. It is reset as each turn starts, and views show it under "under_way"."""
+    return replace(declaration_of(field), under_way=True)
+
+
+def derived(field: Any = UNSET) -> Any:
+    """Worked out from public fields, to save time. Views leave it out, and `loaded` must rebuild it."""
+    return replace(declaration_of(field), derived=True)

@@ -1,0 +1,162 @@
+"""Small immutable values with a text form: cards, actions, events and scores."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import re
+import string
+from enum import Enum
+from typing import Any, ClassVar, Self, dataclass_transform
+
+from workbench.errors import RulesError, suggest
+
+
+def defining_scope() -> dict[str, Any]:
+    """The classes in reach of the class statement being run, so that annotations written as text can be read."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name in ("defining_scope", "__init_subclass__"):
+        frame = frame.f_back
+    if frame is None or frame.f_locals is frame.f_globals:
+        return {}
+    return {name: value for name, value in frame.f_locals.items() if isinstance(value, type)}
+
+
+def words_of(class_name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", class_name).lower().strip("_")
+
+
+@dataclass_transform(frozen_default=True, order_default=True)
+class Record:
+    """A value with named fields, compared field by field. `text=` is a template for how it reads."""
+
+    _text: ClassVar[str]
+    _names: ClassVar[tuple[str, ...]]
+    _scope: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, text: str | None = None) -> None:
+        cls._scope = defining_scope()
+        try:
+            dataclasses.dataclass(frozen=True, order=True)(cls)
+        except (TypeError, ValueError) as error:
+            raise RulesError(f"{cls.__name__}: {error}.") from None
+        cls._names = tuple(field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
+        cls._text = _checked_template(cls, text) if text is not None else cls._default_text()
+
+    @classmethod
+    def _default_text(cls) -> str:
+        return " ".join(f"{{{name}}}" for name in cls._names) or words_of(cls.__name__)
+
+    def __str__(self) -> str:
+        return fill(self._text, self)
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return dataclasses.replace(self, **changes)  # type: ignore[type-var]
+
+
+class Action(Record):
+    """Something a seat may choose. `secret=` is how it reads to the other seats."""
+
+    _secret: ClassVar[str | None] = None
+
+    def __init_subclass__(cls, text: str | None = None, secret: str | None = None) -> None:
+        super().__init_subclass__(text)
+        if secret is not None:
+            cls._secret = _checked_template(cls, secret)
+
+    @classmethod
+    def _default_text(cls) -> str:
+        return " ".join([words_of(cls.__name__), *(f"{{{name}}}" for name in cls._names)])
+
+
+class Event(Record):
+    """Something that happened, for the log and the traces.
+
+    `name=` is its name in traces. `secret=` is how it reads to seats other than those in the fields named by
+    `seen_by=` (by default its `player`); an empty text hides it from them. `quiet=True` keeps it out of the log.
+    """
+
+    _name: ClassVar[str]
+    _secret: ClassVar[str | None] = None
+    _seen_by: ClassVar[tuple[str, ...]] = ()
+    _quiet: ClassVar[bool] = False
+
+    def __init_subclass__(
+        cls,
+        text: str | None = None,
+        name: str | None = None,
+        secret: str | None = None,
+        seen_by: tuple[str, ...] | None = None,
+        quiet: bool = False,
+    ) -> None:
+        super().__init_subclass__(text)
+        cls._name = name or words_of(cls.__name__).replace(" ", "_")
+        cls._quiet = quiet
+        if secret is not None:
+            cls._secret = _checked_template(cls, secret)
+            cls._seen_by = seen_by if seen_by is not None else ("player",) if "player" in cls._names else ()
+        for field in cls._seen_by:
+            if field not in cls._names:
+                raise RulesError(f"{cls.__name__}: seen_by names {field!r}. {suggest(field, cls._names)}")
+
+    @classmethod
+    def _default_text(cls) -> str:
+        details = ", ".join(f"{name.replace('_', ' ')} {{{name}}}" for name in cls._names)
+        return words_of(cls.__name__) + (f": {details}" if details else "")
+
+
+class Score(Record):
+    """A score in named parts: each field is a number, and the score is their sum."""
+
+
+def field_values(record: Record) -> tuple[Any, ...]:
+    return tuple(getattr(record, name) for name in record._names)
+
+
+def kind_of_action(kind: type[Action]) -> str:
+    """The name under which traces count an action's class: `ChangeDie` is "change die"."""
+    return words_of(kind.__name__)
+
+
+def show(value: object) -> str:
+    """How a field reads inside a text."""
+    if isinstance(value, Enum):
+        return value.value if isinstance(value.value, str) else value.name.lower().replace("_", " ")
+    if isinstance(value, tuple):
+        return ", ".join(map(show, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return format(value, format_spec) if format_spec else show(value)
+
+
+_FORMATTER = _Formatter()
+
+
+def fill(template: str, record: Record) -> str:
+    return _FORMATTER.vformat(template, (), _Attributes(record))  # type: ignore[arg-type]
+
+
+class _Attributes:
+    """Lets a template name properties as well as fields."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def __getitem__(self, name: str) -> object:
+        return getattr(self._record, name)
+
+
+def _checked_template(cls: type[Record], template: str) -> str:
+    try:
+        holes = [hole for _, hole, _, _ in _FORMATTER.parse(template) if hole is not None]
+    except (TypeError, ValueError) as error:
+        raise RulesError(f"{cls.__name__}: the text {template!r} is not a template: {error}.") from None
+    for hole in holes:
+        name = re.split(r"[.\[]", hole)[0]
+        if name not in cls._names and not hasattr(cls, name):
+            raise RulesError(f"{cls.__name__}: its text names {{{hole}}}, not a field. {suggest(name, cls._names)}")
+    return template

@@ -1,0 +1,179 @@
+"""Places that hold cards, and remember which seats have seen each one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from workbench.rules.components import Container, T
+
+MOST_SEATS = 16
+ALL_SEATS = (1 << MOST_SEATS) - 1
+
+
+class Zone(Container[T]):
+    """A deck, hand, pile or row. The last card is the top one.
+
+    Each item is stored as (card, the seats that know it as a bit mask).
+    """
+
+    _header = ("_size", "_capacity", "_audience", "_ordered")
+    _size: int
+    _capacity: int
+    _audience: int  # the seats that see everything here
+    _ordered: int  # whether the others can follow a card's place
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: int) -> T:
+        card: T = self._item(self._place(index))[0]
+        return card
+
+    def __setitem__(self, index: int, card: T) -> None:
+        self._set_item(self._place(index), (card, self._audience))
+
+    def __iter__(self) -> Iterator[T]:
+        index = 0
+        while index < self._size:
+            yield self._item(index)[0]
+            index += 1
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(str, self))}]"
+
+    @property
+    def top(self) -> T:
+        return self[-1]
+
+    def count(self, card: T) -> int:
+        return sum(held == card for held in self)
+
+    def index(self, card: T) -> int:
+        for index in range(self._size):
+            if self._item(index)[0] == card:
+                return index
+        raise ValueError(f"{card} is not in this zone")
+
+    def append(self, card: T) -> None:
+        """Bring a card into the game, on top. Between zones use `deal` or `give`, which carry who saw it."""
+        self._put(card, 0)
+
+    def extend(self, cards: Iterable[T]) -> None:
+        for card in cards:
+            self._put(card, 0)
+
+    def pop(self, index: int = -1) -> T:
+        """Take a card out of the game, by default the top one."""
+        place = self._place(index)
+        card: T = self._item(place)[0]
+        self._close(place)
+        return card
+
+    def remove(self, card: T) -> None:
+        """Take a named card out of the game, openly."""
+        self._close(self._find(card))
+
+    def clear(self) -> None:
+        self._size = 0
+
+    def deal(self, to: Zone[T], count: int = 1) -> None:
+        """Move cards from the top, one by one."""
+        for _ in range(count):
+            self.give_at(-1, to)
+
+    def give(self, card: T, to: Zone[T]) -> None:
+        """Move a named card. Seats that see neither zone lose track of what is left here."""
+        self._hand_over(self._find(card), to)
+
+    def give_at(self, index: int, to: Zone[T]) -> None:
+        """Move the card at a place. Whoever knew it still does, unless it is drawn from a hand."""
+        place = self._place(index)
+        if self._ordered:
+            card, seen = self._item(place)
+            self._close(place)
+            to._put(card, seen)
+        else:
+            self._merge_knowledge(place)
+            self._hand_over(place, to)
+
+    def give_all(self, to: Zone[T]) -> None:
+        """Move every card, keeping their order."""
+        if to is self:
+            return
+        for index in range(self._size):
+            card, seen = self._item(index)
+            to._put(card, seen if self._ordered or not to._ordered else self._audience)
+        self._size = 0
+
+    def top_to_bottom(self) -> None:
+        """Slide the top card under the others."""
+        top = self._item(self._place(-1))
+        self._move(1, 0, self._size - 1)
+        self._set_item(0, top)
+
+    def reveal(self, to: int | None = None) -> None:
+        """Show every card here to one seat, or to all."""
+        for index in range(self._size):
+            self.reveal_at(index, to)
+
+    def reveal_at(self, index: int, to: int | None = None) -> None:
+        """Show one card to one seat, or to all."""
+        place = self._place(index)
+        card, seen = self._item(place)
+        self._set_item(place, (card, ALL_SEATS if to is None else seen | 1 << to))
+
+    def _place(self, index: int) -> int:
+        place = index + self._size if index < 0 else index
+        if not 0 <= place < self._size:
+            raise IndexError(f"there is no card {index} among {self._size}" if self._size else "the zone is empty")
+        return place
+
+    def _put(self, card: T, seen: int) -> None:
+        size = self._size
+        if size == self._capacity:
+            raise IndexError(f"the zone is full: it was declared to hold {self._capacity}")
+        self._set_item(size, (card, seen | self._audience))
+        self._size = size + 1
+
+    def _close(self, place: int) -> None:
+        self._size -= 1
+        if place < self._size:
+            self._move(place, place + 1, self._size - place)
+
+    def _hand_over(self, place: int, to: Zone[T]) -> None:
+        watchers = self._audience | to._audience
+        card = self._item(place)[0]
+        self._close(place)
+        if watchers != ALL_SEATS:
+            for index in range(self._size):
+                kept, seen = self._item(index)
+                self._set_item(index, (kept, seen & watchers))
+        to._put(card, watchers)
+
+    def _find(self, card: T) -> int:
+        place = self.index(card)
+        if self._audience != ALL_SEATS:
+            self._merge_knowledge(place)
+        return place
+
+    def _merge_knowledge(self, place: int) -> None:
+        """Of equal cards the known one must leave; otherwise a seat would learn that there were two."""
+        card, known = self._item(place)
+        for index in range(self._size):
+            other, seen = self._item(index)
+            if index != place and other == card:
+                self._set_item(index, (other, seen & known))
+                known |= seen
+        self._set_item(place, (card, known))
+
+
+class Secret(Zone[T]):
+    """One hidden value, such as a role or a number written down. Setting it hides it again."""
+
+    @property
+    def value(self) -> T:
+        return self[0]
+
+    @value.setter
+    def value(self, value: T) -> None:
+        self[0] = value
