@@ -5,15 +5,16 @@ from pathlib import Path
 import pytest
 
 from tests.games.harmonious_dice.plain_scoring import POINTS, RANKS, SUITS, brute_force, integer_program
-from workbench.games.harmonious_dice.cardsets import card_bit, straight_ranks
+from workbench.games.harmonious_dice.cardsets import cards_and_jokers, straight_ranks
 from workbench.games.harmonious_dice.scoring import best_split
+from workbench.rules import PlayingCard
 
 KNOWN_HANDS = [json.loads(line) for line in Path(__file__).with_name("hands.jsonl").read_text().splitlines()]
 
 
 def split(hand, points=POINTS, ranks=13, wrap=True):
-    cards = sum(card_bit(RANKS.index(card[0]), SUITS.index(card[1])) for card in hand if card != "JK")
-    counts = best_split(cards, hand.count("JK"), tuple(points.values()), straight_ranks(ranks, wrap))
+    cards, jokers = cards_and_jokers(map(PlayingCard.parse, hand))
+    counts = best_split(cards, jokers, tuple(points.values()), straight_ranks(ranks, wrap))
     return dict(zip(POINTS, counts, strict=True))
 
 

@@ -1,0 +1,5 @@
+"""Harmonious Dice (조화로운 주사위): dice slide as far as their pips, lines earn cards, cards score as poker hands."""
+
+from .rules import HarmoniousDice
+
+RULES = HarmoniousDice

@@ -5,15 +5,24 @@ Where suits do not matter the grid is *piled*: each column's cards drop to the l
 ranks held at least once, row 1 those held at least twice, and so on.
 """
 
+from collections.abc import Iterable
+
+from workbench.rules import PlayingCard
+
 RANKS = 13
 SUITS = 4
 ROW = (1 << RANKS) - 1
 COLUMN = sum(1 << RANKS * suit for suit in range(SUITS))
 
 
-def card_bit(rank: int, suit: int) -> int:
-    """The set of one card. Ranks and suits count from 0."""
-    return 1 << RANKS * suit + rank
+def cards_and_jokers(hand: Iterable[PlayingCard]) -> tuple[int, int]:
+    cards = jokers = 0
+    for card in hand:
+        if card.rank == 0:
+            jokers += 1
+        else:
+            cards |= 1 << RANKS * card.suit + card.rank - 1
+    return cards, jokers
 
 
 def row(cards: int, index: int) -> int:
