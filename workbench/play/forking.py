@@ -6,6 +6,7 @@ from workbench.engine import positions
 from workbench.errors import WorkbenchError, listing
 from workbench.play.game import Game
 from workbench.play.match import Match
+from workbench.play.notes import NoteBook
 
 
 def fork(match: Match, game: Game) -> Match:
@@ -14,7 +15,7 @@ def fork(match: Match, game: Game) -> Match:
             raise WorkbenchError("A resampled match has no start to replay. Fork the original, then resample that.")
         return match.at(len(match.history))
     old, new = match.at(0), Match(game, match.seed, match._position)
-    for step, action in enumerate([*match.history, None]):
+    for step, action in enumerate([*match._played, None]):
         if new.diverged_at is None and (difference := _difference(old, new, action)):
             new.diverged_at, new._divergence = step, difference
         if action is None or action not in new.actions():
@@ -22,6 +23,8 @@ def fork(match: Match, game: Game) -> Match:
         new.apply(action)
         if new.diverged_at is None:
             old.apply(action)
+    # A note goes along only as far as play is the same. The original keeps them all.
+    new._book = NoteBook(note for note in match.notes if new.diverged_at is None or note.step < new.diverged_at)
     return new
 
 

@@ -12,9 +12,9 @@ from workbench.engine import header, positions
 from workbench.engine.interpreter import Checkpoint, Interpreter, Resampling, Stage, opening
 from workbench.engine.kinds import text_of
 from workbench.errors import RulesError, WorkbenchError, brief, listing
-from workbench.play.notes import Annotated
+from workbench.play.notes import Annotated, NoteBook
 from workbench.play.seeds import checked_seed, whole_number
-from workbench.play.steps import Decision, Happening, LogLine, Step, find_option, log_lines
+from workbench.play.steps import PERSON, Chosen, Decision, Happening, LogLine, Step, chooser, find_option, log_lines
 
 if TYPE_CHECKING:
     import polars as pl
@@ -88,10 +88,10 @@ class Match(Annotated):
 
     def apply(self, action: str) -> None:
         """Play one of `actions()`. If it cannot be played, nothing changes."""
-        self._apply_index(self._index_of(action))
+        self._apply_index(self._index_of(action), chooser(action))
 
     def undo(self) -> None:
-        """Take back the last action, as if it had never been played."""
+        """Take back the last action, as if it had never been played. Its notes come back if it is played again."""
         if len(self._steps) == 1:
             raise WorkbenchError("There is nothing to undo: no action has been played.")
         self._steps.pop()
@@ -101,6 +101,7 @@ class Match(Annotated):
         """A separate copy of this match as it was after `step` actions."""
         twin = copy.copy(self)
         twin._steps = self._steps[: whole_number("step", step, 0, len(self._steps) - 1) + 1]
+        twin._book = NoteBook(twin.notes, self._book.removed)
         return twin
 
     def position(self) -> dict[str, Any]:
@@ -164,7 +165,7 @@ class Match(Annotated):
 
     def __copy__(self) -> Match:
         twin = object.__new__(Match)
-        vars(twin).update(vars(self), _live=None, _steps=list(self._steps), _notes=list(self._notes))
+        vars(twin).update(vars(self), _live=None, _steps=list(self._steps), _book=self._book.copy())
         return twin
 
     def __deepcopy__(self, memo: object) -> Match:
@@ -193,6 +194,14 @@ class Match(Annotated):
             self._live = machine
         return self._live
 
+    @property
+    def _played(self) -> list[Chosen]:
+        """The history, with who chose each action."""
+        return [Chosen(str(step.decision.action), step.decision.by) for step in self._steps if step.decision]
+
+    def _scene_at(self, step: int) -> Scene:
+        return self.at(step).scene()
+
     def _log(self, seat: int | None = None) -> list[LogLine]:
         return log_lines(self._steps, self._viewpoint(seat))
 
@@ -210,10 +219,11 @@ class Match(Annotated):
             raise WorkbenchError(f"{brief(action)} is not legal now. {reason}Seat {self.player} can play {offers}.")
         return index
 
-    def _apply_index(self, index: int) -> None:
+    def _apply_index(self, index: int, by: str = PERSON) -> None:
         machine = self._machine
         cells, options = machine.cells, machine.options
-        decision = Decision(options[index], cells[header.PLAYER], self._turn, len(options), bool(cells[header.SEALED]))
+        sealed = bool(cells[header.SEALED])
+        decision = Decision(options[index], cells[header.PLAYER], self._turn, len(options), sealed, by)
         self._live = None  # whatever goes wrong below, the next use starts again from the last checkpoint
         cells[header.RECORDING] = 1
         try:
@@ -231,7 +241,7 @@ class Match(Annotated):
                 index = self._index_of(action)
             except WorkbenchError as error:
                 raise WorkbenchError(f"At step {len(self._steps)}: {error}") from None
-            self._apply_index(index)
+            self._apply_index(index, chooser(action))
 
 
 def _step(machine: Interpreter, decision: Decision | None) -> Step:

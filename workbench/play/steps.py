@@ -12,6 +12,22 @@ from workbench.errors import WorkbenchError
 from workbench.rules.records import Action, Event, fill
 
 SEALED_TEXT = "makes a secret choice"
+PERSON = "person"
+
+
+class Chosen(str):
+    """An action's text that remembers the bot that chose it, so that its games never pass for people's."""
+
+    by: str
+
+    def __new__(cls, text: str, by: str = PERSON) -> Chosen:
+        chosen = super().__new__(cls, text)
+        chosen.by = by
+        return chosen
+
+
+def chooser(action: str) -> str:
+    return action.by if isinstance(action, Chosen) else PERSON
 
 
 @dataclass(frozen=True)
@@ -21,6 +37,7 @@ class Decision:
     turn: int
     options: int
     sealed: bool  # made in `choose_together`
+    by: str = PERSON  # or a bot's label
 
     def text_for(self, seat: int | None) -> str:
         if seat is None or seat == self.player:
