@@ -6,6 +6,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
+from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
 
 if TYPE_CHECKING:
     from workbench.play.game import Game, load
@@ -23,6 +24,8 @@ __all__ = [
     "WorkbenchError",
     "load",
 ]
+
+_draw_charts_offline()
 
 
 def __getattr__(name: str) -> Any:

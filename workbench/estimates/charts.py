@@ -118,9 +118,9 @@ def _edges(least: float, most: float, whole: bool) -> list[float]:
 
 def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, width: int) -> Chart:
     sizes = {len(run.seats) for run in _labelled(runs).values() if run.seats}
-    even = 1 / max(sizes) if len(sizes) == 1 and sizes != {1} else None
+    even = [1 / max(sizes)] if len(sizes) == 1 and sizes != {1} else []
     note = "With 95% intervals." + (" Dashed: even." if even else "")
-    return interval_chart(series, title, note, reference=even, width=width)
+    return interval_chart(series, title, note, guides=even, width=width)
 
 
 def _only(metric: str, measures: Sequence[Measure]) -> list[Estimate]:

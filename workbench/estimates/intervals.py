@@ -69,6 +69,11 @@ class Sample:
         low, high = min(centre - padded, self.mean - textbook), max(centre + padded, self.mean + textbook)
         return max(low, self.limits[0]), min(high, self.limits[1])
 
+    def scaled(self, factor: float) -> Sample:
+        (least, most), (floor, ceiling) = (sorted(end * factor for end in ends) for ends in (self.extremes, self.limits))
+        variance = self.variance * factor**2
+        return Sample(self.games, self.mean * factor, variance, (least, most), (floor, ceiling), self.support)
+
     def surely_outside(self, low: float, high: float, *, among: int = 1) -> bool:
         """Whether the truth lies outside low..high, when this is one of `among` questions asked at once.
 

@@ -5,6 +5,7 @@ A designer's words only ever travel as data or titles, never as field names or e
 
 from __future__ import annotations
 
+import math
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,7 @@ WIDTH = 230
 
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
 DASHES = ([1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [4, 6], [1, 4], [10, 2, 2, 2, 2, 2])
+_NOTHING = "No finished games to show"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -66,14 +68,15 @@ def interval_chart(
     title: str,
     note: str = "",
     *,
-    reference: float | None = None,
+    guides: Sequence[float] = (),
     signed: bool = False,
     width: int = WIDTH,
+    if_empty: str = _NOTHING,
 ) -> Chart:
     """A row for each subject: a bar to the estimate, a line over its interval, and the figure beside it."""
     found = [(label, each) for label, estimates in series.items() for each in estimates if each.value is not None]
     if not found:
-        return empty_chart(title, width)
+        return empty_chart(title, width, if_empty)
     share = all(each.share for _, each in found)
     rows = [
         {
@@ -106,8 +109,8 @@ def interval_chart(
         alt.Chart(mark=alt.MarkDef("point", filled=True, size=60, opacity=1)).encode(x=x, **place, **styles),
         alt.Chart(mark=alt.MarkDef("text", align="left", x=width + 8)).encode(text="figure:N", **place),
     ]
-    if reference is not None:
-        line = alt.Chart(data([{"estimate": reference}]), mark=alt.MarkDef("rule", strokeDash=[4, 3], opacity=0.7))
+    if lines := [{"estimate": guide} for guide in guides if math.isfinite(guide)]:
+        line = alt.Chart(data(lines), mark=alt.MarkDef("rule", strokeDash=[4, 3], opacity=0.7))
         layers.insert(1, line.encode(x=x))
     words = "; ".join(f"{label} {each.subject} {with_range(each, signed=signed)}".strip() for label, each in found)
     return alt.LayerChart(
@@ -162,7 +165,7 @@ def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str]) -> list[alt.Chart]:
     ]
 
 
-def empty_chart(title: str, width: int = WIDTH, reason: str = "No finished games to show") -> Chart:
+def empty_chart(title: str, width: int = WIDTH, reason: str = _NOTHING) -> Chart:
     chart = alt.Chart(data([{"reason": reason}]), mark="text", width=width, height=40, title=heading(title))
     return chart.encode(text="reason:N").properties(description=plain(f"{title}: {reason}."))
 
