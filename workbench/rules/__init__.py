@@ -21,6 +21,7 @@ from workbench.rules.fields import (
 )
 from workbench.rules.parameters import param
 from workbench.rules.records import Action, Event, Record, Score
+from workbench.rules.tables import Mistake, check_rows, table
 from workbench.rules.zones import Secret, Zone
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "CellSet",
     "Event",
     "Grid",
+    "Mistake",
     "PlayingCard",
     "Record",
     "Roster",
@@ -48,6 +50,7 @@ __all__ = [
     "Zone",
     "array",
     "bounded",
+    "check_rows",
     "derived",
     "grid",
     "hand",
@@ -56,6 +59,7 @@ __all__ = [
     "pile",
     "playing_cards",
     "secret",
+    "table",
     "track",
     "under_way",
     "zone",
