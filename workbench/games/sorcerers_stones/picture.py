@@ -1,0 +1,156 @@
+"""The table of Sorcerer's Stones: the ring, what is being asked, and what each click plays."""
+
+from workbench.picture import Box, Button, Circle, Line, Pawn, Ring, Scene, Sight, Text, Tile, Token
+
+from .notation import NAMES, RING
+from .player_picture import draw_player
+
+WIDTH, HEIGHT = 780, 586
+X, Y, RADIUS = 208, 212, 166
+PROMPT_TOP = 428
+PLAIN_TILES = {"alchemy": ("teal", "flask"), "curse": ("purple", "cross"), "miracle": ("orange", "sun")}
+BUTTONS = ("rebuild", "no trade", "done giving", "cash set", "keep sets")
+
+
+def draw(sight: Sight) -> Scene:
+    scene = Scene(WIDTH, HEIGHT)
+    _draw_ring(scene, sight)
+    _draw_centre(scene, sight)
+    _draw_prompt(scene, sight)
+    height = min(186, (HEIGHT - 12) / sight.seats)
+    for seat in range(sight.seats):
+        draw_player(scene, sight, seat, 418, 8 + seat * height, WIDTH - 426, height - 5)
+    for action in sight.actions:
+        for spot in _spots_of(action, sight):
+            if spot in scene.spots:
+                scene.tie(action, spot)
+    if (seat := _last_to_move(sight)) is not None:
+        scene.mark(f"place {sight.view['pawns'][seat]}")
+    return scene
+
+
+def _last_to_move(sight: Sight) -> int | None:
+    now = sight.view.get("under_way", {})
+    seat: int | None = now.get("acting")
+    return seat if seat is not None and now["moved"][seat] else None
+
+
+def _draw_ring(scene: Scene, sight: Sight) -> None:
+    ring = scene.add(Ring(X, Y, RADIUS, RING, breadth=18))
+    for place, tile in enumerate(sight.view["ring"]):
+        x, y = ring.at(place)
+        colour, symbol = PLAIN_TILES.get(tile, (tile or "back", None))
+        scene.add(
+            Line([ring.at(place + 0.42), ring.at(place + 0.58)], weight=1.5, arrow=not sight.params.both_directions)
+        )
+        scene.add(Tile(x, y, colour, tile or "?", size=58, symbol=symbol, spot=f"place {place}"))
+        if tile in NAMES:
+            _draw_markers(scene, x + 25, y - 25, sight.view["markers"][NAMES.index(tile)])
+        here = [seat for seat, pawn in enumerate(sight.view["pawns"]) if pawn == place]
+        for number, seat in enumerate(here):
+            in_line = min(3, len(here) - number // 3 * 3)
+            beside = (number % 3 - (in_line - 1) / 2) * 0.33
+            scene.add(Pawn(*ring.at(place + beside, inward=55 + number // 3 * 25), NAMES[seat], size=28))
+
+
+def _draw_markers(scene: Scene, x: float, y: float, markers: list[int]) -> None:
+    if not markers:
+        scene.add(Circle(x, y, 20, stroke="line", dashed=True))
+        scene.add(Text(x, y, "1", size=12, colour="muted", align="centre"))
+    for depth, value in reversed(list(enumerate(markers[:4]))):
+        scene.add(Token(x, y + 3.5 * depth, size=23, text="" if depth else str(value)))
+
+
+def _draw_centre(scene: Scene, sight: Sight) -> None:
+    done, rounds = sight.view["scorings"], sight.params.rounds
+    scene.add(Text(X, Y - 42, f"Scorings: {done} of {rounds}", bold=True, align="centre"))
+    step = min(15, 126 / rounds)
+    for number in range(rounds):
+        x = X + (number - (rounds - 1) / 2) * step
+        scene.add(Circle(x, Y - 22, step * 0.75, fill="orange" if number < done else "panel", stroke="line"))
+    for colour, count in enumerate(sight.view["supply"]):
+        x = X + (colour - 2) * 28
+        scene.add(Token(x, Y + 8, NAMES[colour], size=23, spot=f"supply {NAMES[colour]}"))
+        scene.add(Text(x, Y + 30, str(count), size=12, align="centre"))
+    scene.add(Text(X, Y + 48, "supply", size=12, colour="muted", align="centre"))
+
+
+def _draw_prompt(scene: Scene, sight: Sight) -> None:
+    scene.add(Box(8, PROMPT_TOP, 402, HEIGHT - PROMPT_TOP - 9, stroke="faint", radius=9))
+    heading, advice = _prompt(sight)
+    scene.add(Text(20, PROMPT_TOP + 20, heading, size=15, bold=True, width=378))
+    scene.add(Text(20, PROMPT_TOP + 44, advice, colour="muted", width=378, lines=3))
+    for number, action in enumerate(action for action in BUTTONS if action in sight.actions):
+        scene.add(Button(20 + 124 * number, HEIGHT - 53, 116, 34, action.capitalize(), spot=action))
+    if given := [
+        name for name, aside in zip(NAMES, sight.view.get("under_way", {}).get("set_aside", ()), strict=False) if aside
+    ]:
+        scene.add(Text(262, HEIGHT - 36, "set aside", size=12, colour="muted", align="right"))
+        for number, name in enumerate(given):
+            scene.add(Token(282 + 26 * number, HEIGHT - 36, name, size=23))
+
+
+def _prompt(sight: Sight) -> tuple[str, str]:
+    """What is being asked. It comes from the view, since a watching seat is not told the actions."""
+    view, params, now = sight.view, sight.params, sight.view.get("under_way", {})
+    if sight.player is None:
+        best = [
+            name.capitalize()
+            for name, score in zip(NAMES, view["scores"], strict=False)
+            if score == max(view["scores"])
+        ]
+        return (
+            f"{' and '.join(best)} win{'s' * (len(best) == 1)}",
+            f"The game is over. Top score: {max(view['scores'])}.",
+        )
+    who = NAMES[sight.player].capitalize()
+    if None in view["pawns"]:
+        return f"{who} picks a miracle tile to start on", "The other tiles are turned up once every pawn stands."
+    if now.get("acting") is None:
+        rebuild = " Rebuild first, or your broken sets score nothing." if view["broken"][sight.player] else ""
+        return f"{who} plays a power card", f"High cards act first. The small number is how far a card moves.{rebuild}"
+    if _last_to_move(sight) is None:
+        return (
+            f"{who} moves",
+            f"Up to {params.movement[now['played'][sight.player] - 1]} tile(s), then does what the tile says.",
+        )
+    tile, budget = view["ring"][view["pawns"][now["acting"]]], now["budget"]
+    target = None if now["target"] is None else NAMES[now["target"]].capitalize()
+    if tile == "miracle":
+        return f"{who} has a complete set", f"Cash it for {params.set_bonus} points, or keep it to score again."
+    if tile == "curse":
+        return f"{who} curses {target or 'a player'}", "One of their keys, or two of their set stones, leave the game."
+    if tile == "alchemy":
+        swap = "Give at most one stone of each colour, then take as many. A key in a set cannot be taken."
+        return (
+            f"{who} trades with {target}: {budget} to take" if target else f"{who} may pick a player to trade with",
+            swap,
+        )
+    if target:
+        prices = f"A set stone or a loose key costs 1, and a key in a set {params.set_key_cost} (on a bare tile, 1)."
+        return f"{who} raids {target}: {budget} to spend", prices
+    return f"{who} takes from the supply: {budget} to go", "Click a stone in the middle of the ring."
+
+
+def _spots_of(action: str, sight: Sight) -> list[str]:
+    target, me = sight.view.get("under_way", {}).get("target"), sight.player or 0
+    match action.split():
+        case ["start", place]:
+            return [f"place {place}"]
+        case ["play", card]:
+            return [f"seat {me} card {card}"]
+        case ["move", steps]:
+            return [f"place {(sight.view['pawns'][me] + int(steps)) % RING}"]
+        case ["curse", seat] | ["trade", "with", seat]:
+            return [f"seat {seat}"]
+        case ["take", colour] if target is None:
+            return [f"supply {colour}"]
+        case ["take" | "destroy", colour]:
+            return [f"seat {target} {colour}"]
+        case ["take" | "destroy", "set", "key"]:
+            return [f"seat {target} set keys"]
+        case ["destroy", "loose", "key"]:
+            return [f"seat {target} {NAMES[target]}"]
+        case ["give", colour]:
+            return [f"seat {me} {colour}", *[f"seat {me} set keys"] * (colour == NAMES[me])]
+    return [action]

@@ -1,0 +1,77 @@
+"""One player's area: power cards on the left, and stones on the right with a column for each set."""
+
+from workbench.picture import Box, Circle, Panel, Region, Scene, Sight, Symbol, Text, Token, spread
+
+from .notation import NAMES, TOP_CARD
+from .sets import Layout, lay_out
+
+CARD_WIDTH, CARD_HEIGHT = 22, 34
+
+
+def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, width: float, height: float) -> None:
+    view, name = sight.view, NAMES[seat]
+    layout = lay_out(view["stones"][seat], seat, view["broken"][seat])
+    counts = [f"{count} {word}" for count, word in ((layout.complete, "complete"), (layout.broken, "broken")) if count]
+    points = f"{view['scores'][seat]} point{'s' * (view['scores'][seat] != 1)}"
+    title = f"{name.capitalize()} · seat {seat}" + " · starts" * (seat == view["start_player"])
+    active, note = seat == sight.player, " · ".join([*counts, points])
+    scene.add(Panel(left, top, width, height, title, colour=name, note=note, active=active, spot=f"seat {seat}"))
+    _draw_cards(scene, sight, seat, left + 9, top + 31)
+
+    step = min((height - 34) / 5, 24)
+    if layout.loose_keys:
+        scene.add(Token(left + 158, top + 44, name, size=22, spot=f"seat {seat} {name}"))
+        scene.add(Text(left + 158, top + 66, f"× {layout.loose_keys}", size=12, bold=True, align="centre"))
+        scene.add(Text(left + 158, top + 80, "loose", size=11, colour="muted", align="centre"))
+        scene.add(Text(left + 158, top + 92, "keys", size=11, colour="muted", align="centre"))
+    area = Region(left + 184, top + 28, width - 192, 5 * step)
+    _draw_sets(scene, seat, view["stones"][seat], layout, area)
+
+
+def _draw_cards(scene: Scene, sight: Sight, seat: int, left: float, top: float) -> None:
+    """Each card keeps its place. The one played this turn is filled in, and greyed once its pawn has moved."""
+    now = sight.view.get("under_way")
+    for card in range(1, TOP_CARD + 1):
+        row, column = divmod(card - 1, 5)
+        x, y = left + column * (CARD_WIDTH + 3), top + row * (CARD_HEIGHT + 3)
+        played = now is not None and now["played"][seat] == card
+        if not played and card not in sight.view["cards"][seat]:
+            scene.add(Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=None, stroke="faint", radius=3, dashed=True))
+            continue
+        fill = "paper" if now is None or not played else "grey" if now["moved"][seat] else "back"
+        scene.add(
+            Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=fill, stroke="line", radius=3, spot=f"seat {seat} card {card}")
+        )
+        middle, reach = x + CARD_WIDTH / 2, sight.params.movement[card - 1]
+        scene.add(Text(middle, y + 11, str(card), size=14, bold=True, on=fill, align="centre"))
+        scene.add(Text(middle, y + 26, f"›{reach}", size=10, on=fill, align="centre"))
+
+
+def _draw_sets(scene: Scene, seat: int, stones: list[int], layout: Layout, area: Region) -> None:
+    """The key is on top. A complete set is framed in gold, and a broken one has a red cross for its key."""
+    step = area.height / 5
+    size = step - 1.5
+    columns = spread(layout.rows, area.left, area.left + area.width, step + 3, gap=2)
+    levels = [area.top + (level + 0.5) * step for level in range(5)]
+    others = [colour for colour in range(len(NAMES)) if colour != seat]
+    for row, x in enumerate(columns):
+        frame = (x - step / 2 - 1.5, area.top - 1.5, step + 3, area.height + 3)
+        if row < layout.broken:
+            scene.add(Box(*frame, fill="red_tint", stroke="bad", weight=1.5, dashed=True))
+            scene.add(Symbol(x, levels[0], "cross", size=size * 0.75, colour="bad"))
+        elif row < layout.broken + layout.sets:
+            complete = row < layout.broken + layout.complete
+            fill, stroke = ("yellow_tint", "last") if complete else ("board", "faint")
+            scene.add(Box(*frame, fill=fill, stroke=stroke, weight=2 if complete else 1))
+            scene.add(Token(x, levels[0], NAMES[seat], size=size))
+        else:
+            scene.add(Circle(x, levels[0], size - 2, fill=None, stroke="line", dashed=True))
+        for y, colour in zip(levels[1:], others, strict=True):
+            if stones[colour] > row:
+                scene.add(Token(x, y, NAMES[colour], size=size))
+
+    lines = {"set keys": columns[layout.broken : layout.broken + layout.sets]}
+    lines |= {NAMES[colour]: columns[: stones[colour]] for colour in others}
+    for y, (name, xs) in zip(levels, lines.items(), strict=True):
+        if xs:
+            scene.add(Region(xs[0] - step / 2, y - step / 2, xs[-1] - xs[0] + step, step, spot=f"seat {seat} {name}"))
