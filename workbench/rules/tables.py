@@ -131,6 +131,11 @@ class Table(Parameter):
         rows: _Rows = vars(self.clean(value))["_rows"]
         return rows
 
+    def row_numbers(self, value: Any) -> Sequence[int]:
+        """The numbers by which mistakes name the rows."""
+        rows: _Rows = vars(self.clean(value))["_rows"]
+        return rows.numbers
+
     def same(self, one: Any, other: Any) -> bool:
         return one is other or bool(one.equals(other))
 

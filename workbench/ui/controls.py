@@ -1,0 +1,180 @@
+"""A panel of controls for any game's parameters, built from their declarations."""
+
+from __future__ import annotations
+
+import contextlib
+import html
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from workbench.errors import WorkbenchError, brief
+from workbench.play.game import Game
+from workbench.rules.parameters import Parameter
+from workbench.rules.records import show
+from workbench.rules.tables import Table
+from workbench.ui.front import script, stylesheet
+from workbench.ui.grid import GridInput
+from workbench.ui.inputs import Input, input_for
+
+
+class _Heading(anywidget.AnyWidget):
+    """The panel's first line. Its script also names the controls for screen readers, and works the reset buttons."""
+
+    _esm = script("controls/heading.js")
+    _css = stylesheet("controls/controls.css")
+    changed = traitlets.Int().tag(sync=True)
+
+
+class Controls:
+    """Calls `on_change(game)` with each set of values that works. Any other stays on show, with its reason.
+
+    `widget` is the whole panel. To give the grids more room, show `panel` and `grids` apart instead.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        on_change: Callable[[Game], None],
+        *,
+        on_refusal: Callable[[str], None] | None = None,
+        live: bool = False,
+    ) -> None:
+        self.game = self._first = game
+        self.problem = ""
+        self._on_change, self._on_refusal = on_change, on_refusal
+        self._writing = False
+        self._unapplied: set[str] = set()  # edited since the last values that worked
+        self._rows = {name: _Row(declared, self._edited, live) for name, declared in game._parameters.items()}
+        self._heading = _Heading()
+        self._heading.on_msg(lambda _, message, __: self.reset(message.get("reset")))
+        groups: dict[str, list[Any]] = {}
+        grids = []
+        for name, row in self._rows.items():
+            if isinstance(row.input, GridInput):
+                grids.append(_folder(name.replace("_", " ").capitalize(), [row.widget], is_open=not grids))
+            else:
+                groups.setdefault(row.declared.group or "General", []).append(row.widget)
+        folders = [_folder(title, rows) for title, rows in groups.items()]
+        loose = [box(rows, "wb-group") for rows in groups.values()] if list(groups) == ["General"] else None
+        self.panel = box([self._heading, box(loose or folders, "wb-groups")], "wb-panel")
+        self.grids = box(grids, "wb-grids")
+        self.widget = box([self.panel, self.grids], "wb-root", "wb-controls")
+        self.show(game)
+
+    def show(self, game: Game) -> None:
+        """Set the controls to a game's values, without calling `on_change`."""
+        with self._quietly():
+            for name, value in game._latest.values.items():
+                if name in self._rows:
+                    self._rows[name].input.write(value)
+        self.game = game
+        self._unapplied.clear()
+        self._mark(None)
+
+    def reset(self, name: str | None = None) -> None:
+        """Put one parameter, or all, back to how the panel opened."""
+        if name is None:
+            self.show(self._first)
+            self._report()
+        elif name in self._rows:
+            with self._quietly():
+                self._rows[name].input.write(self._first._latest.values[name])
+            self._edited(name)
+
+    def close(self) -> None:
+        close_all(self.widget)
+
+    @contextlib.contextmanager
+    def _quietly(self) -> Iterator[None]:
+        self._writing = True
+        try:
+            yield
+        finally:
+            self._writing = False
+
+    def _edited(self, name: str) -> None:
+        if self._writing:
+            return
+        self._unapplied.add(name)
+        try:
+            self.game = self.game.replace(**{each: self._rows[each].input.read() for each in sorted(self._unapplied)})
+        except Exception as error:  # Jupyter shows nothing of an error in a callback
+            self._mark(error, name)
+            if self._on_refusal:
+                self._on_refusal(self.problem)
+        else:
+            self._unapplied.clear()
+            self._report(name)
+
+    def _report(self, name: str | None = None) -> None:
+        try:
+            self._on_change(self.game)
+        except Exception as error:
+            self._mark(error, name or next(iter(self._rows)))
+        else:
+            self._mark(None)
+
+    def _mark(self, error: Exception | None, culprit: str = "") -> None:
+        self.problem = reason_of(error) if error else ""
+        first, now, changed = self._first._latest.values, self.game._latest.values, 0
+        for name, row in self._rows.items():
+            differs = name in self._unapplied or not row.declared.same(first[name], now.get(name, first[name]))
+            changed += differs
+            row.describe(first[name] if differs else None, self.problem if name == culprit else "")
+            if isinstance(row.input, GridInput):
+                row.input.mark(error)
+        self._heading.changed = changed
+
+
+class _Row:
+    """A parameter's name, control and meaning, and the reason when it is refused."""
+
+    def __init__(self, declared: Parameter, edited: Callable[[str], None], live: bool) -> None:
+        def report() -> None:
+            edited(declared.name)
+
+        self.declared = declared
+        self.input: Input = (
+            GridInput(declared, report) if isinstance(declared, Table) else input_for(declared, report, live=live)
+        )
+        self._label = widgets.HTML()
+        self.widget = box([self._label, self.input.widget], "wb-parameter")
+
+    def describe(self, was: Any, problem: str) -> None:
+        """`was` is the value that a reset goes back to, or None if that is the value on show."""
+        declared = self.declared
+        name, reset = html.escape(declared.name), ""
+        if was is not None:
+            old = "edited" if isinstance(declared, Table) else f"was {brief(show(was) or 'none', 14)}".replace("'", "")
+            label = f'aria-label="Reset {name}" title="Reset {name}"'
+            reset = f'<button class="wb-reset" data-name="{name}" {label}>{html.escape(old)} ↺</button>'
+        about = html.escape(declared.doc)
+        if declared.ruling:
+            about += ' <span class="wb-ruling" title="A reading of an unclear rule">ruling</span>'
+        self._label.value = f'<div class="wb-name"><b>{name}</b>{reset}</div><div class="wb-about">{about}</div>' + (
+            f'<div class="wb-problem" role="alert">⚠ {html.escape(problem)}</div>' if problem else ""
+        )
+
+
+def reason_of(error: BaseException) -> str:
+    return str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
+
+
+def box(children: list[Any], *classes: str) -> Any:
+    return widgets.Box(children, _dom_classes=classes)
+
+
+def _folder(title: str, rows: list[Any], *, is_open: bool = True) -> Any:
+    return widgets.Accordion([box(rows, "wb-group")], titles=[title], selected_index=0 if is_open else None)
+
+
+def close_all(widget: Any) -> None:
+    """Close a widget and all its parts, which ipywidgets would otherwise keep for as long as the kernel lives."""
+    parts = [*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)]
+    widget.close()
+    for part in filter(None, parts):
+        close_all(part)
