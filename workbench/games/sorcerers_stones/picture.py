@@ -45,7 +45,8 @@ def _draw_ring(scene: Scene, sight: Sight) -> None:
         )
         scene.add(Tile(x, y, colour, tile or "?", size=58, symbol=symbol, spot=f"place {place}"))
         if tile in NAMES:
-            _draw_markers(scene, x + 25, y - 25, sight.view["markers"][NAMES.index(tile)])
+            outer_corner = x + (25 if x > X else -25), y + (25 if y > Y + 1 else -25)
+            _draw_markers(scene, *outer_corner, sight.view["markers"][NAMES.index(tile)])
         here = [seat for seat, pawn in enumerate(sight.view["pawns"]) if pawn == place]
         for number, seat in enumerate(here):
             in_line = min(3, len(here) - number // 3 * 3)
@@ -58,7 +59,9 @@ def _draw_markers(scene: Scene, x: float, y: float, markers: list[int]) -> None:
         scene.add(Circle(x, y, 20, stroke="line", dashed=True))
         scene.add(Text(x, y, "1", size=12, colour="muted", align="centre"))
     for depth, value in reversed(list(enumerate(markers[:4]))):
-        scene.add(Token(x, y + 3.5 * depth, size=23, text="" if depth else str(value)))
+        scene.add(Circle(x, y + 3.5 * depth, 23, fill="paper", stroke="grey"))
+        if depth == 0:
+            scene.add(Text(x, y, str(value), size=14, bold=True, on="paper", align="centre"))
 
 
 def _draw_centre(scene: Scene, sight: Sight) -> None:

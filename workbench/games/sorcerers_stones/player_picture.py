@@ -18,13 +18,14 @@ def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, 
     scene.add(Panel(left, top, width, height, title, colour=name, note=note, active=active, spot=f"seat {seat}"))
     _draw_cards(scene, sight, seat, left + 9, top + 31)
 
-    step = min((height - 34) / 5, 24)
+    crowded = max((width - 192) / max(layout.rows, 1) - 4, 10)
+    step = min((height - 35) / 5, crowded, 24)
     if layout.loose_keys:
         scene.add(Token(left + 158, top + 44, name, size=22, spot=f"seat {seat} {name}"))
         scene.add(Text(left + 158, top + 66, f"× {layout.loose_keys}", size=12, bold=True, align="centre"))
         scene.add(Text(left + 158, top + 80, "loose", size=11, colour="muted", align="centre"))
         scene.add(Text(left + 158, top + 92, "keys", size=11, colour="muted", align="centre"))
-    area = Region(left + 184, top + 28, width - 192, 5 * step)
+    area = Region(left + 184, top + 29, width - 192, 5 * step)
     _draw_sets(scene, seat, view["stones"][seat], layout, area)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.rules import WorkbenchError
 
-from .notation import COLOURS, MIRACLE_PLACES, OFF_RING, RING, SHUFFLED_TILES, TOP_CARD, Tile
+from .notation import COLOURS, MIRACLE_PLACES, NAMES, OFF_RING, RING, SHUFFLED_TILES, TOP_CARD, Tile
 from .params import StonesParams
 from .sets import lay_out
 from .state import StonesState
@@ -25,7 +25,7 @@ def read(position: dict[str, Any], params: StonesParams) -> dict[str, Any]:
 
 
 def check(state: StonesState) -> None:
-    for problems in (_ring_problems, _card_problems, _stone_problems):
+    for problems in (_ring_problems, _card_problems, _stone_problems, _ending_problems):
         for where, problem in problems(state):
             raise WorkbenchError(f"In the position, at {where}: {problem}.")
 
@@ -60,7 +60,15 @@ def _stone_problems(state: StonesState) -> Iterator[tuple[str, str]]:
     most = state.params.stones_per_colour
     for colour in COLOURS:
         if (total := state.supply[colour] + sum(held[colour] for held in state.stones)) > most:
-            yield "stones and supply", f"{total} {colour.name.lower()} stones are more than stones_per_colour={most}"
+            yield "stones and supply", f"{total} {NAMES[colour]} stones are more than stones_per_colour={most}"
     for seat, broken in enumerate(state.broken):
         if broken > (rows := lay_out(state.stones[seat], seat, 0).rows):
             yield f"broken[{seat}]", f"{broken} is more than the {rows} row(s) that this seat's set stones make"
+
+
+def _ending_problems(state: StonesState) -> Iterator[tuple[str, str]]:
+    if state.scorings >= state.params.rounds:
+        yield "scorings", f"{state.scorings} would have ended a game of rounds={state.params.rounds}"
+    for colour in range(state.seats):
+        if state.died_out(colour):
+            yield "stones and supply", f"no {NAMES[colour]} stone is left, which would have ended the game"

@@ -250,7 +250,7 @@ class SorcerersStones(StonesState):
         self.change(victim, colour, -1)
         self.log(Destroyed(seat, victim, COLOURS[colour]))
         if colour < self.seats and self.died_out(colour):  # S15
-            self.conclude()
+            self.end_game()
 
     async def miracle(self, stopped: int) -> None:
         """S14."""
@@ -269,7 +269,7 @@ class SorcerersStones(StonesState):
                 self.cash_set(seat)
 
         if self.scorings == self.params.rounds:  # S15
-            self.conclude()
+            self.end_game()
         if self.params.refill_markers:  # S10
             self.stack_markers()
 
@@ -281,11 +281,11 @@ class SorcerersStones(StonesState):
         self.bonuses[seat] += self.params.set_bonus
         self.log(Cashed(seat, self.scorings, self.params.set_bonus))
         if self.a_colour_died_out():  # S15
-            self.conclude()
+            self.end_game()
 
     # The end
 
-    def conclude(self) -> None:
+    def end_game(self) -> None:
         """S15."""
         self.end(self.leaders(), reason="colour died out" if self.a_colour_died_out() else "last scoring")
 
