@@ -21,12 +21,15 @@ from workbench.rules.fields import (
 )
 from workbench.rules.parameters import param
 from workbench.rules.records import Action, Event, Record, Score
+from workbench.rules.stack import LOOP_LIMIT, StackRules
 from workbench.rules.tables import Mistake, check_rows, table
+from workbench.rules.turns import Phase, Priority, Step, TurnStructure
 from workbench.rules.zones import Secret, Zone
 
 __all__ = [
     "DIAGONAL",
     "JOKER",
+    "LOOP_LIMIT",
     "ORTHOGONAL",
     "Action",
     "Array",
@@ -35,7 +38,9 @@ __all__ = [
     "Event",
     "Grid",
     "Mistake",
+    "Phase",
     "PlayingCard",
+    "Priority",
     "Record",
     "Roster",
     "Rules",
@@ -43,9 +48,12 @@ __all__ = [
     "Seat",
     "Secret",
     "SeenBy",
+    "StackRules",
+    "Step",
     "Struct",
     "Suit",
     "Track",
+    "TurnStructure",
     "WorkbenchError",
     "Zone",
     "array",

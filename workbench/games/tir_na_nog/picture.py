@@ -1,0 +1,251 @@
+"""The table: hands across the top and bottom, the lanes between, the stack in the middle and the turn at the right."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from workbench.games.tir_na_nog.cards import CardType, Design
+from workbench.games.tir_na_nog.notation import SPOT, lane, leader
+from workbench.games.tir_na_nog.params import Params
+from workbench.games.tir_na_nog.turn import TURN
+from workbench.picture import (
+    Box,
+    Button,
+    Card,
+    Flowchart,
+    Meter,
+    Scene,
+    Sight,
+    Symbol,
+    Text,
+    seat_colour,
+    spread,
+)
+
+Json = Mapping[str, Any]
+WIDTH, HEIGHT, MARGIN = 700, 684, 8
+FIELD_RIGHT = 508
+CARD_WIDTH, CARD_HEIGHT = 94, 108
+BAR_HEIGHT, MIDDLE_HEIGHT = 56, 92
+# How far the centre of each row lies from the middle of the table.
+LANES_OUT, BAR_OUT, HAND_OUT = 106, 194, 282
+ITEMS_SHOWN = 3
+LOOKS = {
+    CardType.UNIT: ("green", ""),
+    CardType.RESOURCE: ("yellow", "house"),
+    CardType.RITUAL: ("purple", "moon"),
+    CardType.INSTANT: ("orange", "bolt"),
+}
+BUTTONS = ("pass", "confirm", "no attack")
+
+
+def draw(sight: Sight) -> Scene:
+    return _Table(sight).scene
+
+
+class _Table:
+    def __init__(self, sight: Sight) -> None:
+        self.sight, self.view = sight, sight.view
+        self.params: Params = sight.params
+        self.turn: Json = sight.view.get("under_way", {})
+        self.scene = Scene(WIDTH, HEIGHT)
+        self.copies: dict[str, list[str]] = {}  # the spots of the acting seat's cards, by zone and name
+        for seat in range(2):
+            self.bar(seat)
+            self.lanes(seat)
+            self.hand(seat)
+        self.middle()
+        self.flowchart()
+        self.pointers()
+        for action in sight.actions:
+            for clicks in self.clicks(action):
+                if all(spot in self.scene.spots for spot in clicks):
+                    self.scene.tie(action, *clicks)
+
+    def row(self, seat: int, distance: float) -> float:
+        """The viewpoint's side is the near one."""
+        return HEIGHT / 2 + (distance if seat == (self.sight.seat or 0) else -distance)
+
+    def design(self, name: str) -> Design:
+        return self.params.pool[self.params.card_named(name).row]
+
+    def remember(self, seat: int, zone: str, name: str, spot: str) -> str:
+        if seat == self.sight.player:
+            self.copies.setdefault(f"{zone} {name}", []).append(spot)
+        return spot
+
+    def bar(self, seat: int) -> None:
+        add, side, y = self.scene.add, self.view["sides"][seat], self.row(seat, BAR_OUT)
+        top, colour, active = y - BAR_HEIGHT / 2, seat_colour(seat), seat == self.sight.player
+        edge = "accent" if active else "faint"
+        add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, BAR_HEIGHT, stroke=edge, weight=2.5 if active else 1, radius=9))
+        add(Box(MARGIN + 4, top + 4, 150, BAR_HEIGHT - 8, fill=f"{colour}_tint", stroke=colour, spot=str(leader(seat))))
+        add(Symbol(25, y - 10, "crown", size=15))
+        deck = self.params.starting_decks[seat].name
+        add(Text(37, y - 10, f"Seat {seat} · {deck}", size=12, bold=True, width=120))
+        add(Symbol(25, y + 11, "heart", size=14, colour="bad"))
+        add(Text(37, y + 11, str(side["life"]), size=17, bold=True))
+        add(Meter(70, y + 7, 84, 8, side["life"], self.params.leader_life, colour=colour))
+        held = Counter(_state(card)["card"] for card in side["resource_zone"])
+        income = self.params.base_income + sum(self.design(name).income * count for name, count in held.items())
+        add(Text(172, y - 11, f"{side['resources']} resources", bold=True))
+        add(Text(172, y + 4, f"income +{income}", size=11, colour="muted"))
+        add(Text(172, y + 18, f"deck {len(side['deck'])} · grave {len(side['graveyard'])}", size=11, colour="muted"))
+        room = FIELD_RIGHT - 4 - 282
+        width = max(min(room / max(len(held), 1) - 4, 150), 52)
+        for x, (name, count) in zip(spread(len(held), 282, 282 + room, width), held.items(), strict=True):
+            spot = self.remember(seat, "resource", name, f"resource {seat} {name}")
+            add(Box(x - width / 2, top + 4, width, BAR_HEIGHT - 8, fill="yellow_tint", stroke="line", spot=spot))
+            spent = sum(_state(card) == {"card": name, "exhausted": True} for card in side["resource_zone"])
+            title = f"{count}× {name}" if count > 1 else name
+            words = (f"{spent} exhausted. " if spent else "") + self.design(name).text
+            add(Text(x, y - 14, title, size=11, bold=True, align="centre", width=width - 6))
+            add(Text(x, y + 1, words, size=10, align="centre", width=width - 6, lines=2))
+
+    def lanes(self, seat: int) -> None:
+        units, y = self.view["sides"][seat]["lanes"], self.row(seat, LANES_OUT)
+        pitch = min((FIELD_RIGHT - MARGIN) / len(units), 124)
+        width = min(CARD_WIDTH, pitch - 4)
+        for number, unit in enumerate(units):
+            x, spot = (MARGIN + FIELD_RIGHT) / 2 + (number - (len(units) - 1) / 2) * pitch, str(lane(seat, number))
+            area = (x - width / 2, y - CARD_HEIGHT / 2, width, CARD_HEIGHT)
+            self.scene.add(Box(*area, fill=f"{seat_colour(seat)}_tint", stroke="line", dashed=True, spot=spot))
+            if unit is None:
+                self.scene.add(Text(x, y, spot, colour="muted", align="centre"))
+            else:
+                self.card(x, y, width, _state(unit), spot)
+                self.scene.add(Text(x, y + CARD_HEIGHT / 2 - 10, spot, size=10, on="paper", align="centre"))
+
+    def hand(self, seat: int) -> None:
+        names, y = self.view["sides"][seat]["hand"], self.row(seat, HAND_OUT)
+        if not names:
+            self.scene.add(Text(WIDTH / 2, y, "No cards in hand", colour="muted", align="centre"))
+            return
+        # Up to ten cards narrow rather than overlap, so that their text stays in sight.
+        width = max(min(CARD_WIDTH, (WIDTH - 2 * MARGIN + 4) / len(names) - 4), 64)
+        left = max(MARGIN, (WIDTH - len(names) * (width + 4) + 4) / 2)
+        for place, (x, name) in enumerate(zip(spread(len(names), left, WIDTH - left, width), names, strict=True)):
+            spot = f"hand {seat} {place + 1}"
+            if name is None:
+                self.scene.add(Card(x, y, None, width=width, height=CARD_HEIGHT, spot=spot))
+            else:
+                self.card(x, y, width, {"card": name}, self.remember(seat, "hand", name, spot))
+
+    def card(self, x: float, y: float, width: float, state: Json, spot: str) -> None:
+        design = self.design(state["card"])
+        colour, symbol = LOOKS[design.type]
+        attack = max(0, design.attack + state.get("attack_bonus", 0) + state.get("attack_this_turn", 0))
+        health = design.health + state.get("health_bonus", 0) + state.get("health_this_turn", 0)
+        is_unit, damage = design.type is CardType.UNIT, state.get("damage", 0)
+        self.scene.add(
+            Card(
+                x,
+                y,
+                design.name,
+                design.text if is_unit else f"{design.type.value.upper()}\n{design.text}",
+                width=width,
+                height=CARD_HEIGHT,
+                colour="grey" if state.get("exhausted") else colour,
+                symbol="" if is_unit else symbol,
+                cost=str(design.cost),
+                attack=str(attack) if is_unit else "",
+                health="" if not is_unit else f"{health - damage}/{health}" if damage else str(health),
+                status=next((mark for mark in ("exhausted", "deploying", "moved") if state.get(mark)), ""),
+                spot=spot,
+            )
+        )
+
+    def middle(self) -> None:
+        add, top, stack = self.scene.add, (HEIGHT - MIDDLE_HEIGHT) / 2, self.turn.get("stack", [])
+        add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, MIDDLE_HEIGHT, stroke="faint", radius=9))
+        add(Text(MARGIN + 10, top + 16, self.prompt(), bold=True, width=392))
+        for action in set(BUTTONS) & set(self.sight.actions):
+            add(Button(FIELD_RIGHT - 92, top + 4, 86, 25, action.capitalize(), spot=action))
+        shown = stack[::-1][:ITEMS_SHOWN]
+        more = len(stack) - len(shown)
+        heading = "Stack\nempty" if not stack else f"Stack\n+{more} more" if more else "Stack\ntop first"
+        add(Text(MARGIN + 10, top + 54, heading, size=11, colour="muted"))
+        for place, item in enumerate(shown):
+            left, width = 70 + place * 145, 141
+            tint, edge = f"{seat_colour(item['player'])}_tint", "line" if place else "accent"
+            add(Box(left, top + 33, width, 54, fill=tint, stroke=edge, spot=f"item {item['item']}"))
+            add(Text(left + 6, top + 44, f"{item['item']} · {item['card']}", size=11, bold=True, width=width - 12))
+            words = item["text"] + (f" → {item['target']}" if item["target"] else "")
+            add(Text(left + 6, top + 58, f"Seat {item['player']}: {words}", size=11, width=width - 12, lines=2.4))
+
+    def prompt(self) -> str:
+        seat = self.sight.player
+        if seat is None:
+            return "The game is over"
+        if self.turn.get("priority") is not None:
+            return f"Seat {seat} holds priority"
+        if owed := self.turn.get("discards_owed"):
+            return f"Seat {seat} discards {owed}"
+        if triggers := self.turn.get("triggers"):
+            return f"Seat {seat} aims {triggers[0]['card']} ({triggers[0]['text']})"
+        return f"Seat {seat} " + ("moves units" if self.turn.get("step") == "move" else "may declare an attack")
+
+    def flowchart(self) -> None:
+        add, left, skipped = self.scene.add, FIELD_RIGHT + 6, self.params.skip_steps
+        steps = [step for step in TURN.steps if step.name not in skipped]
+        top, node_height, pitch = HEIGHT / 2 - BAR_OUT - BAR_HEIGHT / 2, 27, 35.5
+        heading = f"Turn {self.view['turns_played'] + 1}: seat {self.view['player']}"
+        add(
+            Text(
+                (left + WIDTH - MARGIN) / 2,
+                top + 7,
+                "" if self.view.get("over") else heading,
+                bold=True,
+                align="centre",
+            )
+        )
+        y = first = top + 21
+        for phase in TURN.phases:
+            if rows := sum(step in steps for step in phase.steps):
+                add(Box(left, y - 3, WIDTH - MARGIN - left, rows * pitch - 2.5, fill="board"))
+                add(Text(left + 4, y + 7, phase.name, size=10, width=60, lines=2.2))
+                y += rows * pitch
+        add(
+            Flowchart(
+                left + 72,
+                first,
+                [[step.name for step in steps]],
+                TURN.arrows(skipped),
+                lit=self.turn.get("step") or None,
+                labels=[(step.name, step.label) for step in steps],
+                node_width=92,
+                node_height=node_height,
+                row_gap=pitch - node_height,
+                column_gap=28,
+                spot="step",
+            )
+        )
+
+    def pointers(self) -> None:
+        attack, spots = self.turn.get("attack"), self.scene.spots
+        if attack and attack["attacker"] in spots and attack["defender"] in spots:
+            self.scene.mark(attack["attacker"], attack["defender"], arrow=True)
+        elif moved := re.fullmatch(rf"move ({SPOT})-({SPOT})", self.sight.last_action or ""):
+            self.scene.mark(*moved.groups(), arrow=True)
+        self.scene.mark(*(item["target"] for item in self.turn.get("stack", [])[-1:] if item["target"] in spots))
+
+    def clicks(self, action: str) -> list[list[str]]:
+        """Each way to play an action: its card or unit, then where it goes."""
+        if action in BUTTONS:
+            return [[action]]
+        if found := re.fullmatch(rf"attack ({SPOT}) with ({SPOT})", action):
+            return [[found[2], found[1]]]
+        if action.startswith(("move ", "target ")):
+            return [re.findall(SPOT, action)]
+        found = re.fullmatch(rf"(?s)(\w+) (.+?)(?: in ({SPOT}))?(?: ability \d+)?(?: (?:at|to) ({SPOT}))?", action)
+        assert found
+        verb, name, origin, target = found.groups()
+        origins = [origin] if origin else self.copies.get(f"{'resource' if verb == 'activate' else 'hand'} {name}", [])
+        return [[spot, target] if target else [spot] for spot in origins]
+
+
+def _state(card: str | Json) -> Json:
+    return {"card": card} if isinstance(card, str) else card
