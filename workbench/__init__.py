@@ -9,20 +9,31 @@ from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
 
 if TYPE_CHECKING:
+    from workbench.play.bot import Bot, bot
     from workbench.play.game import Game, load
     from workbench.play.match import Match
+    from workbench.play.run import Run
+    from workbench.play.simulation import simulate
 
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
+    "Bot": "play.bot",
+    "Run": "play.run",
+    "bot": "play.bot",
+    "simulate": "play.simulation",
     "Game": "play.game",
     "Match": "play.match",
     "load": "play.game",
 }
 __all__ = [
+    "Bot",
     "Game",
     "Match",
+    "Run",
     "WorkbenchError",
+    "bot",
     "load",
+    "simulate",
 ]
 
 _draw_charts_offline()

@@ -1,0 +1,53 @@
+"""One decision by any bot. It depends on what the seat can see and on the seed, and on nothing else."""
+
+from __future__ import annotations
+
+from workbench.bots.greedy import greedy_choice
+from workbench.bots.mind import (
+    AVOIDED,
+    BOT,
+    CERTAIN,
+    FUNCTION,
+    GREEDY,
+    KIND,
+    MISTAKES,
+    RANDOM,
+    RNG,
+    SEAT,
+    TABLE,
+    Mind,
+    any_option,
+    draw,
+)
+from workbench.bots.search import search_choice
+from workbench.engine import header, ops
+from workbench.rules.chance import advance, below, mix
+
+ASK_FUNCTION = -1
+_APART = 0x5EED << 48  # above any seed, so that no bot's stream is a game's stream of chance
+
+
+def stream_of(seed: int) -> int:
+    return mix(advance(seed ^ _APART))
+
+
+def choose(mind: Mind, bot: int, seed: int) -> int:
+    """The index of an option at the table, or ASK_FUNCTION. `bot` is where its settings start."""
+    if mind.bots[bot + KIND] == RANDOM and mind.bots[bot + AVOIDED] == 0:
+        return below(seed, ops.read(mind.machines[TABLE], header.COUNT))
+    return think(mind, bot, seed, -1)
+
+
+def think(mind: Mind, bot: int, seed: int, onlooker: int) -> int:
+    """Given a seat as `onlooker`, it searches with that seat's knowledge, even where there is no choice."""
+    table, kind = mind.machines[TABLE], mind.bots[bot + KIND]
+    mind.notes[BOT], mind.notes[RNG] = bot, mix(seed)
+    mind.notes[SEAT] = onlooker if onlooker >= 0 else ops.read(table, header.PLAYER)
+    if onlooker < 0:
+        if kind == RANDOM or draw(mind, CERTAIN) < mind.bots[bot + MISTAKES]:
+            return any_option(mind, table)
+        if kind == FUNCTION:
+            return ASK_FUNCTION
+        if ops.read(table, header.COUNT) == 1:
+            return 0
+    return greedy_choice(mind) if kind == GREEDY else search_choice(mind)

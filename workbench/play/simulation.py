@@ -1,0 +1,94 @@
+"""`wb.simulate`: many games by bots."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.play.batches import Batch
+from workbench.play.bot import Bot, Strategy
+from workbench.play.dispatch import play_batches
+from workbench.play.game import Game
+from workbench.play.plan import DECISION_CAP, MOST_GAMES, make_plan
+from workbench.play.progress import progress_bar
+from workbench.play.run import Run, run_of
+from workbench.play.seeds import whole_number
+
+Bots = str | Bot | Strategy | Sequence[str | Bot | Strategy]
+
+MOST_BYTES = 10**9  # of compact results in memory
+_ENOUGH_TO_JUDGE = 200  # games
+
+
+def simulate(
+    game: Game,
+    games: int = 1000,
+    bots: Bots = "greedy",
+    seed: int | None = None,
+    *,
+    workers: int | None = None,
+    events: bool = True,
+    compiled: bool = True,
+    rotate: bool = False,
+    max_decisions: int = DECISION_CAP,
+    standings: bool = False,
+    bot_seed: int = 0,
+    progress: bool = True,
+    executor: Any = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Run:
+    """Play `games` games. Game i depends on the seed and i alone, never on where or how fast it was played.
+
+    bots: a name, a `wb.bot(...)`, a function (view, actions, rng) -> action, or a list of those by seat.
+    workers: threads; by default one for each core.
+    events: whether to record `run.events`.
+    compiled: False plays the same games in plain Python.
+    rotate: moves every bot one seat on after each game, to cancel the effect of seats.
+    max_decisions: a game that gets this long is stopped, and reported as unfinished.
+    standings: whether to record `run.standings`, the scores after each turn.
+    bot_seed: changes the bots' own randomness, and leaves the games' chance as it is.
+    executor: a Dask client, to play on its cluster.
+    out: a new or empty folder, to write the games to as they finish, in place of keeping them in memory.
+    """
+    options = {"events": events, "compiled": compiled, "rotate": rotate, "standings": standings}
+    plan = make_plan(game, bots=bots, seed=seed, bot_seed=bot_seed, max_decisions=max_decisions, **options)
+    games = whole_number("games", games, 1, MOST_GAMES)
+    workers = None if workers is None else whole_number("workers", workers, 1, 1024)
+    crew = None
+    if executor is not None:
+        from workbench.play.cluster import Cluster, checked_executor
+
+        crew = functools.partial(Cluster, plan, checked_executor(executor), workers)
+    blind = [player for player in plan.bots if player._is_blind(plan.variant.blueprint)]
+    for player in blind[:1]:
+        player._warn_if_blind(plan.variant.blueprint)
+
+    with contextlib.closing(play_batches(plan, 0, games, workers=workers, crew=crew)) as played:
+        batches = progress_bar(played, games) if progress else played
+        if out is None:
+            return run_of(plan, list(_within_memory(batches, games)))
+        from workbench.play.folders import write_run
+
+        return write_run(out, plan, games, batches)
+
+
+def _within_memory(batches: Iterable[Batch], games: int) -> Iterator[Batch]:
+    """Refuses as soon as the games so far show that all of them will not fit."""
+    played, size, records = 0, 0.0, {}
+    for batch in batches:
+        played += batch.count
+        size += sum(table.estimated_size() for table in batch.tables.values())
+        records[batch.recorder] = batch.records.estimated_size()
+        whole = size * games / played + sum(records.values())
+        if whole > MOST_BYTES and (played >= _ENOUGH_TO_JUDGE or whole > 10 * MOST_BYTES):
+            fewer = f"about {float(f'{games * MOST_BYTES / whole / 1.5:.1g}'):,.0f} games or fewer"
+            raise WorkbenchError(
+                f"{games:,} games would take about {whole / 1e9:,.1f} GB of memory, and the limit is "
+                f"{MOST_BYTES / 1e9:g} GB. {'Pass events=False, p' if 'events' in batch.tables else 'P'}lay {fewer}, "
+                'or pass out="a-folder" to write them to disk.'
+            )
+        yield batch

@@ -1,0 +1,82 @@
+"""Decisions and events as a frame: one row each, with a column for every field that the game's events have."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from workbench.engine.blueprint import Blueprint
+from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, Kind, UnionKind
+from workbench.play.steps import Step
+from workbench.rules.records import Action, Event, kind_of_action, show
+
+DECISION = "decision"
+_NUMBERS = ("game", "step_index", "turn", "player")
+_OF_DECISIONS = {"action": pl.String(), "action_kind": pl.String(), "options": pl.Int64()}
+
+
+@functools.lru_cache(maxsize=64)
+def record_schema(blueprint: Blueprint) -> dict[str, pl.DataType]:
+    """The columns that follow from an action or event itself. A field that is not a number or a bool is text."""
+    kinds: dict[str, set[Kind]] = {}
+    for event in blueprint.events.values():
+        for name, kind in event.named.items():
+            members = kind.members if isinstance(kind, UnionKind) else (kind,)
+            kinds.setdefault(_column(name), set()).update(member for member in members if member != NONE)
+    fields = {name: _dtype(found) for name, found in kinds.items() if name != "player"}
+    return {"event": pl.String(), "action": pl.String(), "action_kind": pl.String(), **fields}
+
+
+def _column(field: str) -> str:
+    return f"event_{field}" if field in _OF_DECISIONS else field
+
+
+def _dtype(kinds: set[Kind]) -> pl.DataType:
+    if kinds == {BOOL}:
+        return pl.Boolean()
+    return pl.Int64() if kinds == {INT} else pl.Float64() if kinds <= {INT, FLOAT} else pl.String()
+
+
+def describe_records(blueprint: Blueprint, records: Sequence[Any]) -> pl.DataFrame:
+    """A row for each action or event."""
+    schema = record_schema(blueprint)
+    columns: dict[str, list[object]] = {name: [None] * len(records) for name in schema}
+    for row, record in enumerate(records):
+        if isinstance(record, Action):
+            columns["event"][row], columns["action"][row] = DECISION, str(record)
+            columns["action_kind"][row] = _kind_of_action(type(record))
+        elif isinstance(record, Event):
+            columns["event"][row] = record._name
+            for field in record._names:
+                name, value = _column(field), getattr(record, field)
+                if field != "player" and value is not None:
+                    columns[name][row] = show(value) if schema[name] == pl.String else value
+    return pl.DataFrame(columns, schema, strict=False)
+
+
+_kind_of_action = functools.lru_cache(maxsize=256)(kind_of_action)
+
+
+def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:
+    """The frame that users get, from compact rows (loop.ROW) that give each one's place in `records`."""
+    looked_up = [pl.lit(column).gather(pl.col("record")).alias(column.name) for column in records]
+    options = pl.when(pl.col("options") > 0).then(pl.col("options").cast(pl.Int64))
+    return rows.select(pl.col(_NUMBERS).cast(pl.Int64), *looked_up[:3], options, *looked_up[3:])
+
+
+def match_events(blueprint: Blueprint, steps: Sequence[Step]) -> pl.DataFrame:
+    """The events of one match, as game 0."""
+    rows: list[tuple[int, ...]] = []
+    records: list[Action | Event] = []
+    for number, step in enumerate(steps):
+        if decision := step.decision:
+            rows.append((0, number, decision.turn, decision.player, decision.options, len(records)))
+            records.append(decision.action)
+        for happening in step.happenings:
+            rows.append((0, number, happening.turn, happening.player, 0, len(records)))
+            records.append(happening.event)
+    compact = pl.LazyFrame(rows, dict.fromkeys((*_NUMBERS, "options", "record"), pl.Int64), orient="row")
+    return widened(compact, describe_records(blueprint, records)).collect()
