@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from workbench.play.match import Match
     from workbench.play.run import Run
     from workbench.play.simulation import simulate
+    from workbench.ui.table import table
 
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
+    "table": "ui.table",
     "Bot": "play.bot",
     "Run": "play.run",
     "bot": "play.bot",
@@ -34,6 +36,7 @@ __all__ = [
     "bot",
     "load",
     "simulate",
+    "table",
 ]
 
 _draw_charts_offline()

@@ -10,9 +10,28 @@ from hypothesis import strategies as st
 
 from workbench.errors import WorkbenchError
 from workbench.picture import (
-    Box, Button, Card, Circle, Die, Flowchart, Grid, Line, Meter, Panel, Pawn, Pile, PlayingCard, Region, Ring,
-    Scene, Symbol, Text, Tile, Token, Track,
-)  # fmt: skip
+    Box,
+    Button,
+    Card,
+    Circle,
+    Die,
+    Flowchart,
+    Grid,
+    Line,
+    Meter,
+    Panel,
+    Pawn,
+    Pile,
+    PlayingCard,
+    Region,
+    Ring,
+    Scene,
+    Symbol,
+    Text,
+    Tile,
+    Token,
+    Track,
+)
 from workbench.picture.piece import Piece
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -25,10 +44,10 @@ def everything(text="Ace"):
         Grid(20, 20, 3, 2), Die(40, 40, 5, colour="red", spot=text), Token(9, 9, "blue", text=text), Pawn(9, 9, "teal"),
         Tile(90, 90, "white", text, size=300), PlayingCard(9, 9, "TD"), PlayingCard(9, 9, text), Pile(9, 9, 3, text),
         Card(99, 99, text, text, cost=1, attack=text, health=0, status=text), Track(0, 0, 7, spot="score"),
-        Ring(50, 50, 40, 12), Flowchart(0, 0, [[text, "b"], ["c"]], [(text, "b"), ("b", "c")], lit="b", headings=[text]),
+        Flowchart(0, 0, [[text, "b"], ["c"]], [(text, "b"), ("b", "c")], lit="b", headings=[text]),
         Panel(0, 0, 400, 90, text, colour="green", note=text), Text(1, 1, text), Button(0, 0, 300, 20, text),
         Meter(0, 0, 50, 5, 2, 3), Box(0, 0, 5, 5, fill=None, stroke="line"), Circle(3, 3, 4), Region(0, 0, 1, 1),
-        Line([(0, 0), (5.55, 9)], arrow=True), Symbol(5, 5, "crown"),
+        Line([(0, 0), (5.55, 9)], arrow=True), Symbol(5, 5, "crown"), Ring(50, 50, 40, 12),
     ]:  # fmt: skip
         scene.add(piece)
     scene.tie(text, text, "b2")

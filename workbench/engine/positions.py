@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.engine import header
-from workbench.engine.blueprint import Blueprint, Variant
+from workbench.engine.blueprint import Variant
 from workbench.engine.interpreter import Checkpoint, Interpreter, Stage, opening
-from workbench.engine.kinds import IntKind, Kind, record_kind
+from workbench.engine.kinds import EnumKind, IntKind, Kind, record_kind
 from workbench.engine.layout import Place, Shape
 from workbench.engine.notation import from_json, to_json
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.rules.base import Rules
-from workbench.rules.boards import Cell, CellSet, Grid
+from workbench.rules.boards import Cell, CellSet, Grid, Track
 from workbench.rules.components import Roster, Struct
+from workbench.rules.records import show
 from workbench.rules.zones import Secret, Zone
 
 UNDER_WAY, OVER = "under_way", "over"
@@ -77,17 +78,31 @@ def zone_contents(variant: Variant, cells: array[int]) -> dict[str, Any]:
     return {place.path: _value(place, cells, None) for place in zones}
 
 
-def hints(blueprint: Blueprint) -> dict[str, str]:
-    """What each top-level field is, so that the default picture can tell a face-down card from an empty cell."""
+def hints(variant: Variant) -> dict[str, str]:
+    """What each component is, so that the default picture can tell a face-down card from an empty cell."""
 
-    def hint(place: Place) -> str:
-        if place.declaration.maker == "per_seat":
-            return "per_seat_zone" if place.item(0).is_a(Zone) else "per_seat"
-        if place.is_a(Zone, Grid):
-            return "zone" if place.is_a(Zone) else "grid"
-        return "value" if isinstance(place.content, Kind) or place.is_a(Struct) else "list"
+    def visit(path: str, place: Place) -> Iterator[tuple[str, str]]:
+        if place.is_a(Struct, Rules):
+            for name, member in _listed(place).items():
+                yield from visit(f"{path}.{name}".lstrip("."), member)
+        elif place.is_a(CellSet):
+            yield path, f"cells {variant.blank[place.at]} {variant.blank[place.at + 1]}"
+        elif place.is_a(Zone, Grid, Track):
+            kind = "zone" if place.is_a(Zone) else "grid" if place.is_a(Grid) else "track"
+            yield path, " ".join([kind, *_enum_texts(place.item(0).content)])
+        elif not isinstance(place.content, Kind):
+            yield path, "per_seat" if place.declaration.maker == "per_seat" else "list"
+            yield from visit(f"{path}[]", place.item(0))
 
-    return {name: hint(place) for name, place in _listed(blueprint.root).items()}
+    return dict(visit("", variant.blueprint.root))
+
+
+def _enum_texts(kind: object) -> list[str]:
+    if isinstance(kind, EnumKind):
+        return [show(member) for member in kind.members.values()]
+    kind = getattr(kind, "fields", kind)
+    parts = getattr(kind, "items", None) or getattr(kind, "members", ())
+    return next(filter(None, map(_enum_texts, parts)), [])
 
 
 def load(variant: Variant, position: Mapping[str, Any], seed: int) -> Checkpoint:

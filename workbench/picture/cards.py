@@ -53,6 +53,8 @@ class PlayingCard(_Upright):
     """A card such as "7H", "TD" or "JK". Any other short text shows as it is, and None is face down."""
 
     card: Label | None
+    _: KW_ONLY
+    colour: Colour | None = None  # of the bands on a card that is not a standard one
 
     def shapes(self) -> Iterator[Shape]:
         area, width = self.area, self.width
@@ -62,7 +64,10 @@ class PlayingCard(_Upright):
         yield Rect(area, _corner(area), _PAPER)
         if not (found := STANDARD_CARD.fullmatch(str(self.card))):
             face = Words(self.x, self.y, str(self.card), width * 0.5, "on_paper", bold=True)
-            yield from block(face if len(face.text) < 4 else face._replace(size=12), width * 0.88, area.height * 0.9)
+            yield from block(face if len(face.text) < 4 else face._replace(size=12), width * 0.88, area.height * 0.7)
+            for rise in (-0.5, 0.5) if self.colour else ():
+                band = Area.around(self.x, self.y + rise * (area.height - 11), max(width - 6, 0), 5)
+                yield Rect(band, 2, Style(self.colour))
             return
         rank, (suit, colour) = found[1] or "JK", _SUITS.get(found[2], ("star", "purple"))
         rank = rank.replace("T", "10")

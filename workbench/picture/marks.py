@@ -1,4 +1,4 @@
-"""Marks laid over a board: the last move, a note's rings and arrows, and what may be clicked."""
+"""Marks laid over a board: the last move, and a note's rings and arrows."""
 
 from __future__ import annotations
 
@@ -9,30 +9,22 @@ from typing import Annotated
 
 from workbench.picture.basics import Region
 from workbench.picture.piece import Coordinate, Piece, one_of
-from workbench.picture.shapes import Area, Disc, Polygon, Rect, Shape, Stroke, Style, arrow
+from workbench.picture.shapes import Area, Polygon, Rect, Shape, Stroke, Style, arrow
 
 
 @dataclass(frozen=True)
 class Mark(Region):
     """Each meaning has a shape of its own, so that none rests on colour."""
 
-    meaning: Annotated[str, one_of(("last", "note", "playable", "target", "picked"))]
+    meaning: Annotated[str, one_of(("last", "note"))]
 
     def shapes(self) -> Iterator[Shape]:
         area, short = self.area, min(self.width, self.height)
         if self.meaning == "last":
             yield from self._corners(area.grown(1), min(short * 0.28, 14))
-        elif self.meaning == "note":
+        else:
             for style in Style(None, "panel", 6.5), Style(None, "note", 3.5):
                 yield Rect(area.grown(3), min(short / 2 + 3, 32), style)
-        elif self.meaning == "playable":
-            yield Rect(area.grown(1), 7, Style(None, "accent", 2, dashed=True))
-        elif self.meaning == "picked":
-            yield Rect(area.grown(1), 7, Style(None, "accent", 4))
-        else:
-            yield Rect(area, 7, Style("accent", opacity=0.16))
-            yield Rect(area, 7, Style(None, "accent", 2))
-            yield Disc(*area.centre, min(short * 0.15, 8), Style("accent", "panel", 1.5))
 
     @staticmethod
     def _corners(area: Area, arm: float) -> Iterator[Shape]:

@@ -152,7 +152,7 @@ class Match(Annotated):
             player=self.player,
             actions=tuple(self.actions()) if seat in (None, self.player) else (),
             last_action=last.text_for(seat) if last else None,
-            hints=positions.hints(blueprint),
+            hints=positions.hints(self._variant),
         )
         return scene_of(blueprint.rules, sight)
 

@@ -1,0 +1,56 @@
+// What every widget needs of the page around it.
+
+const SVG_TAGS = new Set(["svg", "path", "g", "text", "line", "circle"]);
+
+/** An element. Children that are strings stay text, so nothing a user wrote can become markup. */
+export function h(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = SVG_TAGS.has(name)
+    ? document.createElementNS("http://www.w3.org/2000/svg", name)
+    : document.createElement(name);
+  if (classes.length) node.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (value != null && value !== false) node.setAttribute(key, value === true ? "" : value);
+  }
+  fill(node, ...children);
+  return node;
+}
+
+/** Replace a node's children, leaving out those that are false, null or empty. */
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+}
+
+/** A function that runs `draw` only when its arguments differ from last time, which spares focus and open menus. */
+export function whenChanged(draw) {
+  let last;
+  return (...values) => {
+    const key = JSON.stringify(values);
+    if (key !== last) draw(...values);
+    last = key;
+  };
+}
+
+/** Calls `report` with "light" or "dark", now and on each change, until `signal` aborts. */
+export function watchTheme(report, signal) {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const changed = whenChanged(report);
+  const check = () => {
+    const { jpThemeLight, vscodeThemeKind } = document.body.dataset;
+    let dark = system.matches;
+    if (jpThemeLight) dark = jpThemeLight === "false";
+    else if (vscodeThemeKind) dark = !vscodeThemeKind.endsWith("light");
+    changed(dark ? "dark" : "light");
+  };
+  const observer = new MutationObserver(check);
+  observer.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-vscode-theme-kind"] });
+  system.addEventListener("change", check, { signal });
+  signal.addEventListener("abort", () => observer.disconnect());
+  check();
+}
+
+/** Hides the still picture of this name (workbench/ui/still.py) for as long as `el` is on the page. */
+export function coverStill(el, name) {
+  el.append(h("style", {}, `.${name}, .jp-OutputArea-child:has(.${name}) { display: none; }`));
+}

@@ -1,0 +1,35 @@
+// Small things that several parts of the table show.
+import { fill, h } from "../page.js";
+
+export function button(label, onclick, attributes = {}) {
+  const press = (event) => event.currentTarget.ariaDisabled !== "true" && onclick();
+  return h("button.wb-button", { type: "button", onclick: press, ...attributes }, label);
+}
+
+/** Unlike `disabled`, this lets a button keep the focus. */
+export function allow(node, allowed) {
+  node.setAttribute("aria-disabled", String(!allowed));
+}
+
+export function setOptions(select, labels, chosen) {
+  fill(select, labels.map((label, index) => h("option", { value: index }, label)));
+  select.selectedIndex = chosen;
+}
+
+/** A seat's colour and symbol, two units wide about the origin. */
+export function emblem({ colour, symbol }, transform) {
+  return h(
+    "g",
+    { transform },
+    h("circle", { r: 1, style: `fill:var(--wb-${colour});stroke:var(--wb-${colour}_edge);stroke-width:.12` }),
+    h("path", { d: symbol, transform: "scale(.6)", style: `fill:var(--wb-on_${colour})` }),
+  );
+}
+
+export function chip(look) {
+  return h("svg.wb-chip", { viewBox: "-1.1 -1.1 2.2 2.2", "aria-hidden": "true" }, emblem(look));
+}
+
+export function percent(share) {
+  return `${Math.round(share * 100)}%`;
+}

@@ -1,0 +1,62 @@
+// Requests to the kernel go one at a time, so a fast hand never builds a queue of boards to draw.
+
+const SLOW_AFTER = 2500;
+const LATEST_ONLY = new Set(["go", "look", "rest"]);
+
+export function connect(model, signal) {
+  const view = Math.random().toString(36).slice(2);
+  let sent = 0;
+  let flying = null;
+  let waiting = [];
+  let timer;
+
+  function launch() {
+    flying = waiting.shift() ?? null;
+    if (!flying) return;
+    flying.id = `${view}-${++sent}`;
+    model.send(flying);
+    timer = setTimeout(() => {
+      link.slow = true;
+      link.onChange();
+    }, SLOW_AFTER);
+  }
+
+  function heard(message) {
+    if (message.done !== flying?.id) return;
+    const quiet = flying.do === "rest" && !link.slow;
+    clearTimeout(timer);
+    link.slow = false;
+    link.answered = true;
+    launch();
+    if (!quiet) link.onChange();
+  }
+
+  const changed = () => link.onChange();
+  const link = {
+    answered: false,
+    slow: false,
+    onChange() {},
+    send(request, details = {}) {
+      if (LATEST_ONLY.has(request)) waiting = waiting.filter((other) => other.do !== request);
+      waiting.push({ do: request, ...details });
+      if (!flying) launch();
+    },
+    /** Like send, but the kernel drops it if the table has moved on: a double click plays once. */
+    sendHere(request, details = {}) {
+      link.send(request, { ...details, place: model.get("state").place });
+    },
+    /** The step on show once all requests are done. */
+    get step() {
+      const last = [flying, ...waiting].findLast((request) => request?.do === "go");
+      return last ? last.step : model.get("state").step;
+    },
+  };
+  model.on("msg:custom", heard);
+  model.on("change:state", changed);
+  signal.addEventListener("abort", () => {
+    clearTimeout(timer);
+    model.off("msg:custom", heard);
+    model.off("change:state", changed);
+  });
+  return link;
+}

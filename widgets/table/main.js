@@ -1,0 +1,107 @@
+// The table's front end. Python holds the game and draws the canvas; this lays the controls around and over it.
+import { coverStill, h, watchTheme, whenChanged } from "../page.js";
+import { actionList } from "./actions.js";
+import { boardOverlay } from "./board.js";
+import { header } from "./header.js";
+import { connect } from "./link.js";
+import { logPanel } from "./log.js";
+import { notePanel } from "./notes.js";
+import { notices } from "./notices.js";
+import { picker } from "./picker.js";
+import { scorePanel } from "./scores.js";
+import { timeline } from "./timeline.js";
+
+const REST_AFTER = 1000; // milliseconds without a change before the notebook's still picture is renewed
+
+function mount({ model, el }) {
+  const life = new AbortController();
+  const link = connect(model, life.signal);
+  const picks = picker(link, () => refresh());
+  const parts = {
+    header: header(link),
+    board: boardOverlay(link, picks),
+    timeline: timeline(link, life.signal),
+    notices: notices(link),
+    actions: actionList(link, picks),
+    notes: notePanel(link),
+    scores: scorePanel(link),
+    log: logPanel(link),
+  };
+  el.classList.add("wb-parts");
+  el.append(
+    parts.header.node,
+    parts.board.node,
+    h("div.wb-desk", {}, parts.timeline.node, parts.notices.node, parts.actions.node, parts.notes.node),
+    h("div.wb-side", {}, parts.scores.node, parts.log.node),
+  );
+
+  let root, resting;
+  function refresh() {
+    const state = model.get("state");
+    const focused = document.activeElement;
+    const hadFocus = el.contains(focused);
+    picks.update(state);
+    for (const part of Object.values(parts)) part.update(state, model.get("log"));
+    if (root) {
+      root.style.setProperty("--wb-board-width", `${state.board.width}px`);
+      root.dataset.step = state.step;
+      // What was pressed may be gone. Focus stays in the table, or the next key would go to the notebook.
+      if (hadFocus && !el.contains(document.activeElement)) {
+        const near = focused.matches(".wb-spot") ? ".wb-spot" : focused.matches(".wb-action") && ".wb-action";
+        ((near && el.querySelector(near)) || parts.board.node).focus({ preventScroll: true });
+      }
+    }
+    clearTimeout(resting);
+    resting = setTimeout(() => link.send("rest"), REST_AFTER);
+  }
+
+  function onKey(event) {
+    if (event.target.matches("textarea, select, input:not([type=range])") || !el.contains(event.target)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") picks.clear();
+    else if (!parts.timeline.onKey(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  const look = { theme: "light", pixels: 0 };
+  const report = whenChanged((theme, pixels) => pixels && link.send("look", { theme, pixels }));
+
+  // `el` joins the page only after this function returns, and it has no size until its cell is in sight.
+  const sizes = new ResizeObserver(([entry]) => {
+    if (!root && (root = el.closest(".wb-root"))) adopt();
+    look.pixels = Math.round(entry.contentRect.width * devicePixelRatio) || look.pixels;
+    report(look.theme, look.pixels);
+  });
+  try {
+    sizes.observe(parts.board.node, { box: "device-pixel-content-box" }); // this also hears of zooming
+  } catch {
+    sizes.observe(parts.board.node);
+  }
+
+  function adopt() {
+    root.dataset.lmSuppressShortcuts = "true";
+    root.addEventListener("keydown", onKey, { signal: life.signal });
+    watchTheme((theme) => {
+      root.dataset.theme = look.theme = theme;
+      report(theme, look.pixels);
+    }, life.signal);
+    refresh();
+  }
+
+  link.onChange = () => {
+    if (root && link.answered && !root.dataset.live) {
+      root.dataset.live = "true";
+      coverStill(el, model.get("still"));
+    }
+    refresh();
+  };
+  refresh();
+  return () => {
+    life.abort();
+    sizes.disconnect();
+    clearTimeout(resting);
+  };
+}
+
+export default { render: mount };

@@ -1,0 +1,52 @@
+// The notes at the step on show, and the form that writes one.
+import { fill, h, whenChanged } from "../page.js";
+import { button } from "./bits.js";
+
+export function notePanel(link) {
+  const text = h("textarea.wb-field", { rows: 2, "aria-label": "Note", placeholder: "What happened here?" });
+  const author = h("input.wb-field", { "aria-label": "Author", placeholder: "Author (optional)" });
+  const save = button("Save note", () => link.send("save", { text: text.value, author: author.value }));
+  save.classList.add("wb-primary");
+  const tools = ["Ring", "Arrow"].map((name) => button(name, () => link.send("tool", { arrow: name === "Arrow" })));
+  const advice = h("span.wb-muted");
+  const form = h(
+    "div.wb-card.wb-form",
+    {},
+    h("div.wb-row", {}, tools, button("Clear marks", () => link.send("wipe")), advice),
+    text,
+    h("div.wb-row", {}, author, h("div.wb-row.wb-push", {}, button("Cancel", () => link.send("cancel")), save)),
+  );
+  const list = h("div.wb-notices");
+
+  const showNotes = whenChanged((notes) => {
+    const card = (note) =>
+      h(
+        "div.wb-card.wb-row.wb-note",
+        {},
+        h("span", {}, "✎ ", note.text, note.author && h("span.wb-muted", {}, ` — ${note.author}`)),
+        button("Edit", () => link.send("draft", { note: note.id })),
+        button("Remove", () => link.send("remove", { note: note.id })),
+      );
+    fill(list, notes.map(card));
+  });
+
+  let open = false;
+  return {
+    node: h("div.wb-notes", {}, form, list),
+    update({ draft, notes, step }) {
+      form.hidden = !draft;
+      showNotes(draft ? [] : notes.filter((note) => note.step === step));
+      if (draft && !open) {
+        const edited = notes.find((note) => note.id === draft.note);
+        text.value = edited?.text ?? "";
+        if (edited) author.value = edited.author ?? "";
+        text.focus({ preventScroll: true });
+      }
+      open = Boolean(draft);
+      if (!draft) return;
+      tools.forEach((tool, index) => tool.setAttribute("aria-pressed", draft.arrow === Boolean(index)));
+      const arrowAdvice = draft.begun ? "Now click where it ends." : "Click where the arrow starts.";
+      advice.textContent = draft.arrow ? arrowAdvice : "Click the board to ring a place, or drag for an arrow.";
+    },
+  };
+}

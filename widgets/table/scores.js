@@ -1,0 +1,56 @@
+// Who sits in each seat, and each score in its parts. In a what-if, old figures stand beside the new.
+import { fill, h, whenChanged } from "../page.js";
+import { chip, setOptions } from "./bits.js";
+
+function figure(value) {
+  return String(Number(value.toFixed(2))).replace("-", "−");
+}
+
+function seatRow(link, seat) {
+  const [name, total, parts] = [h("span.wb-seat-name"), h("span.wb-total"), h("div.wb-score-parts")];
+  const who = h("select.wb-field", {
+    "aria-label": `Who plays seat ${seat}`,
+    onchange: () => link.send("sit", { seat, who: who.selectedIndex }),
+  });
+  const node = h("div.wb-seat", {}, h("div.wb-row", {}, name, who, total), parts);
+  const showWho = whenChanged((labels, chosen) => setOptions(who, labels, chosen));
+  const showScore = whenChanged(({ look, score, old, winner }) => {
+    fill(name, chip(look), `Seat ${seat}`, winner && h("span.wb-winner", {}, "★ wins"));
+    if (!score) {
+      fill(total, h("span.wb-muted", { title: "This score rests on something that the viewpoint cannot see" }, "hidden"));
+      return fill(parts);
+    }
+    fill(total, old && h("span.wb-old", {}, `${figure(old.total)} → `), h("b", {}, figure(score.total)));
+    const part = ([label, value]) => {
+      const was = old?.parts[label] ?? value;
+      if (was !== value) return h("span.wb-changed", {}, `${label} ${figure(was)} → ${figure(value)}`);
+      return value !== 0 && h("span", {}, `${label} ${figure(value)}`);
+    };
+    fill(parts, Object.entries(score.parts).map(part));
+  });
+  return {
+    node,
+    update(state) {
+      showWho(state.sitters, state.seats[seat].who);
+      showScore(state.seats[seat]);
+      node.classList.toggle("wb-to-play", state.player === seat);
+    },
+  };
+}
+
+export function scorePanel(link) {
+  const aside = h("span.wb-muted.wb-push");
+  const body = h("div");
+  let rows = [];
+  return {
+    node: h("div.wb-scores.wb-card", {}, h("div.wb-row", {}, h("strong", {}, "Scores"), aside), body),
+    update(state) {
+      if (rows.length !== state.seats.length) {
+        rows = state.seats.map((_, seat) => seatRow(link, seat));
+        fill(body, rows.map((row) => row.node));
+      }
+      for (const row of rows) row.update(state);
+      aside.textContent = state.compared;
+    },
+  };
+}

@@ -1,0 +1,1 @@
+"""The notebook widgets: the table and the tuner."""

@@ -1,0 +1,190 @@
+"""What the page is told. Nothing that the viewpoint may not know gets past this file."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import Any
+
+from workbench.picture import Panel, Scene, seat_colour
+from workbench.picture.describe import label
+from workbench.picture.symbols import SYMBOLS
+from workbench.picture.theme import symbol_of
+from workbench.play.bot import blindness
+from workbench.play.knowledge import Standing, known_scores
+from workbench.play.match import Match
+from workbench.play.notes import with_notes
+from workbench.play.steps import PERSON, SEALED_TEXT
+from workbench.ui.table import advice
+from workbench.ui.table.branches import differences, length
+from workbench.ui.table.sitting import Sitting
+
+Json = dict[str, Any]
+_WAITING = "Searching. The first time, this waits for the rules to compile."
+
+
+def scene_on_show(sitting: Sitting) -> Scene:
+    match, draft = sitting.match, sitting.draft
+    notes = [note for note in match.notes if note.step == length(match) and not (draft and note == draft.edited)]
+    scene = with_notes(match.scene(sitting.viewpoint), notes)
+    return draft.over(scene) if draft else scene
+
+
+def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
+    match, branches, draft = sitting.match, sitting.branches, sitting.draft
+    actions = match.actions() if sitting.knows_actions else []
+    old, hint = branches.old_shown(), sitting.hint
+    return {
+        "place": sitting.moment,
+        "title": match.game.title,
+        "seed": match.seed,
+        "step": branches.step,
+        "end": branches.end,
+        "turn": match._turn,
+        "turns": branches.turn_starts(),
+        "player": match.player,
+        "status": status(sitting),
+        "viewpoint": sitting.viewpoint,
+        "branch": branches.all.index(branches.current),
+        "branches": [f"{n}. {each.name} ({_steps(length(each.match))})" for n, each in enumerate(branches.all, 1)],
+        "sitters": [str(sitter or PERSON) for sitter in sitting.sitters],
+        "seats": [
+            {"look": look, "who": sitting.sitters.index(sitting.sitter(seat)), "winner": seat in match.winners, **score}
+            for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
+        ],
+        "compared": "" if not old else "old → new" if length(old) == branches.step else "old, at its end → new",
+        "board": _board(scene, actions, every_spot=draft is not None),
+        "actions": actions,
+        "aside": _aside(sitting),
+        "playing": sitting.moving,
+        "due": sitting.moving and not sitting.mover.busy,
+        "thinking": sitting.mover.busy or sitting.adviser.busy,
+        "finishing": sitting.finishing,
+        "hint": hint and {"best": hint.best, "caption": hint.caption},
+        "curve": _curve(sitting) if sitting.curve_wanted else None,
+        "whatIf": _what_if(sitting),
+        "notes": [
+            {"id": note.id, "step": note.step, "text": note.text, "author": note.author}
+            for note in branches.current.match.notes
+        ],
+        "draft": draft
+        and {"note": draft.edited and draft.edited.id, "arrow": draft.arrow_tool, "begun": bool(draft.arrow_start)},
+        "error": sitting.error,
+    }
+
+
+def scores(sitting: Sitting) -> list[Json]:
+    def written(standing: Standing | None) -> Json | None:
+        return standing and {"total": standing[0], "parts": {label(name): each for name, each in standing[1].items()}}
+
+    old, seat = sitting.branches.old_shown(), sitting.viewpoint
+    before = dict(enumerate(known_scores(old, seat))) if old and (seat or 0) < old.game.seats else {}
+    now = known_scores(sitting.match, seat)
+    return [{"score": written(each), "old": written(before.get(scorer))} for scorer, each in enumerate(now)]
+
+
+def status(sitting: Sitting) -> str:
+    match = sitting.match
+    if not match.over:
+        return f"Seat {match.player} {'is thinking…' if sitting.mover.busy else 'to play'}"
+    *others, last = match.winners or [None]
+    if last is None:
+        result = "The game wins"
+    elif not others:
+        result = f"Seat {last} wins"
+    elif len(match.winners) == match.game.seats:
+        result = "A draw"
+    else:
+        result = f"Seats {', '.join(map(str, others))} and {last} share the win"
+    return result + (f" ({match.ending})" if match.ending else "")
+
+
+def log(match: Match, viewpoint: int | None) -> list[tuple[int, str, str]]:
+    """Lines of step, kind and sentence."""
+    lines, turn = [], 0
+    for line in match._log(viewpoint):
+        if line.turn != turn:
+            turn = line.turn
+            lines.append((line.step, "heading", f"Turn {turn}"))
+        text = line.text[0].upper() + line.text[1:]
+        if line.is_action:
+            text = f"Seat {line.player}{'' if line.text == SEALED_TEXT else ':'} {line.text}"
+        lines.append((line.step, "decision" if line.is_action else "event", text + "." * (text[-1] not in ".!?")))
+    return lines
+
+
+def still(sitting: Sitting, scene: Scene) -> str:
+    """The board, a caption and the notes at this step, as HTML for a notebook with no kernel."""
+    match, step = sitting.match, sitting.branches.step
+    lines = [f"{match.game.title}, seed {match.seed}, step {step} of {sitting.branches.end}. {status(sitting)}."]
+    lines += [f"✎ {note.text}" + f" — {note.author}" * bool(note.author) for note in match.notes if note.step == step]
+    return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+
+
+def _steps(count: int) -> str:
+    return f"{count} step{'s' * (count != 1)}"
+
+
+def _aside(sitting: Sitting) -> str:
+    if sitting.adviser.busy:
+        return _WAITING
+    if not sitting.knows_actions and not sitting.match.over:
+        return f"Seat {sitting.viewpoint} cannot see these choices."
+    if sitting.branches.step < sitting.branches.end:
+        return "Another choice here opens a branch."
+    last, blueprint = sitting.match._steps[-1].decision, sitting.match._variant.blueprint
+    return blindness(blueprint) if last and last.by == str(advice.STAND_IN) and not blueprint.can_evaluate else ""
+
+
+def _board(scene: Scene, actions: list[str], every_spot: bool) -> Json:
+    legal = set(actions)
+    ties = [(action, *spots) for action, spots in scene.ties if action in legal]
+    used = {spot for _, *spots in ties for spot in spots}
+    return {
+        "width": scene.width,
+        "height": scene.height,
+        "description": scene.description,
+        "spots": [(name, *area) for name, area in scene.spots.items() if every_spot or name in used],
+        "ties": ties,
+    }
+
+
+def _looks(scene: Scene, seats: int) -> list[Json]:
+    """Each seat's colour: that of its panel in the picture, if it has one."""
+    colours = [seat_colour(seat) for seat in range(seats)]
+    for panel in scene.pieces:
+        if isinstance(panel, Panel) and symbol_of(panel.colour or ""):
+            named = re.search(r"\bseat (\d+)", f"{panel.spot} {panel.title}", re.IGNORECASE)
+            if named and int(named[1]) < seats:
+                colours[int(named[1])] = str(panel.colour)
+    return [
+        {"colour": colour, "symbol": "M" + " ".join(f"{x:.2f} {y:.2f}" for x, y in SYMBOLS[symbol_of(colour)])}
+        for colour in colours
+    ]
+
+
+def _curve(sitting: Sitting) -> Json:
+    points = sorted(sitting.branches.current.chances.get(sitting.viewpoint, {}).items())
+    if sitting.charter.busy:
+        return {"points": points, "turning": [], "caption": "Working…" if points else _WAITING}
+    caption = f"Rough: {advice.CURVE_SIMULATIONS:,} searched games a point"
+    return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
+
+
+def _what_if(sitting: Sitting) -> Json | None:
+    branch = sitting.branches.current
+    match, step = branch.match, branch.match.diverged_at
+    if branch.old is None:
+        return None
+    if step is not None and step > length(match):
+        step = None  # this line left the what-if before play differed
+    if step is None:
+        text = "The same seed and actions were replayed, and play is the same."
+    elif sitting.viewpoint is None or sitting.viewpoint == match.at(step).player or match.at(step).over:
+        text = f"Play differs from step {step}. {match._divergence}"
+    else:
+        text = f"Play differs from step {step}. Choose “See everything” for the reason."
+    if branch.trial_of and length(match) < length(branch.old) and not match.over:
+        text += f" Only {length(match)} of the {_steps(length(branch.old))} could be replayed."
+    title = f"What if {differences(branch.old.game, match.game)}?"
+    return {"title": title, "text": text, "step": step, "unfinished": not match.over}

@@ -1,0 +1,176 @@
+"""The table's widgets, and its face to Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import anywidget
+import traitlets
+from IPython import get_ipython  # type: ignore[attr-defined]
+from ipywidgets import Box
+
+from workbench.errors import WorkbenchError, brief
+from workbench.picture import Scene, Text
+from workbench.picture.theme import palette
+from workbench.play.game import Game
+from workbench.play.match import Match
+from workbench.play.seeds import whole_number
+from workbench.ui import front
+from workbench.ui.canvas import Board
+from workbench.ui.controls import Controls, close_all
+from workbench.ui.still import Still
+from workbench.ui.table import advice, showing
+from workbench.ui.table.branches import at, differences, length
+from workbench.ui.table.sitting import Motion, Sitting, explain
+
+T = TypeVar("T")
+_PICK: Any = object()
+
+
+def table(
+    match: Match | Game, *, seats: object = None, viewpoint: int | None = _PICK, seed: int | None = None
+) -> Table:
+    """A table to play a match on, or a new match of a game (from `seed`, if given).
+
+    `seats` lists "person" or a bot for each seat. The `viewpoint` is a seat, or None to see everything; a lone
+    person among bots sees from their own seat unless told otherwise.
+    """
+    if isinstance(match, Game):
+        match = match.new(seed)
+    elif seed is not None:
+        raise WorkbenchError("A match has its seed already. To pick one, pass a game: wb.table(game, seed=1).")
+    elif hasattr(match, "resume"):  # a match from a playtest file
+        match = match.resume()
+    if not isinstance(match, Match):
+        raise WorkbenchError(f"wb.table takes a match or a game, as wb.load(...) gives, not {brief(match)}.")
+    sitters = advice.sitters(seats, match.game.seats)
+    if viewpoint is _PICK:
+        viewpoint = sitters.index(None) if sitters.count(None) == 1 < len(sitters) else None
+    return Table(Sitting(match, sitters, match._viewpoint(viewpoint)))
+
+
+class _Parts(anywidget.AnyWidget):
+    _esm = front.script("table/main.js")
+    _css = front.stylesheet("table/table.css")
+    state = traitlets.Dict().tag(sync=True)
+    log = traitlets.List().tag(sync=True)  # type: ignore[var-annotated]
+    still = traitlets.Unicode().tag(sync=True)
+
+
+class Table:
+    """Made by `wb.table`."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._board, self._still = sitting, Board(), Still()
+        self._look: tuple[str, int] | None = None  # the page's theme and pixels across, once it has told us
+        self._scene = Scene(1, 1)
+        self._logged: tuple[object, ...] = ()
+        self._game = sitting.match.game
+        self._parts = _Parts(still=self._still.name)
+        self._parts.on_msg(lambda _, request, __: self._answer(request))
+        self._controls = Controls(self._game, self._change) if self._game.params else None
+        rules = [Box([self._controls.widget]).add_class("wb-rules")] if self._controls else []
+        grid = Box([self._board.canvas, self._parts, *rules]).add_class("wb-layout")
+        self.widget = Box([grid]).add_class("wb-root").add_class("wb-table")
+        sitting.on_change = self._show
+        self._show()
+        self._unhook = _after_each_cell(self._cell_ran)
+
+    @property
+    def match(self) -> Match:
+        """The match on show. What code plays, undoes or annotates on it, the table shows when the cell ends."""
+        return self._sitting.match
+
+    @property
+    def branches(self) -> list[Match]:
+        """Every line of play to its end, the main line first."""
+        self._sitting.catch_up()
+        return [at(branch.match, length(branch.match)) for branch in self._sitting.branches.all]
+
+    def close(self) -> None:
+        """Take the table off the page and stop its bots. `match` and `branches` stay."""
+        self._sitting.close()
+        self._unhook()
+        close_all(self.widget)
+
+    def __repr__(self) -> str:
+        return f"<Table showing {self.match!r}>"
+
+    def _ipython_display_(self) -> None:
+        self._cell_ran()
+        self._still.display(self.widget, *self._picture())
+
+    def _picture(self) -> tuple[str, str]:
+        return showing.still(self._sitting, self._scene), repr(self)
+
+    def _change(self, game: Game) -> None:
+        with self._sitting.changing():
+            self._game = game
+            self._sitting.change(game)
+
+    def _cell_ran(self) -> None:
+        self._sitting.catch_up()
+        state, notes = self._parts.state, self._sitting.branches.current.match.notes
+        if state["place"] != self._sitting.moment or [note.id for note in notes] != [n["id"] for n in state["notes"]]:
+            with self._sitting.changing():
+                pass
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        details, sitting = dict(request), self._sitting
+        name, number = details.pop("do"), details.pop("id", None)
+        try:
+            if name == "rest":
+                self._still.update(*self._picture())
+                return
+            with sitting.changing():
+                if name == "look":
+                    palette(details["theme"])
+                    self._look = details["theme"], whole_number("pixels", details["pixels"], 1, 10**6)
+                    self._board.forget()
+                elif details.pop("place", sitting.moment) == sitting.moment:
+                    getattr(sitting, f"do_{name}")(**details)
+        finally:
+            self._parts.send({"done": number})
+
+    def _show(self) -> None:
+        sitting, seats = self._sitting, self.match.game.seats
+        blank = Scene(640, 120, "No picture")
+        blank.add(Text(320, 60, "This step cannot be drawn.", align="centre"))
+        self._scene = self._tried(lambda: showing.scene_on_show(sitting), blank)
+        if look := self._look:
+            self._tried(lambda: self._board.draw(self._scene, *look), None)
+        scores = self._tried(lambda: showing.scores(sitting), [{}] * seats)
+        with self._parts.hold_sync():
+            line = sitting.branches.current.match
+            if self._logged != (line, sitting.viewpoint):
+                self._logged = line, sitting.viewpoint
+                self._parts.log = self._tried(lambda: showing.log(line, sitting.viewpoint), [])
+            self._parts.state = showing.state(sitting, self._scene, scores)
+        if self._controls and differences(self._game, self.match.game):
+            self._game = self.match.game
+            self._controls.show(self._game)
+
+    def _tried(self, work: Callable[[], T], otherwise: T) -> T:
+        """The game's own code may fail at one step. The rest of the table must still work, to step away from it."""
+        try:
+            return work()
+        except Exception as error:
+            self._sitting.error, self._sitting.motion = explain(error), Motion.PAUSED
+            return otherwise
+
+
+def _after_each_cell(method: Callable[[], None]) -> Callable[[], None]:
+    """Returns the way to stop."""
+    if (shell := get_ipython()) is None:  # type: ignore[no-untyped-call]
+        return lambda: None
+
+    def hook(_: object = None) -> None:
+        method()
+
+    def unhook() -> None:
+        if hook in shell.events.callbacks["post_run_cell"]:
+            shell.events.unregister("post_run_cell", hook)
+
+    shell.events.register("post_run_cell", hook)
+    return unhook
