@@ -23,6 +23,7 @@ LARGEST = 10**12
 _YES = ("true", "yes", "y", "1", "1.0", "x", "on", "✓", "예", "참")
 _NO = ("false", "no", "n", "0", "0.0", "off", "아니오", "아니요", "거짓")
 _DASHES = ("-", "–", "—", "n/a")  # what people put where a number does not apply
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2})([., '’])(\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")  # 1,200 or 1.234,5
 _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|SPILL!|ERROR!)")
 
 
@@ -49,7 +50,9 @@ class Column:
         if len(text) > MOST_CHARACTERS:
             raise WorkbenchError(f"The cell has {len(text):,} characters: the limit is {MOST_CHARACTERS:,}.")
         if _FORMULA_ERROR.fullmatch(text):
-            raise WorkbenchError(f"The cell's formula gives {text}. Mend it, or put ' before a text such as +1.")
+            raise WorkbenchError(
+                f"The cell's formula gives {text}. Mend it, or put ' before a text that starts with +."
+            )
         if not text or (self.type is not str and text.lower() in _DASHES):
             if self.required:
                 raise WorkbenchError("The cell is empty." + (f" {suggest('', self._words)}" if self.choices else ""))
@@ -74,16 +77,17 @@ class Column:
 
     def _number(self, text: str, decimal_comma: bool) -> float:
         plain = re.sub("^[−–]", "-", unicodedata.normalize("NFKC", text).removeprefix("'"))
-        if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3}){2,}(\.\d+)?|[+-]?[1-9]\d{0,2}(,\d{3})+\.\d+", plain):
-            plain = plain.replace(",", "")
-        elif re.fullmatch(r"[+-]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d+)?", plain):
-            plain = re.sub("[ '’]", "", plain)
-        elif grouped := re.fullmatch(r"([+-]?[1-9]\d{0,2})([.,])(\d{3})", plain):
-            whole, mark, rest = grouped.groups()
-            if mark == "," or decimal_comma:
-                small = f"{whole}.{rest}".rstrip("0").rstrip(".")
-                other = small if len(small) < len(plain) else small + "0"
-                raise WorkbenchError(f"{text!r} can be read in two ways. Write {whole}{rest} or {other}.")
+        if grouped := _GROUPED.fullmatch(plain):
+            whole, mark, rest, fraction = grouped.groups(default="")
+            digits = whole + re.sub(r"\D", "", rest)
+            might_be_decimal = mark in ".," and len(rest) == 3 and not fraction
+            if not might_be_decimal:
+                plain = digits + fraction
+            elif mark == "," or decimal_comma:
+                if self.type is float or rest == "000":
+                    small = f"{whole}.{rest}".rstrip("0").rstrip(".") if rest.endswith("0") else f"{whole}.{rest}0"
+                    raise WorkbenchError(f"{text!r} can be read in two ways. Write {digits} or {small}.")
+                plain = digits
         if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", plain):
             raise WorkbenchError(f"{brief(text)} is not a number. Write one in digits, such as 3.")
         number = Decimal(plain.replace(",", "."))

@@ -48,9 +48,7 @@ class Headings:
     def header_of(self, lines: Sequence[Line]) -> tuple[int, int]:
         """How many columns the likeliest header names, and its place among the lines."""
         counts = [len(self.found_in(cells[:MOST_COLUMNS])) for _, cells in lines[:_HEADER_WITHIN]] or [0]
-        best = max(counts)
-        tied = [place for place, count in enumerate(counts) if count == best]
-        return best, tied[0]
+        return max(counts), counts.index(max(counts))
 
 
 def tidy(text: str) -> str:
@@ -129,7 +127,7 @@ def _decoded(name: str, data: bytes) -> str:
         encodings = ["utf-32"]
     elif data.startswith((b"\xff\xfe", b"\xfe\xff")):
         encodings = ["utf-16"]
-    elif b"\0" in data[:1000]:
+    elif data[:1000].count(0) > len(data[:1000]) / 20:
         encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
     else:
         encodings = ["utf-8-sig", *_legacy_encoding(data)]
@@ -187,7 +185,7 @@ def _lines(name: str, text: str, separator: str, strict: bool) -> Iterator[Line]
 def _from_workbook(name: str, data: bytes, headings: Headings, tab: str) -> Sheet:
     import fastexcel
 
-    _check_workbook(name, data)
+    data = _checked_workbook(name, data)
     tabs: dict[str, list[Line]] = {}
     try:
         book = fastexcel.read_excel(data)
@@ -212,30 +210,41 @@ def _from_workbook(name: str, data: bytes, headings: Headings, tab: str) -> Shee
     return arrange(f"{name}, sheet {title}" if len(tabs) > 1 else name, tabs[title], headings)
 
 
-def _check_workbook(name: str, data: bytes) -> None:
-    """The reader lays a sheet out whole, so one stray cell far away would fill the memory."""
+def _checked_workbook(name: str, data: bytes) -> bytes:
+    """A copy in which a failed formula is its text, such as #REF!, where the reader would see an empty cell."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as book:
-            if "xl/workbook.xml" not in book.namelist():
-                raise _not_a_workbook(name)
-            parts = [part for part in book.infolist() if part.filename.endswith(".xml")]
-            if sum(part.file_size for part in parts) > _MOST_UNPACKED:
+            wanted = [part for part in book.infolist() if part.filename.endswith((".xml", ".rels"))]
+            if sum(part.file_size for part in wanted) > _MOST_UNPACKED:
                 raise WorkbenchError(f"{name} is too large: the limit is {_MOST_UNPACKED:,} bytes unpacked.")
-            sheets = [book.read(part) for part in parts if "worksheets/" in part.filename]
+            parts = {part.filename: book.read(part) for part in wanted}
     except WorkbenchError:
         raise
     except Exception:  # a damaged zip raises errors of half a dozen families
         raise _not_a_workbook(name) from None
-    for sheet in sheets:
-        filled = re.findall(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', sheet)
-        rows = max((int(row) for _, row in filled), default=0)
-        letters = max((letters for letters, _ in filled), key=lambda letters: (len(letters), letters), default=b"")
-        columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-        if rows > MOST_LINES or columns > MOST_COLUMNS or rows * columns > _MOST_CELLS:
-            raise WorkbenchError(
-                f"{name} reaches row {rows:,} and column {letters.decode()}: the limit is {MOST_LINES:,} rows, "
-                f"{MOST_COLUMNS} columns and {_MOST_CELLS:,} cells. Delete the stray cells."
-            )
+    if "xl/workbook.xml" not in parts:
+        raise _not_a_workbook(name)
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as book:
+        for part, xml in parts.items():
+            if "worksheets/" in part:
+                _check_extent(name, xml)
+                xml = re.sub(rb'(<(?:\w+:)?c\s[^<>]*?\bt=)"e"', rb'\1"str"', xml)
+            book.writestr(part, xml)
+    return copy.getvalue()
+
+
+def _check_extent(name: str, xml: bytes) -> None:
+    """The reader lays a sheet out whole, so one stray cell far away would fill the memory."""
+    filled = re.findall(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', xml)
+    rows = max((int(row) for _, row in filled), default=0)
+    letters = max((letters for letters, _ in filled), key=lambda letters: (len(letters), letters), default=b"")
+    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    if rows > MOST_LINES or columns > MOST_COLUMNS or rows * columns > _MOST_CELLS:
+        raise WorkbenchError(
+            f"{name} reaches row {rows:,} and column {letters.decode()}: the limit is {MOST_LINES:,} rows, "
+            f"{MOST_COLUMNS} columns and {_MOST_CELLS:,} cells. Delete the stray cells."
+        )
 
 
 def _not_a_workbook(name: str) -> WorkbenchError:
