@@ -9,6 +9,11 @@ from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
 
 if TYPE_CHECKING:
+    from workbench.analysis.balancing import balance
+    from workbench.analysis.comparison import compare
+    from workbench.analysis.diagnosing import diagnose
+    from workbench.analysis.sensitivities import sensitivity
+    from workbench.analysis.sweeping import sweep
     from workbench.play.bot import Bot, bot
     from workbench.play.game import Game, load
     from workbench.play.match import Match
@@ -18,6 +23,11 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
+    "balance": "analysis.balancing",
+    "compare": "analysis.comparison",
+    "diagnose": "analysis.diagnosing",
+    "sensitivity": "analysis.sensitivities",
+    "sweep": "analysis.sweeping",
     "table": "ui.table",
     "Bot": "play.bot",
     "Run": "play.run",
@@ -33,9 +43,14 @@ __all__ = [
     "Match",
     "Run",
     "WorkbenchError",
+    "balance",
     "bot",
+    "compare",
+    "diagnose",
     "load",
+    "sensitivity",
     "simulate",
+    "sweep",
     "table",
 ]
 

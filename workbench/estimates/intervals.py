@@ -70,7 +70,9 @@ class Sample:
         return max(low, self.limits[0]), min(high, self.limits[1])
 
     def scaled(self, factor: float) -> Sample:
-        (least, most), (floor, ceiling) = (sorted(end * factor for end in ends) for ends in (self.extremes, self.limits))
+        (least, most), (floor, ceiling) = (
+            sorted(end * factor for end in ends) for ends in (self.extremes, self.limits)
+        )
         variance = self.variance * factor**2
         return Sample(self.games, self.mean * factor, variance, (least, most), (floor, ceiling), self.support)
 

@@ -36,7 +36,10 @@ def plain(text: object) -> str:
 def heading(title: str, note: str = "", width: int = WIDTH) -> alt.TitleParams:
     letters = (width + 40) // 6
     return alt.TitleParams(
-        textwrap.wrap(plain(title), letters * 5 // 6), subtitle=textwrap.wrap(plain(note), letters), frame="group"
+        textwrap.wrap(plain(title), letters * 5 // 6),
+        subtitle=textwrap.wrap(plain(note), letters),
+        frame="group",
+        anchor="start",
     )
 
 

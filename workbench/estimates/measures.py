@@ -97,6 +97,13 @@ def estimate(measures: Sequence[Measure]) -> list[Estimate]:
     return [Estimate(measure.metric, measure.subject, measure.share, samples[measure]) for measure in measures]
 
 
+def estimate_share(metric: str, subject: str, hits: int, games: int) -> Estimate:
+    """From a count of the games in which something happened."""
+    mean = hits / games
+    variance = mean * (1 - mean) * games / max(games - 1, 1)
+    return Estimate(metric, subject, True, Sample(games, mean, variance, extremes=(0.0, 1.0), limits=(0.0, 1.0)))
+
+
 def estimate_differences(before: Sequence[Measure], after: Sequence[Measure]) -> list[Estimate]:
     """After minus before for each measure that both have, with games of the same number as pairs."""
     later = {measure.key: measure for measure in after}

@@ -1,0 +1,1 @@
+"""Questions put to a game: compare, sweep, sensitivity, diagnose and balance."""

@@ -1,0 +1,144 @@
+"""Dead and dominant rules: what is never used, and what a player cannot do without."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from workbench.analysis.evidence import Evidence
+from workbench.analysis.findings import FIGURE, Finding, Never, Worry
+from workbench.estimates.frames import distinct
+from workbench.estimates.measures import Estimate, estimate_share
+from workbench.estimates.wording import counted, figure
+
+_TOPIC = "rules"
+_DOMINANT = 0.95  # of the decisions that offer another kind of action too
+_MOST_OPTIONS = 60  # a kind with more, such as every move on a board, will always have some unused
+_OFTEN_OFFERED = 10  # of the replayed games
+_MOST_BARRED = 12
+_RAREST_CARDS = 3
+
+
+def actions(evidence: Evidence) -> Iterator[Finding]:
+    offered = {kind for offer in evidence.offers for kind in offer.options.values()}
+    uses = evidence.decisions.select("game", subject="action_kind")
+    for found, example in _usage(evidence, "action_used", uses, evidence.action_kinds):
+        name = f"The action “{found.subject}”"
+        advice = "It is on offer, so make it worth taking, or drop it."
+        if found.subject not in offered:
+            advice = "It was not on offer in the games replayed: check when it becomes legal."
+        yield Finding(_TOPIC, found, _used(name, "is taken", "was never taken", found), Never(advice, 0.5), example)
+
+
+def events(evidence: Evidence) -> Iterator[Finding]:
+    uses = evidence.frames.events.lazy().select("game", subject="event")
+    for found, example in _usage(evidence, "event_seen", uses, evidence.event_names):
+        sentence = _used(f"The event “{found.subject}”", "happens", "never happened", found)
+        worry = Never("Its rule is dead, very rare, or switched off by a parameter.", 0.3)
+        yield Finding(_TOPIC, found, sentence, worry, example)
+
+
+def cards(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]:
+    """The least used cards. A card counts as used when a chosen action names it, other than a discard.
+
+    Where actions do not name the cards, events stand in. Where those do not either, nothing can be said.
+    """
+    if not evidence.cards:
+        return
+    kept = evidence.decisions.filter(~pl.col("action_kind").cast(pl.String).str.contains("discard"))
+    trace = evidence.frames.events.lazy()
+    fields = [name for name, kind in trace.collect_schema().items() if kind == pl.String]
+    mentions = [
+        trace.select("game", text=pl.col(name).cast(pl.String))
+        for name in fields
+        if name not in ("event", "action_kind")
+    ]
+    for texts in (kept.select("game", text=pl.col("action").cast(pl.String)), pl.concat(mentions)):
+        usage = _usage(evidence, "card_used", _naming(texts, evidence.cards), evidence.cards)
+        if 2 * sum(example is not None for _, example in usage) < len(usage):
+            continue
+        for place, (found, example) in enumerate(sorted(usage, key=lambda use: use[0].value or 0)):
+            if place < _RAREST_CARDS or example is None or found.subject in wanted:
+                name = f"The card “{found.subject}”" + ("" if example is None else ", one of the least used,")
+                worry = Never("Make it playable, make it better, or take it out.", 0.55)
+                yield Finding(_TOPIC, found, _used(name, "is used", "was never used", found), worry, example)
+        return
+
+
+def options(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]:
+    """Particular actions, such as "bid 7", that are often on offer and never taken though their kind is."""
+    by_kind: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for offer in evidence.offers:
+        for text, kind in offer.options.items():
+            by_kind[kind][text].add(offer.game)
+    kinds_taken = set(distinct(evidence.decisions, pl.col("action_kind").cast(pl.String)))
+    texts = [
+        text
+        for kind, offered in by_kind.items()
+        if kind in kinds_taken and len(offered) <= _MOST_OPTIONS and "discard" not in kind
+        for text, games in offered.items()
+        if len(games) >= _OFTEN_OFFERED
+    ]
+    uses = evidence.decisions.select("game", subject="action")
+    for found, example in _usage(evidence, "option_used", uses, sorted({*texts, *wanted})):
+        if example is None or found.subject in wanted:
+            sentence = _used(f"The option “{found.subject}”", "is taken", "was often on offer but never taken", found)
+            yield Finding(_TOPIC, found, sentence, Never("Something else always looks better.", 0.25), example)
+
+
+def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]:
+    """For each kind of action that is ever chosen over another kind, what it costs to do without."""
+    open_offers = [offer for offer in evidence.offers if len(set(offer.options.values())) > 1]
+    chances = Counter(kind for offer in open_offers for kind in set(offer.options.values()))
+    taken = Counter(offer.options[offer.chosen] for offer in open_offers)
+    kinds = wanted or [kind for kind, _ in taken.most_common(_MOST_BARRED)]
+    for kind in kinds:
+        won, even = evidence.barred(kind, among=len(kinds))
+        rate = taken[kind] / max(chances[kind], 1)
+        if won.surely_outside(low=even):
+            meaning = "The action matters."
+        elif won.surely_outside(high=even):
+            meaning = "It does better without: the action is a trap, at least for these bots."
+        else:
+            meaning = "It loses nothing that these games can show."
+        advice = (
+            f"It is chosen {figure(rate, share=True)} of the time over other actions, which may be mere decoration."
+        )
+        yield Finding(
+            _TOPIC,
+            replace(won, metric="barred", subject=kind),
+            f"A player who avoids “{kind}” wins {FIGURE} of games, against {figure(even, share=True)} "
+            f"otherwise. {meaning}",
+            Worry(advice, 0.65, low=even * 0.75) if rate >= _DOMINANT else None,
+        )
+
+
+def _used(name: str, does: str, never: str, found: Estimate) -> str:
+    return (
+        f"{name} {does} in {FIGURE} of games." if found.value else f"{name} {never} in {counted(found.games, 'game')}."
+    )
+
+
+def _usage(
+    evidence: Evidence, metric: str, uses: pl.LazyFrame, subjects: Sequence[str]
+) -> list[tuple[Estimate, int | None]]:
+    """For each subject, the share of games that have a row for it, and the first of those games."""
+    tally = uses.group_by(pl.col("subject").cast(pl.String)).agg(
+        games=pl.col("game").n_unique(), first=pl.col("game").min()
+    )
+    seen = {subject: (games, first) for subject, games, first in tally.collect().iter_rows()}
+    counts = [(subject, *seen.get(subject, (0, None))) for subject in subjects]
+    return [(estimate_share(metric, subject, games, evidence.frames.count), first) for subject, games, first in counts]
+
+
+def _naming(texts: pl.LazyFrame, names: Sequence[str]) -> pl.LazyFrame:
+    """Rows of game and subject, for each name that stands in a text as whole words. The longest name wins."""
+    pattern = re.compile(
+        rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?![A-Za-z0-9_])"
+    )
+    pairs = [(text, name) for text in distinct(texts, pl.col("text")) for name in pattern.findall(text)]
+    return texts.join(pl.LazyFrame(pairs, schema={"text": pl.String, "subject": pl.String}, orient="row"), on="text")

@@ -1,0 +1,164 @@
+"""`wb.compare`: what changes between two versions of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from workbench.analysis.contrast import Contrast, contrasts
+from workbench.analysis.naming import capital, joined, phrase, setting_text, shift, title_of
+from workbench.analysis.result import Result
+from workbench.analysis.trials import Trials
+from workbench.errors import WorkbenchError, brief
+from workbench.estimates.custom import Metrics, check_metrics
+from workbench.estimates.display import Chart
+from workbench.estimates.frames import Frames
+from workbench.estimates.measures import to_frame
+from workbench.estimates.summary import flag_changes
+from workbench.estimates.wording import counted, figure
+from workbench.play.game import Game, checked_game
+from workbench.play.plan import DECISION_CAP
+from workbench.play.run import Run
+from workbench.play.simulation import Bots
+
+_MOST_SENTENCES = 8
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Comparison(Result):
+    """`frame` holds estimates of b minus a, with `flagged`."""
+
+    runs: dict[str, Run]
+    """Both runs by label, a first."""
+    _frames: dict[str, Frames]
+    _contrasts: list[Contrast]
+    _metrics: Metrics
+
+    def charts(self) -> list[Chart]:
+        from workbench.estimates.charts import run_charts
+        from workbench.estimates.marks import interval_chart
+
+        first, second = self.runs
+        changes = [
+            interval_chart(
+                {"": [each.change for each in self._contrasts if each.change.metric == metric]},
+                f"Change: {title_of(metric).lower() if metric not in self._metrics else metric}",
+                f"{second} minus {first}, with 95% intervals.",
+                guides=[0],
+                signed=True,
+            )
+            for metric in ("win", "points" if "points" in self.frame["metric"] else "score")
+        ]
+        return [*changes, *run_charts(self._frames, self._metrics).values()]
+
+
+def compare(
+    a: Game | Run,
+    b: Game | Run,
+    *,
+    games: int = 2000,
+    bots: Bots = "greedy",
+    seed: int | None = None,
+    metrics: Metrics | None = None,
+    labels: tuple[str, str] | None = None,
+    rotate: bool = False,
+    max_decisions: int = DECISION_CAP,
+    workers: int | None = None,
+    executor: object = None,
+    progress: bool = True,
+) -> Comparison:
+    """Play two games on the same seeds and say what changes. Two finished runs are compared as they are."""
+    metrics = check_metrics(metrics)
+    if labels is not None and not _are_labels(labels):
+        raise WorkbenchError(f'labels must be two different texts, such as ("old", "new"), not {brief(labels)}.')
+    if isinstance(a, Run) != isinstance(b, Run):
+        raise WorkbenchError("Compare two games or two runs, not one of each. A run's game is run.game.")
+    if isinstance(a, Run) and isinstance(b, Run):
+        runs, given, recipe, seed = (a, b), [game for game in (a.game, b.game) if game], None, None
+        frames = [a.frames.shared_with(b.frames), b.frames.shared_with(a.frames)]
+        players = [joined(each.bots) for each in frames]
+        method = f"The first {counted(frames[0].count, 'game')} of each run, played by "
+        method += f"{', and by '.join(dict.fromkeys(players))}."
+        labels = labels or _labels(given, players)
+    else:
+        given = [checked_game(a), checked_game(b)]
+        trials = Trials(games, bots, seed, metrics, rotate, max_decisions, workers, executor, progress)
+        labels = labels or _labels(given)
+        runs = trials.play(given[0]), trials.play(given[1])
+        frames, seed = [run.frames for run in runs], trials.seed
+        method = f"{counted(games, 'game')} each on the same seeds, played by {trials.players}."
+        recipe = trials.recipe("compare", labels=tuple(labels))
+    found = contrasts(frames[0], frames[1], metrics)
+    flags = flag_changes([each.change for each in found])
+    sides = dict(zip(labels, frames, strict=True))
+    return Comparison(
+        title=f"{runs[0]._title}: from {labels[0]} to {labels[1]}",
+        method=f"{method} Ranges are 95% intervals.",
+        answers=_answers(found, flags, sides),
+        frame=to_frame(each.change for each in found).with_columns(flagged=pl.Series(flags, dtype=pl.Boolean)),
+        games=given,
+        seed=seed,
+        recipe=recipe,
+        runs=dict(zip(labels, runs, strict=True)),
+        _frames=sides,
+        _contrasts=found,
+        _metrics=metrics,
+    )
+
+
+def _are_labels(labels: object) -> bool:
+    return isinstance(labels, tuple | list) and list(map(type, labels)) == [str, str] and labels[0] != labels[1]
+
+
+def _labels(games: Sequence[Game], players: Sequence[str] = ("", "")) -> tuple[str, str]:
+    """The first thing that tells the two apart."""
+    if len(games) < 2:  # a run that was opened without its rules
+        return (players[0], players[1]) if players[0] != players[1] else ("a", "b")
+    (a, b), changed = games, []
+    if a._parameters.keys() == b._parameters.keys():
+        changed = [
+            name for name, declared in a._parameters.items() if not declared.same(a.params[name], b.params[name])
+        ]
+    settings = [setting_text({name: game.params[name] for name in changed}) for game in (a, b)]
+    choices = [(a.title, b.title), settings, players, [f"{age} {joined(changed)}" for age in ("old", "new") if changed]]
+    return next(((pair[0], pair[1]) for pair in choices if len(set(pair)) == 2 and len("".join(pair)) < 90), ("a", "b"))
+
+
+def _answers(found: Sequence[Contrast], flags: Sequence[bool], sides: dict[str, Frames]) -> list[str]:
+    answers = [
+        f"With {label}, {side.unfinished:,} of {counted(side.count, 'game')} never finished. The other figures "
+        "leave those out."
+        for label, side in sides.items()
+        if side.unfinished
+    ]
+    if any(side.unfinished == side.count for side in sides.values()):
+        return [*answers, "With no finished games on one side, there is nothing else to compare."]
+    if all(each.is_nil for each in found):
+        return [*answers, "Nothing changed: every pair of games had the same length, scores and winners."]
+    clear = [each for each, flagged in zip(found, flags, strict=True) if flagged]
+    told = _worth_telling(clear)
+    answers += [f"{capital(shift(each.before, each.after, each.change))}." for each in told]
+    if rest := [phrase(*each.change.key) for each in clear if each not in told]:
+        answers.append(f"Also changed: {joined(rest, 4)}. All are in the frame.")
+    if not clear:
+        answers.append("No change stands out from chance. More games would show smaller ones.")
+    wins = [each for each in found if each.change.metric == "win"]
+    if wins and not any(each in clear for each in wins):
+        reach = figure(max(abs(bound or 0) for each in wins for bound in each.change.bounds), share=True)
+        answers.append(
+            f"No win share clearly changes; a shift of up to {reach[:-1]} percentage points could be hiding."
+        )
+    return answers
+
+
+def _worth_telling(clear: Sequence[Contrast]) -> list[Contrast]:
+    """The largest changes, without those that only repeat another."""
+    room = {"score": 1, "point_share": 0, "decisions": int(all(each.change.metric != "turns" for each in clear))}
+    told: list[Contrast] = []
+    for each in sorted(clear, key=lambda each: (each.change.metric not in ("win", "unfinished"), -each.size)):
+        metric = each.change.metric
+        if sum(other.change.metric == metric for other in told) < room.get(metric, 3):
+            told.append(each)
+    return told[:_MOST_SENTENCES]

@@ -1,0 +1,65 @@
+"""How many games, and how deep a search, an analysis can afford.
+
+Work is counted in engine steps and never in seconds, so a seed gives the same result on any machine.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.analysis.trials import Trials
+from workbench.play.asking import native_for
+from workbench.play.bot import Bot, bot
+from workbench.play.game import Game
+from workbench.play.plan import lineup
+from workbench.play.simulation import Bots
+from workbench.play.worker import PLAY
+
+_STEPS_A_SECOND = 1_000_000
+"""Of one core, for a game as heavy as Harmonious Dice."""
+_INTERPRETED = 200  # times as slow
+_STEPS_FOR_A_FUNCTION = 300  # for each decision that a Python function takes
+_FEWEST_GAMES = 20
+_TRIAL_GAMES = 4
+_TRIAL_SIMULATIONS = 20
+_SIMULATIONS = (1000, 500, 200, 100, 50)
+
+
+@dataclass(frozen=True)
+class Effort:
+    game: Game
+    trials: Trials
+    scale: float = 1.0
+    """Stretches every allowance, for a designer who asked for more games."""
+
+    def seconds_a_game(self, bots: Bots) -> float:
+        run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
+        steps = run._steps * (1 if native_for(self.game._variant, PLAY) else _INTERPRETED)
+        if any(player._recipe is None for player in lineup(bots, self.game.seats)):
+            steps += _STEPS_FOR_A_FUNCTION * int(run.games["decisions"].sum())
+        return max(steps, 1) / _TRIAL_GAMES / _STEPS_A_SECOND / self.scale
+
+    def games(self, bots: Bots, seconds: float, most: int) -> int:
+        """A round number of games, at least a few whatever they cost."""
+        affordable = int(float(f"{seconds / self.seconds_a_game(bots):.2g}"))
+        return min(max(affordable - affordable % 10, _FEWEST_GAMES), most)
+
+    def searcher(self, seconds: float, games: int, seats: int) -> Bot:
+        """The deepest search that can hold `seats` seats for that many games, or else the lightest worth having."""
+        trial = [bot("mcts", simulations=_TRIAL_SIMULATIONS), *[bot("random")] * (self.game.seats - 1)]
+        each = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS * seats * games
+        return bot("mcts", simulations=next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1]))
+
+    def stronger_than(self, bots: Bots, seconds: float, games: int) -> list[Bot]:
+        """For each seat, the next rung up the ladder."""
+        players = lineup(bots, self.game.seats)
+        searcher = self.searcher(seconds, games, self.game.seats)
+
+        def next_rung(player: Bot) -> Bot:
+            if player._kind == "mcts":
+                return bot("mcts", simulations=min(4 * player._effort, 1_000_000), avoid=player._avoid)
+            if player._kind == "random" and self.game._variant.blueprint.can_evaluate:
+                return bot("greedy", avoid=player._avoid)
+            return bot("mcts", simulations=max(searcher._effort, 200), avoid=player._avoid)
+
+        return [next_rung(player) for player in players]

@@ -1,0 +1,202 @@
+"""The games that a diagnosis rests on, at one level of skill. Each set is played when a check first asks."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from workbench.analysis.effort import Effort
+from workbench.analysis.trials import Trials
+from workbench.engine.positions import zone_contents
+from workbench.errors import WorkbenchError
+from workbench.estimates.frames import Frames
+from workbench.estimates.measures import Estimate, Key, Measure, estimate
+from workbench.estimates.standard import standard_measures
+from workbench.estimates.summary import examples
+from workbench.play.bot import Bot, Strategy, as_bot, bot
+from workbench.play.game import Game
+from workbench.play.match import Match
+from workbench.play.run import Run
+from workbench.rules.records import kind_of_action
+
+OneBot = str | Bot | Strategy
+
+# Nominal seconds of one core (see effort.py) for each part of a diagnosis.
+_TABLE, _DUEL, _SEARCH, _BARRING, _SECOND_LOOK, _POSITIONS = 4, 1.5, 10, 8, 10, 2
+_USUAL_GAMES = 2000
+_SEARCHED_GAMES = 200
+_FEWEST_SEARCHED_AGAIN = 100
+_MOST_DECISIONS_KEPT = 500_000
+_GAMES_WITH_STANDINGS = 300
+_GAMES_REPLAYED, _DECISIONS_REPLAYED, _POSITIONS_A_GAME = 40, 4000, 5
+_SLIPS = 0.25
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One decision of a replayed game."""
+
+    game: int
+    step: int
+    options: dict[str, str]
+    """The kind of each action on offer, by its text."""
+    chosen: str
+
+
+def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
+    for given in (bots, second):
+        if isinstance(given, Sequence) and not isinstance(given, str):
+            raise WorkbenchError(
+                "diagnose takes one bot for all seats: with a mix, skill would pass for a seat's edge."
+            )
+    rival = None if second is None else as_bot(second)
+    effort = Effort(game, trials, scale=max((games or 0) / _USUAL_GAMES, 1))
+    if bots is not None:
+        player = as_bot(bots)
+    elif game._variant.blueprint.can_evaluate:
+        player = bot("greedy")
+    else:
+        player = effort.searcher(_TABLE, 1000, game.seats)
+    if games is None:
+        decisions = trials.run(game, player, 10).games.select(pl.mean("decisions")).item()
+        games = effort.games(
+            player, _TABLE, most=min(_USUAL_GAMES, max(int(_MOST_DECISIONS_KEPT / (decisions + 1)), 20))
+        )
+    return Evidence(game, player, games, effort, rival)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    game: Game
+    bot: Bot
+    games: int
+    effort: Effort
+    rival: Bot | None = None
+    """The bot for the second level, if the designer chose one."""
+    thinker: Bot | None = None
+    """The bot that stands for skill against random play, if not `bot`."""
+    stage: int = 0
+
+    @cached_property
+    def run(self) -> Run:
+        return self._play(self.bot, self.games, events=True)
+
+    @property
+    def frames(self) -> Frames:
+        return self.run.frames
+
+    @cached_property
+    def summary(self) -> dict[Key, Estimate]:
+        return {each.key: each for each in estimate(standard_measures(self.frames))}
+
+    @cached_property
+    def examples(self) -> dict[str, int]:
+        return examples(self.frames)
+
+    @cached_property
+    def decisions(self) -> pl.LazyFrame:
+        rows = self.run.scan("events").filter(pl.col("event") == "decision")
+        return rows.select("game", "action", "action_kind", "options").collect().lazy()
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.frames.finished_players.select((pl.col("score") != 0).any()).collect().item())
+
+    @cached_property
+    def standings(self) -> pl.LazyFrame:
+        """Of the run's first games: scoring after every turn can cost more than the play."""
+        return self._play(self.bot, min(self.games, _GAMES_WITH_STANDINGS), standings=True).scan("standings")
+
+    @property
+    def action_kinds(self) -> list[str]:
+        return [kind_of_action(kind.cls) for kind in self.game._variant.blueprint.actions.values()]  # type: ignore[arg-type]
+
+    @property
+    def event_names(self) -> list[str]:
+        return list(dict.fromkeys(kind.cls._name for kind in self.game._variant.blueprint.events.values()))  # type: ignore[attr-defined]
+
+    @cached_property
+    def cards(self) -> list[str]:
+        """The names of what lies in the zones as games start and end."""
+        states = [state for match in list(self._replays.values())[:10] for state in (match.at(0), match)]
+        held = [zone for state in states for zone in zone_contents(state._variant, state._machine.cells).values()]
+        return sorted(
+            {card for zone in held if isinstance(zone, list) for card in zone if isinstance(card, str) and card}
+        )
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """Traces hold what was chosen. What else was on offer comes from stepping through the first games."""
+        offers = []
+        for number, ended in self._replays.items():
+            match = ended.at(0)
+            for step, action in enumerate(ended.history):
+                options = {str(option): kind_of_action(type(option)) for option in match._machine.options}
+                offers.append(Offer(number, step, options, action))
+                match.apply(action)
+        return offers
+
+    def crossroads(self) -> Iterator[tuple[int, Match]]:
+        """A few decisions with a real choice from each replayed game, drawn by lot."""
+        for number, ended in self._replays.items():
+            steps = [offer.step for offer in self.offers if offer.game == number and len(offer.options) > 1]
+            for step in random.Random(ended.seed).sample(steps, min(len(steps), _POSITIONS_A_GAME)):
+                yield number, ended.at(step)
+
+    @cached_property
+    def searcher(self) -> Bot:
+        """For one seat of whole games."""
+        return self.effort.searcher(_SEARCH, _SEARCHED_GAMES, seats=1)
+
+    @property
+    def analyst(self) -> Bot:
+        """For single positions, which leave time for a deeper search."""
+        return bot("mcts", simulations=min(5 * self.searcher._effort, 1000))
+
+    def duel(self, player: Bot, others: Bot, seconds: float | None = None) -> tuple[Estimate, float]:
+        """The win share of one player among others, taking each seat in turn, and what it would be without skill."""
+        seats = self.game.seats
+        table = [bot(player, name="one"), *[bot(others, name="others")] * (seats - 1)]
+        seconds = seconds or (_SEARCH if player._kind == "mcts" and others._kind != "mcts" else _DUEL)
+        games = self.effort.games(table, seconds, most=self.games)
+        players = self._play(table, max(games - games % seats, 1), rotate=True).frames.finished_players
+        (won,) = estimate([Measure("win", "one", players.filter(pl.col("bot") == "one"), pl.col("win"), share=True)])
+        usual = self._play(others, games).frames.finished_players if seats == 1 else players
+        return won, usual.select(pl.mean("win")).collect().item() or 0.0
+
+    def barred(self, kind: str, among: int) -> tuple[Estimate, float]:
+        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=min(_BARRING / among, _TABLE))
+
+    def same_deals(self) -> tuple[Bot, Frames, Frames]:
+        """The same seeds twice. A bot that never slips would repeat itself, and all would seem decided by the deal."""
+        player = bot(self.bot, mistakes=max(self.bot._mistakes, _SLIPS))
+        games = self.effort.games(player, _DUEL, most=self.games)
+        return player, self._play(player, games, bot_seed=1).frames, self._play(player, games, bot_seed=2).frames
+
+    @cached_property
+    def second_level(self) -> Evidence:
+        """Searching players where enough of their games can be afforded, and otherwise ones who slip."""
+        player, thinker = self.rival, None
+        if player is None and self.bot._kind == "random" and self.game._variant.blueprint.can_evaluate:
+            player = bot("greedy")
+        if player is None and self.bot._kind != "mcts":
+            player = thinker = self.effort.searcher(_SECOND_LOOK, 2 * _SEARCHED_GAMES, self.game.seats)
+            if self.effort.seconds_a_game(player) * _FEWEST_SEARCHED_AGAIN > _SECOND_LOOK:
+                player, thinker = None, self.searcher
+        if player is None:
+            player = bot(self.bot, mistakes=min(self.bot._mistakes + _SLIPS, 1))
+        games = self.effort.games(player, _SECOND_LOOK if player._kind == "mcts" else _TABLE, most=self.games)
+        return replace(self, bot=player, games=games, thinker=thinker, stage=1)
+
+    @cached_property
+    def _replays(self) -> dict[int, Match]:
+        first = self.frames.games.lazy().head(_GAMES_REPLAYED).collect()
+        affordable = first.filter(pl.col("decisions").cum_sum() - pl.col("decisions") < _DECISIONS_REPLAYED)
+        return {number: self.run.replay(number) for number in affordable["game"]}
+
+    def _play(self, bots: Bot | list[Bot], games: int, **options: object) -> Run:
+        return self.effort.trials.run(self.game, bots, games, stage=self.stage, **options)

@@ -1,0 +1,75 @@
+"""An analysis's arguments as plain JSON, so that a stored result can be checked by running it again."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import json
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from workbench.errors import WorkbenchError, brief
+from workbench.play.bot import Bot, as_bot
+from workbench.play.game import Game
+
+if TYPE_CHECKING:
+    from workbench.analysis.result import Result
+
+Recipe = dict[str, Any]
+
+_ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose")
+_NEVER_STORED = {"metrics", "workers", "executor", "progress"}
+
+
+def make_recipe(analysis: str, **options: object) -> Recipe | None:
+    """None if an option holds a designer's own code."""
+    try:
+        text = json.dumps({name: _written(value) for name, value in options.items()}, allow_nan=False)
+    except (TypeError, ValueError):
+        return None
+    return {"analysis": analysis, "options": json.loads(text)}
+
+
+def reproduce(recipe: Recipe, games: Sequence[Game]) -> Result:
+    """Run an analysis again on `result.games`. The recipe may come from a stranger's file."""
+    try:
+        if recipe["analysis"] not in _ANALYSES or _NEVER_STORED & set(recipe["options"]):
+            raise ValueError
+        analysis = getattr(importlib.import_module("workbench"), recipe["analysis"])
+        options = {name: _read(value) for name, value in recipe["options"].items()}
+        inspect.signature(analysis).bind(*games, **options)
+    except (TypeError, ValueError, KeyError, AttributeError, RecursionError):
+        raise WorkbenchError(f"This is not the recipe of an analysis: {brief(recipe)}.") from None
+    result: Result = analysis(*games, **options)
+    return result
+
+
+def _written(value: object) -> object:
+    """JSON has no tuples, bots, tables or keys but text, so those are tagged."""
+    match value:
+        case Bot():
+            return {"bot": value._recipe} if value._recipe else value
+        case pl.DataFrame():
+            return [_written(row) for row in value.to_dicts()]
+        case Mapping():
+            return {"pairs": [[_written(key), _written(item)] for key, item in value.items()]}
+        case tuple():
+            return {"tuple": list(map(_written, value))}
+        case list():
+            return list(map(_written, value))
+    return value
+
+
+def _read(value: Any) -> Any:
+    match value:
+        case {"bot": dict(options)}:
+            return as_bot(options)
+        case {"pairs": pairs}:
+            return {_read(key): _read(item) for key, item in pairs}
+        case {"tuple": items}:
+            return tuple(map(_read, items))
+        case list():
+            return list(map(_read, value))
+    return value
