@@ -11,14 +11,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol
 
 from workbench.engine.compiler.kernels import words
-from workbench.play.asking import native_for
+from workbench.play import machine_code
 from workbench.play.batches import Batch
 from workbench.play.failures import explained
+from workbench.play.game import Game
+from workbench.play.machine_code import PATIENCE, native_for
 from workbench.play.plan import Plan
-from workbench.play.worker import PLAY, Failure, Halted, Worker
+from workbench.play.worker import Failure, Halted, Worker
 
 _MOST_GAMES, _MOST_ROWS = 50_000, 500_000  # in a batch
-_PATIENCE = 0.05  # seconds between looks for an interrupt
 
 
 class Crew(Protocol):
@@ -44,6 +45,11 @@ class Stop:
         return bool(self.flag[0])
 
 
+def is_ready(game: Game) -> bool:
+    """Whether a compiled run would start at once. If not, the compiling starts in the background."""
+    return machine_code.is_ready(game._variant)
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -55,7 +61,7 @@ class Threads:
 
     def __init__(self, plan: Plan, workers: int | None, stop: Stop) -> None:
         self._plan, self._stop, self._own = plan, stop, threading.local()
-        self._native = native_for(plan.variant, PLAY) if plan.compiled else None
+        self._native = native_for(plan.variant) if plan.compiled else None
         threaded = self._native is not None and not plan.has_functions
         self.size = (workers or cores()) if threaded else 0
         self._pool = ThreadPoolExecutor(self.size, "workbench-run") if threaded else None
@@ -102,7 +108,7 @@ def play_batches(
                 waiting.append(team.submit(first, count))
                 first += count
             with contextlib.suppress(TimeoutError):
-                batch = waiting[0].result(_PATIENCE)
+                batch = waiting[0].result(PATIENCE)
                 waiting.popleft()
                 if isinstance(batch, Failure):
                     stop.set()

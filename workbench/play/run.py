@@ -15,14 +15,14 @@ from workbench.engine.compiler.kernels import words
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.frames import EventsNotRecorded, Frame, Frames
 from workbench.estimates.wording import counted
-from workbench.play.asking import native_for
 from workbench.play.batches import Batch, frames_of, joined
 from workbench.play.failures import explained
 from workbench.play.game import Game
+from workbench.play.machine_code import native_for
 from workbench.play.match import Match
 from workbench.play.plan import Plan
 from workbench.play.seeds import whole_number
-from workbench.play.worker import PLAY, Failure, Worker, replayed
+from workbench.play.worker import Failure, Worker, replayed
 
 if TYPE_CHECKING:
     from workbench.estimates.custom import Metrics
@@ -191,7 +191,7 @@ def describe(plan: Plan) -> str:
 
 def _moves_of(plan: Plan, number: int) -> list[int]:
     """Built-in bots repeat themselves exactly, so the game is simply played again."""
-    native = native_for(plan.variant, PLAY) if plan.compiled else None
+    native = native_for(plan.variant) if plan.compiled else None
     worker = Worker(dataclasses.replace(plan, events=False, standings=False), native, words(1))
     if isinstance(outcome := worker.play(number, 1), Failure):
         raise explained(plan, outcome)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import time
 import uuid
 from array import array
@@ -14,12 +15,13 @@ from numpy.typing import NDArray
 
 from workbench.bots.mind import STEPS
 from workbench.bots.thinker import Thinker
-from workbench.engine.compiler.kernels import Fault, Kernel, Words, numbers, words
+from workbench.engine.compiler.kernels import Fault, Words, numbers, words
 from workbench.engine.kinds import text_of
 from workbench.errors import RulesError, WorkbenchError
 from workbench.play import loop
 from workbench.play.batches import Batch, score_schema
 from workbench.play.game import Game
+from workbench.play.machine_code import KERNELS
 from workbench.play.match import Match
 from workbench.play.plan import Plan
 from workbench.play.traces import describe_records
@@ -28,7 +30,6 @@ from workbench.rules.chance import mix
 if TYPE_CHECKING:
     from workbench.engine.compiler.native import NativeGame
 
-PLAY = Kernel(loop.play_games)
 _GROWING = {
     "rows": (loop.ROWS_USED, loop.ROWS_ROOM),
     "records": (loop.RECORDS_USED, loop.RECORDS_ROOM),
@@ -115,7 +116,8 @@ class Worker:
     def _play_until(self, end: int) -> None:
         mind, state = self._thinker.mind, self._ledger.state
         state[loop.END] = end
-        while (status := (PLAY if self._compiled else loop.play_games)(mind, self._ledger)) != loop.DONE:
+        play = functools.partial(KERNELS.call, loop.play_games) if self._compiled else loop.play_games
+        while (status := play(mind, self._ledger)) != loop.DONE:
             if status == loop.HALTED:
                 raise Halted
             if status == loop.FULL:

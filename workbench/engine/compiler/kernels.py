@@ -10,15 +10,20 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import inspect
+import os
+import subprocess
+import sys
 import threading
 import types
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from workbench.engine import header, ops
 from workbench.engine.compiler import abi
+from workbench.errors import WorkbenchError
 from workbench.rules import chance
 
 if TYPE_CHECKING:
@@ -48,48 +53,72 @@ def has_fault(machine: int) -> bool:
     return ctypes.c_int64.from_address(machine + 8 * abi.FAULT).value != 0
 
 
-class Kernel:
-    """The compiled form of a function that takes whole numbers and buffers, and returns a whole number."""
+class Kernels:
+    """The compiled forms of functions that take whole numbers and buffers, and return a whole number.
 
-    def __init__(self, function: Callable[..., int]) -> None:
-        self._function = function
+    The first must call all the others, directly or not.
+    """
+
+    def __init__(self, *functions: Callable[..., int]) -> None:
+        self._functions = functions
         self._lock = threading.Lock()
-        self._entry: Callable[..., int] | None = None
-        self._engine: object = None  # owns the machine code
+        self._loading: Future[None] | None = None
+        self._entries: dict[object, Callable[..., int]] = {}
+        self._engine: Any = None  # owns the machine code
 
-    @property
-    def ready(self) -> bool:
-        return self._entry is not None
-
-    def load(self) -> Callable[..., int]:
-        """Blocks while it compiles."""
+    def load(self) -> Future[None]:
+        """Starts to load or compile them, in the background. After a failure, it tries again."""
         with self._lock:
-            if self._entry is None:
-                from workbench.engine.compiler import objects
+            if self._loading is None or (self._loading.done() and self._loading.exception()):
+                self._loading = Future()
+                threading.Thread(
+                    target=self._load, args=(self._loading,), name="workbench-kernels", daemon=True
+                ).start()
+            return self._loading
 
-                code = objects.cached(f"{self._function.__name__}-{self._digest()}", self._compile)
-                self._engine, address = objects.link(code)
-                self._entry = ctypes.CFUNCTYPE(ctypes.c_int32)(address)
-            return self._entry
-
-    def __call__(self, *arguments: Any) -> int:
-        """Runs without the GIL."""
+    def call(self, function: Callable[..., int], *arguments: Any) -> int:
+        """Once they are loaded. It runs without the GIL."""
         result, error = ctypes.c_int64(), ctypes.c_void_p()
-        if (self._entry or self.load())(ctypes.byref(result), ctypes.byref(error), *_flattened(arguments)):
+        if self._entries[function](ctypes.byref(result), ctypes.byref(error), *_flattened(arguments)):
             raise Fault
         return result.value
 
-    def _compile(self) -> bytes:
-        from workbench.engine.compiler import objects, twins
+    def _load(self, loading: Future[None]) -> None:
+        try:
+            from workbench.engine.compiler import objects
 
-        return objects.emit(*twins.lower(self._function))
+            self._engine = objects.link(objects.cached(f"kernels-{self._digest()}", self._compile))
+            for function in self._functions:
+                address = self._engine.get_function_address(function.__name__)
+                self._entries[function] = ctypes.CFUNCTYPE(ctypes.c_int32)(address)
+        except Exception as error:
+            loading.set_exception(error)
+        else:
+            loading.set_result(None)
+
+    def _compile(self) -> bytes:
+        """In a process of its own, which works beside the game's compile and takes Numba's memory away with it."""
+        names = [f"{function.__module__}:{function.__name__}" for function in self._functions]
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+        # Numba would optimise each function again in every caller. Once, at the end, takes half the time.
+        environment |= {
+            "NUMBA_OPT": "0",
+            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)]),
+        }
+        command = [sys.executable, "-P", "-m", f"{__package__}.twins", *names]
+        done = subprocess.run(command, env=environment, capture_output=True, start_new_session=True, check=False)
+        if done.returncode:
+            raise WorkbenchError(
+                "The bots could not be compiled; compiled=False plays without that. The compiler said: "
+                + done.stderr.decode(errors="replace")[-2000:]
+            )
+        return done.stdout
 
     def _digest(self) -> str:
-        digest = hashlib.sha256()
-        for name in ("kernels.py", "twins.py", "objects.py"):
-            digest.update(Path(__file__).with_name(name).read_bytes())
-        functions = reachable(self._function)
-        for file in sorted({*map(inspect.getfile, (*functions, abi, header, ops, chance))}):
+        digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
+        functions = reachable(self._functions[0])
+        siblings = (str(Path(__file__).with_name(name)) for name in ("kernels.py", "twins.py", "objects.py"))
+        for file in sorted({*siblings, *map(inspect.getfile, (*functions, abi, header, ops, chance))}):
             digest.update(Path(file).read_bytes())
         for function in functions:  # constants may come from anywhere
             used = (function.__globals__.get(name) for name in function.__code__.co_names)

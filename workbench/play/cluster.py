@@ -1,0 +1,53 @@
+"""Plays a run's batches on a Dask cluster, or on any executor with `submit`."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from typing import Any
+
+from workbench.engine.compiler.kernels import words
+from workbench.errors import WorkbenchError, brief
+from workbench.play.batches import Batch
+from workbench.play.dispatch import cores
+from workbench.play.machine_code import native_for
+from workbench.play.parcels import pack, unpack
+from workbench.play.plan import Plan
+from workbench.play.worker import Failure, Worker
+
+_own = threading.local()  # in each thread of a remote worker: the run that it served last
+
+
+def checked_executor(executor: object) -> Any:
+    if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
+        raise WorkbenchError(f"executor cannot be {brief(executor)}: it takes a Dask client, distributed.Client(...).")
+    return executor
+
+
+class Cluster:
+    """A batch follows from the plan and its numbers alone, so a scheduler may play it again wherever it likes."""
+
+    seconds = 0.5
+
+    def __init__(self, plan: Plan, executor: Any, workers: int | None) -> None:
+        self._executor, self._parcel, self._name = executor, pack(plan), uuid.uuid4().hex
+        self._is_dask = hasattr(executor, "nthreads")
+        if getattr(executor, "status", "running") != "running":
+            raise WorkbenchError(f"The Dask client is {executor.status}. Start a new one: distributed.Client(...).")
+        self.size = workers or (sum(executor.nthreads().values()) if self._is_dask else 0) or cores()
+
+    def submit(self, first: int, count: int) -> Any:
+        options = {"key": f"games-{self._name}-{first}"} if self._is_dask else {}
+        return self._executor.submit(play_remotely, self._parcel, self._name, first, count, **options)
+
+    def close(self) -> None:
+        """The executor is the caller's."""
+
+
+def play_remotely(parcel: bytes, run: str, first: int, count: int) -> Batch | Failure:
+    if getattr(_own, "run", None) != run:
+        plan = unpack(parcel)
+        _own.worker = Worker(plan, native_for(plan.variant) if plan.compiled else None, words(1))
+        _own.run = run
+    worker: Worker = _own.worker
+    return worker.play(first, count)

@@ -1,0 +1,139 @@
+"""A run on disk: run.json, and for each frame a folder of Parquet files, named by the games that they hold."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from workbench.errors import WorkbenchError, brief
+from workbench.play.batches import Batch, frames_of, joined
+from workbench.play.game import Game, checked_game, load
+from workbench.play.plan import Plan, make_plan
+from workbench.play.run import TABLES, Run, describe, planned_run
+
+FORMAT = 1
+RECIPE = "run.json"
+_SECONDS, _ROWS = 5, 1_000_000  # a file is written when either is reached
+
+
+def write_run(folder: str | os.PathLike[str], plan: Plan, games: int, batches: Iterable[Batch]) -> Run:
+    """However it is stopped, the folder holds games 0 to some n, whole."""
+    path = _claim(_as_path(folder), _recipe(plan, games))
+    waiting: list[Batch] = []
+    written, steps, rows, due = 0, 0, 0, 0.0
+    try:
+        for batch in batches:
+            waiting.append(batch)
+            steps, rows = steps + batch.steps, rows + sum(table.height for table in batch.tables.values())
+            if rows >= _ROWS or time.monotonic() > due:
+                written += _write(path, plan, waiting)
+                waiting, rows, due = [], 0, time.monotonic() + _SECONDS
+    finally:
+        written += _write(path, plan, waiting)
+        if not written:  # so that the same folder can be used once the fault is mended
+            (path / RECIPE).unlink()
+    run = planned_run(plan, _scan(path), games)
+    run._steps = steps
+    return run
+
+
+def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
+    path = _as_path(folder)
+    try:
+        stored = json.loads((path / RECIPE).read_text(encoding="utf-8"))
+        if stored["format"] > FORMAT:
+            raise WorkbenchError(f"{path} was written by a newer release. Upgrade tabletop-workbench to open it.")
+        tables, options = _scan(path), dict(stored["options"])
+        played = tables["games"].select(pl.len()).collect().item()
+        bare = Run(tables, title=stored["title"], description=stored["description"], seed=options["seed"])
+        rules = (stored["fingerprint"], stored["params"])
+        if game is None and stored["id"]:
+            with contextlib.suppress(WorkbenchError):
+                game = load(stored["id"].removesuffix(".py"), **stored["params"])
+            if game is None or _rules_of(game) != rules:
+                return bare
+        # A function's games are stored move by move, so only its name is needed.
+        options["bots"] = [{"kind": _absent, "name": bot} if isinstance(bot, str) else bot for bot in options["bots"]]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, pl.exceptions.PolarsError) as error:
+        raise WorkbenchError(f"{path} is not a folder that simulate(out=...) wrote, or is damaged: {error}") from None
+    if game is None:
+        return bare
+    if _rules_of(checked_game(game)) != rules:
+        raise WorkbenchError(f"The games in {path} had other rules or parameters. Open it without the game.")
+    return planned_run(make_plan(game, **options), tables, played)
+
+
+def _absent(*_: object) -> str:
+    raise NotImplementedError("a bot's function is not stored with its games")
+
+
+def _as_path(folder: object) -> Path:
+    if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+        raise WorkbenchError(f"Expected the path of a folder, but got {brief(folder)}.")
+    return Path(folder).expanduser().absolute()
+
+
+def _rules_of(game: Game) -> tuple[str, Any]:
+    changes = {name: value.to_dicts() if hasattr(value, "to_dicts") else value for name, value in game._changes.items()}
+    return game._variant.blueprint.fingerprint, json.loads(json.dumps(changes, default=str))
+
+
+def _recipe(plan: Plan, games: int) -> dict[str, Any]:
+    fingerprint, params = _rules_of(plan.game)
+    about = {"format": FORMAT, "title": plan.game.title, "description": describe(plan), "games": games}
+    return {**about, "id": plan.game._id, "fingerprint": fingerprint, "params": params, "options": plan.options()}
+
+
+def _claim(path: Path, recipe: dict[str, Any]) -> Path:
+    """Creating run.json is what takes the folder, so of two runs that start together only one gets it."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        if any(not entry.name.startswith(".") for entry in path.iterdir()):
+            raise FileExistsError
+        with (path / RECIPE).open("x", encoding="utf-8") as file:
+            json.dump(recipe, file, ensure_ascii=False, indent=2)
+    except FileExistsError:
+        advice = " wb.Run.open(folder) reads the games that are there." if (path / RECIPE).exists() else ""
+        raise WorkbenchError(
+            f"{path} is in use, and is never overwritten. Give a new or empty folder.{advice}"
+        ) from None
+    except (OSError, ValueError) as error:
+        raise WorkbenchError(f"Cannot write to {path}: {getattr(error, 'strerror', None) or error}.") from None
+    return path
+
+
+def _write(path: Path, plan: Plan, batches: list[Batch]) -> int:
+    if not batches:
+        return 0
+    whole = joined(batches)
+    name = f"{whole.first:011}-{whole.first + whole.count - 1:011}.parquet"
+    frames = frames_of(plan, whole)
+    try:
+        for table in sorted(frames, key=lambda table: table == "games"):  # the games' file says that the rest is there
+            draft = path / table / f".{name}.part"
+            draft.parent.mkdir(exist_ok=True)
+            with draft.open("wb") as file:
+                frames[table].collect().write_parquet(file)
+            draft.replace(path / table / name)
+    except (OSError, pl.exceptions.ComputeError) as error:
+        raise WorkbenchError(f"Cannot write to {path}: {error}. Its first {whole.first:,} games are whole.") from None
+    return whole.count
+
+
+def _scan(path: Path) -> dict[str, pl.LazyFrame]:
+    names = sorted(file.name for file in (path / "games").glob("*.parquet"))
+    if not names:
+        raise WorkbenchError(f"{path} holds no finished games.")
+    tables = {}
+    for table in (*TABLES, "moves"):
+        if (path / table).is_dir():
+            files = [path / table / name for name in names]
+            tables[table] = pl.scan_parquet(files, glob=False, hive_partitioning=False)
+    return tables
