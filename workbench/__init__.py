@@ -15,14 +15,21 @@ if TYPE_CHECKING:
     from workbench.analysis.sensitivities import sensitivity
     from workbench.analysis.sweeping import sweep
     from workbench.play.bot import Bot, bot
+    from workbench.play.collecting import collect
+    from workbench.play.check import check
     from workbench.play.game import Game, load
     from workbench.play.match import Match
     from workbench.play.run import Run
     from workbench.play.simulation import simulate
+    from workbench.sharing.exports import export
+    from workbench.sharing.playtest import Playtest
     from workbench.ui.table import table
 
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
+    "Playtest": "sharing.playtest",
+    "collect": "play.collecting",
+    "export": "sharing.exports",
     "balance": "analysis.balancing",
     "compare": "analysis.comparison",
     "diagnose": "analysis.diagnosing",
@@ -33,6 +40,7 @@ _HOMES = {
     "Run": "play.run",
     "bot": "play.bot",
     "simulate": "play.simulation",
+    "check": "play.check",
     "Game": "play.game",
     "Match": "play.match",
     "load": "play.game",
@@ -41,12 +49,16 @@ __all__ = [
     "Bot",
     "Game",
     "Match",
+    "Playtest",
     "Run",
     "WorkbenchError",
     "balance",
     "bot",
+    "check",
+    "collect",
     "compare",
     "diagnose",
+    "export",
     "load",
     "sensitivity",
     "simulate",

@@ -86,6 +86,11 @@ class NoteBook:
                 kept[note] = replace(first, _replaces=tuple(dict.fromkeys((*first._replaces, *note._replaces))))
         self.notes = list(kept.values())
 
+    def follow_removals(self, other: NoteBook) -> None:
+        """For a later state of the same match, whose author has thought better of some notes."""
+        self.removed |= other.removed
+        self.notes = [note for note in self.notes if note.id not in other.removed or note in other.notes]
+
     def _named(self, note: Note) -> Note:
         taken = self.removed.union(*((known.id, *known._replaces) for known in self.notes), note._replaces)
         name = json.dumps([note._line, note.text, note.author, note.marks, note.arrows, note._replaces])
@@ -102,6 +107,10 @@ class Annotated:
 
     @property
     def history(self) -> list[str]:
+        raise NotImplementedError
+
+    @property
+    def _played(self) -> Sequence[str]:
         raise NotImplementedError
 
     def _scene_at(self, step: int) -> Scene:
@@ -150,7 +159,7 @@ class Annotated:
         raise WorkbenchError(f"{brief(note)} is not among match.notes. It may have been edited, removed or undone.")
 
     def _checked(self, text: object, step: object, author: object, marks: object, arrows: object) -> Note:
-        history = self.history
+        history = self._played
         number = len(history) if step is None else whole_number("step", step, 0, len(history))
         note = checked_note(text, tuple(history[:number]), author, marks, arrows)
         if note.marks or note.arrows:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from workbench.engine.interpreter import Checkpoint
@@ -28,6 +28,12 @@ class Chosen(str):
 
 def chooser(action: str) -> str:
     return action.by if isinstance(action, Chosen) else PERSON
+
+
+def choosers(decisions: Iterable[tuple[int | None, str]], seats: int) -> list[list[str]]:
+    """Who chose for each seat, from each decision's seat and chooser."""
+    distinct = set(decisions)
+    return [sorted(by for player, by in distinct if player == seat) for seat in range(seats)]
 
 
 @dataclass(frozen=True)

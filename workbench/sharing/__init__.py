@@ -1,0 +1,1 @@
+"""The playtest file, and the HTML report made from it."""

@@ -1,0 +1,101 @@
+"""`wb.export`: a board or chart as a picture, and frames as Parquet or as CSV that is safe in a spreadsheet."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from workbench.errors import WorkbenchError, brief
+from workbench.estimates import display
+from workbench.files import FileName, checked_path, replacing, write_whole
+from workbench.picture import Scene, svg
+from workbench.picture.theme import palette
+from workbench.play.match import Match
+from workbench.play.notes import with_notes
+from workbench.play.run import TABLES, Run
+from workbench.sharing.figures import cleaned, is_chart, spec_of
+from workbench.sharing.saved import SavedMatch
+
+SPREADSHEET_ROWS = 1_048_575
+# Where a spreadsheet may start a cell: at the start, or after another country's separator.
+_FORMULA = r"(^\s*|[;\t\r\n]\"?)([=+\-@＝＋－＠])"
+
+
+def export(thing: object, path: FileName, *, theme: str = "light", scale: float = 2) -> list[Path]:
+    """Write a picture (.png, .svg) or data (.csv, .parquet), and return the files written.
+
+    A picture is of a match, a scene, a chart, a run or an analysis. Data is of a frame, an analysis or a run, which
+    makes a file for each of its frames: "dice.csv" gives dice-games.csv, dice-players.csv and dice-events.csv.
+    """
+    file = checked_path(path, ".png", ".svg", ".csv", ".parquet")
+    if file.suffix.lower() in (".csv", ".parquet"):
+        return _write_frames(_frames(thing, file))
+    palette(theme)
+    if isinstance(thing, Match):
+        thing = with_notes(thing.scene(), [note for note in thing.notes if note.step == len(thing.history)])
+    elif isinstance(thing, SavedMatch):
+        thing = thing.scene()
+    if isinstance(thing, Scene):
+        return [thing.save(file, theme=theme, scale=scale)]
+    chart: Any = thing.chart() if hasattr(type(thing), "chart") else thing  # type: ignore[attr-defined]
+    if not is_chart(chart):
+        raise WorkbenchError(f"A picture is of a match, a scene, a chart, a run or an analysis, not {brief(thing)}.")
+    drawing = cleaned(display.to_svg(spec_of(chart), dark=theme == "dark"))
+    if file.suffix.lower() == ".svg":
+        return [write_whole(file, drawing.markup.encode())]
+    return [write_whole(file, svg.png(drawing.markup, drawing.width * drawing.height, scale))]
+
+
+def _frames(thing: object, file: Path) -> dict[Path, pl.LazyFrame]:
+    if isinstance(thing, Run):
+        return {file.with_stem(f"{file.stem}-{name}"): thing.scan(name) for name in TABLES if name in thing._tables}
+    frame = thing if isinstance(thing, pl.DataFrame | pl.LazyFrame) else getattr(thing, "frame", None)
+    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        raise WorkbenchError(f"Data is of a run, an analysis or a frame such as match.events, not {brief(thing)}.")
+    return {file: frame.lazy()}
+
+
+def _write_frames(frames: Mapping[Path, pl.LazyFrame]) -> list[Path]:
+    with contextlib.ExitStack() as drafts:  # no file is replaced until all are written
+        for path, frame in frames.items():
+            file = drafts.enter_context(replacing(path))
+            try:
+                if path.suffix.lower() == ".csv":
+                    _write_csv(frame, file, path)
+                else:
+                    frame.sink_parquet(file)
+            except pl.exceptions.PolarsError as error:
+                raise WorkbenchError(f"Cannot write {path}: {str(error).splitlines()[0]}.") from None
+    return list(frames)
+
+
+def _write_csv(frame: pl.LazyFrame, file: BinaryIO, path: Path) -> None:
+    if (rows := frame.select(pl.len()).collect().item()) > SPREADSHEET_ROWS:
+        warnings.warn(
+            f"{path} has {rows:,} rows, and a spreadsheet shows the first {SPREADSHEET_ROWS:,}.", stacklevel=4
+        )
+    schema = frame.collect_schema()
+    headings = pl.select(_as_text(pl.lit(pl.Series(schema.names(), dtype=pl.String)))).to_series()
+    columns = [_cells(pl.nth(n), kind).alias(headings[n]) for n, kind in enumerate(schema.dtypes())]
+    # The byte-order mark is how Excel knows UTF-8, and so Korean.
+    frame.select(columns).sink_csv(file, include_bom=True, line_terminator="\r\n")
+
+
+def _cells(column: pl.Expr, kind: pl.DataType) -> pl.Expr:
+    if kind.is_nested():
+        as_json = pl.struct(value=column).struct.json_encode().str.slice(len(json.dumps("value")) + 2).str.head(-1)
+        return pl.when(column.is_not_null()).then(_as_text(as_json))
+    if kind.is_float():  # "-inf" would be read as a formula
+        return pl.when(column == float("-inf")).then(pl.lit("'-inf")).otherwise(column.cast(pl.String))
+    return _as_text(column.cast(pl.String)) if kind in (pl.String, pl.Categorical, pl.Enum) else column
+
+
+def _as_text(text: pl.Expr) -> pl.Expr:
+    """An apostrophe keeps a spreadsheet from reading text as a formula."""
+    return text.str.replace_all(_FORMULA, "${1}'${2}").str.replace(r"^(\s+)'", "'${1}")

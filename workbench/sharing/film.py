@@ -1,0 +1,77 @@
+"""The boards of a report. Each look of a piece is drawn once, and a step lists only what has changed."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from workbench.errors import WorkbenchError
+from workbench.picture import Scene, svg
+from workbench.picture.piece import Piece
+
+MOST_LETTERS = 50_000_000
+Run = tuple[int, int]  # a start and a count, in the list before
+
+
+class Stencils:
+    """The SVG definitions that all boards of a report draw on."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._placed: dict[Piece, str] = {}
+        self._letters = 0
+
+    def placements(self, pieces: Iterable[Piece]) -> list[str]:
+        """For each piece, "number x y"."""
+        return [self._placed.get(piece) or self._place(piece) for piece in pieces]
+
+    def uses(self, scene: Scene) -> Markup:
+        places = map(str.split, self.placements((*scene.pieces, *scene.marks)))
+        return Markup().join(Markup('<use href="#s{}" x="{}" y="{}"/>').format(*place) for place in places)
+
+    def definitions(self) -> Markup:
+        return Markup("".join(f'<g id="s{number}">{markup}</g>' for markup, number in self._numbers.items()))
+
+    def _place(self, piece: Piece) -> str:
+        fields: dict[str, Any] = vars(piece)
+        across, down = ("x", "y") if "x" in fields else ("left", "top")
+        x, y = fields.get(across, 0), fields.get(down, 0)
+        if x or y:
+            origin: dict[str, Any] = {across: 0, down: 0}
+            number = self.placements([dataclasses.replace(piece, spot="", **origin)])[0].split()[0]
+        else:
+            (alone := Scene(1, 1)).add(piece)  # a scene refuses a piece that is too detailed
+            markup = "".join(map(svg.fragment, alone.layers()))
+            self._letters += len(markup)
+            if self._letters > MOST_LETTERS:
+                raise WorkbenchError(f"The boards are too detailed for a report: over {MOST_LETTERS:,} bytes of SVG.")
+            number = str(self._numbers.setdefault(markup, len(self._numbers)))
+        self._placed[piece] = f"{number} {x} {y}"
+        return self._placed[piece]
+
+
+def as_changes(lists: Iterable[Sequence[str]]) -> list[list[str | Run]]:
+    """Each list as new words and runs copied from the list before. `unfold` in the report's script undoes it."""
+    changes: list[list[str | Run]] = []
+    before: Sequence[str] = ()
+    for words in lists:
+        places: dict[str, list[int]] = {}
+        for place, word in enumerate(before):
+            places.setdefault(word, []).append(place)
+        changes.append([])
+        at = 0
+        while at < len(words):
+            runs = ((_run_length(before, start, words, at), start) for start in places.get(words[at], ())[:8])
+            count, start = max(runs, default=(0, 0))
+            changes[-1].append((start, count) if count > 1 else words[at])
+            at += max(count, 1)
+        before = words
+    return changes
+
+
+def _run_length(before: Sequence[str], start: int, words: Sequence[str], at: int) -> int:
+    most = min(len(before) - start, len(words) - at)
+    return next((count for count in range(most) if before[start + count] != words[at + count]), most)

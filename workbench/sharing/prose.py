@@ -1,0 +1,44 @@
+"""Markdown as HTML. Markup that is typed into it stays text, and nothing in it is fetched."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+_LINKS = ("http://", "https://", "mailto:", "#")
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.strip().lower().startswith(_LINKS)
+
+
+def _image_as_link(renderer: Any, tokens: Sequence[Token], index: int, *_: object) -> str:
+    image = tokens[index]
+    return Markup('<a href="{0}">{1}</a>').format(image.attrs["src"], image.content or image.attrs["src"])
+
+
+_MARKDOWN = _Markdown("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_MARKDOWN.add_render_rule("image", _image_as_link)
+_MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
+_MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
+
+
+def to_html(markdown: str) -> Markup:
+    """Its highest heading becomes an h2, under the report's title."""
+    first, newline, rest = markdown.partition("\n")  # a triple-quoted text is indented along with the code
+    tokens = _MARKDOWN.parse(first + newline + textwrap.dedent(rest) if _all_indented(rest) else markdown)
+    headings = [token for token in tokens if token.type.startswith("heading")]
+    levels = sorted({token.tag for token in headings})
+    for token in headings:
+        token.tag = f"h{min(levels.index(token.tag) + 2, 6)}"
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})) if tokens else escape("")
+
+
+def _all_indented(text: str) -> bool:
+    return all(line.startswith(("    ", "\t")) for line in text.splitlines() if line.strip())

@@ -1,0 +1,109 @@
+"""Writes down a match as it was shown, from every viewpoint, so that it can be read without its rules."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from workbench.engine.positions import zone_contents
+from workbench.errors import WorkbenchError
+from workbench.picture.piece import Piece
+from workbench.play.knowledge import known_scores
+from workbench.play.match import Match
+from workbench.play.steps import log_lines
+from workbench.sharing.archive import Members, to_json
+from workbench.sharing.rulebooks import record_of
+from workbench.sharing.schema import LogRecord, MatchRecord, Replay, Standing, StepRecord, View
+
+MOST_STEPS = 10_000
+
+
+def record_match(match: Match, title: str, members: Members) -> MatchRecord:
+    """Without its notes, which go on changing."""
+    if (steps := len(match.history)) > MOST_STEPS:
+        raise WorkbenchError(
+            f"This match has {steps:,} steps, and a playtest holds up to {MOST_STEPS:,}. Add match.at({MOST_STEPS})."
+        )
+    return {
+        "kind": "match",
+        "title": title,
+        "rules": {**record_of(match.game), "fingerprint": match._variant.blueprint.fingerprint},
+        "seed": match.seed,
+        "position": plain(match._position),
+        "resampled": match._twin,
+        "actions": match.history,
+        "chosen_by": [action.by for action in match._played],
+        "winners": match.winners,
+        "ending": match.ending,
+        "last_view": plain(match.view(None)),
+        "diverged_at": match.diverged_at,
+        "divergence": match._divergence if match.diverged_at is not None else "",
+        "replay": members.put_json("replays", _replay(match)),
+        "notes": [],
+        "removed_notes": [],
+    }
+
+
+def plain(value: object) -> Any:
+    """As it reads back from a file: tuples are lists, and keys are text."""
+    return json.loads(to_json(value))
+
+
+def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
+    """The lines of the latest step."""
+    lines = log_lines(moment._steps[-1:], seat)
+    return [
+        {"turn": line.turn, "player": line.player, "text": line.text, "is_action": line.is_action} for line in lines
+    ]
+
+
+def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
+    return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment, seat)]
+
+
+def naming(names: list[str]) -> re.Pattern[str]:
+    """Finds the names as whole words. A Korean particle may follow one without a space."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![A-Za-z0-9])(?:{either})(?![A-Za-z0-9])")
+
+
+def _replay(match: Match) -> Replay:
+    seats = (None, *range(match.game.seats))
+    views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in seats]
+    numbers: dict[Piece, int] = {}
+    cards: set[str] = set()
+    seen: list[set[str]] = [set() for _ in seats]
+    for number in range(len(match._steps)):
+        moment = match.at(number)
+        cards.update(_texts(zone_contents(moment._variant, moment._machine.cells)))
+        for view, texts in zip(views, seen, strict=True):
+            view["steps"].append(step := _step(moment, view["seat"], numbers))
+            if cards and view["seat"] is not None:
+                texts.update(_texts(moment.view(view["seat"])), (line["text"] for line in step["log"]))
+    names = sorted(card for card in cards if any(map(str.isalpha, card)))
+    for view, texts in zip(views[1:], seen[1:], strict=True):
+        view["unseen"] = sorted({*names} - texts - {*naming(names).findall("\n".join(texts))})
+    return {"pieces": [piece.to_json() for piece in numbers], "views": views}
+
+
+def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRecord:
+    scene = moment.scene(seat)
+    return {
+        "turn": moment._turn,
+        "player": moment.player,
+        "log": log_of(moment, seat),
+        "scores": scores_of(moment, seat),
+        "size": [scene.width, scene.height],
+        "description": scene.description,
+        "pieces": [numbers.setdefault(piece, len(numbers)) for piece in (*scene.pieces, *scene.marks)],
+    }
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        yield from itertools.chain.from_iterable(map(_texts, value.values() if isinstance(value, dict) else value))

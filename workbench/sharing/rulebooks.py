@@ -1,0 +1,82 @@
+"""What a playtest records of a game, and how it finds those rules again. It never loads a file that it names."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+
+from workbench.errors import WorkbenchError, brief, listing
+from workbench.files import FileName
+from workbench.play.game import Game, load
+from workbench.play.loading import find_rules, game_ids
+from workbench.rules import Rules
+from workbench.sharing.archive import to_json
+from workbench.sharing.schema import RulesRecord
+
+Source = FileName | type[Rules] | Game
+"""Whatever `wb.load` takes."""
+
+
+class RulesNotAtHand(WorkbenchError):
+    pass
+
+
+def record_of(game: Game) -> RulesRecord:
+    blueprint = game._latest.blueprint
+    params = {
+        name: value.to_dicts() if isinstance(value, pl.DataFrame) else value for name, value in game.params.items()
+    }
+    return {
+        "id": game._id,
+        "name": blueprint.rules.__name__,
+        "title": game.title,
+        "fingerprint": blueprint.fingerprint,
+        "seats": game.seats,
+        "params": json.loads(to_json(params)),
+        "changed": [name for name in params if name in game._changes],
+    }
+
+
+def game_for(record: RulesRecord, given: Sequence[Game] = (), *, insist: bool = False) -> Game:
+    """The recorded parameters on the rules as they are now. `insist` takes the rules given, whatever their name."""
+    fitting = [game for game in given if insist or _is_named(game._latest.blueprint.rules, record)]
+    fitting.sort(key=lambda game: game._variant.blueprint.fingerprint != record["fingerprint"])
+    game = fitting[0] if fitting else load(_rules_at_hand(record))
+    if gone := [name for name in record["changed"] if name not in game._parameters]:
+        raise WorkbenchError(f"It was played with {listing(gone)} changed, which {game.title} no longer has.")
+    return game.replace(**{name: value for name, value in record["params"].items() if name in game._parameters})
+
+
+def setting(name: str, value: Any) -> str:
+    """Such as "flush = 4"."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"{name} = a table of {len(value):,} rows"
+    return f"{name} = {', '.join(map(str, value)) or 'none' if isinstance(value, list) else value}"
+
+
+def changes(record: RulesRecord) -> list[str]:
+    return [setting(name, value) for name, value in record["params"].items() if name in record["changed"]]
+
+
+def _rules_at_hand(record: RulesRecord) -> type[Rules]:
+    if record["id"] in game_ids():
+        return find_rules(record["id"])
+    if defined := [rules for rules in _descendants(Rules) if _is_named(rules, record)]:
+        return defined[-1]  # the latest definition: a cell that was run again, or a file that was loaded again
+    raise RulesNotAtHand(
+        f"The rules of {brief(record['title'])} are not at hand. Run the cell that defines {brief(record['name'])}, "
+        "or pass the game, as in resume('my_game.py') or verify(game)."
+    )
+
+
+def _is_named(rules: type[Rules], record: RulesRecord) -> bool:
+    return rules.__name__ == record["name"]
+
+
+def _descendants(base: type[Rules]) -> Iterator[type[Rules]]:
+    for rules in base.__subclasses__():
+        yield rules
+        yield from _descendants(rules)

@@ -1,0 +1,214 @@
+"""A match as a playtest holds it: whole without its rules, and playable again with them."""
+
+from __future__ import annotations
+
+import copy
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from workbench.errors import WorkbenchError, brief
+from workbench.picture import Scene
+from workbench.picture.piece import Piece
+from workbench.play.game import Game, load
+from workbench.play.match import Match
+from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_note, with_notes
+from workbench.play.seeds import checked_seed, whole_number
+from workbench.play.steps import Chosen
+from workbench.sharing.archive import Members
+from workbench.sharing.recording import MOST_STEPS, log_of, plain, scores_of
+from workbench.sharing.rulebooks import Source, game_for
+from workbench.sharing.schema import MatchRecord, NoteRecord, Replay, StepRecord, View, conforming, require
+
+
+class SavedMatch(Annotated):
+    """One of `playtest.matches`. Its notes can be added to, edited and removed; its play cannot change."""
+
+    def __init__(self, record: MatchRecord, members: Members, game: Game | None = None) -> None:
+        self._record, self._game = record, game
+        self._members = Members({record["replay"]: members[record["replay"]]})
+        self._replay = conforming(members.json(record["replay"]), Replay, "The replay")
+        self._pieces = [Piece.from_json(piece) for piece in self._replay["pieces"]]
+        self._resumed: Match | None = None
+        self._check()
+        self._book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
+
+    @property
+    def title(self) -> str:
+        return self._record["title"] or self._record["rules"]["title"]
+
+    @property
+    def seed(self) -> int:
+        return self._record["seed"]
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """As they were played. A table is a tuple of rows."""
+        values = copy.deepcopy(self._record["rules"]["params"])
+        return MappingProxyType({name: tuple(it) if isinstance(it, list) else it for name, it in values.items()})
+
+    @property
+    def history(self) -> list[str]:
+        return list(self._record["actions"])
+
+    @property
+    def over(self) -> bool:
+        return self._steps(None)[-1]["player"] is None
+
+    @property
+    def winners(self) -> list[int]:
+        return list(self._record["winners"])
+
+    @property
+    def scores(self) -> list[float]:
+        return [standing["total"] for standing in self._steps(None)[-1]["scores"] if standing]
+
+    def scene(self, seat: int | None = None, *, step: int | None = None) -> Scene:
+        """The picture as `seat` saw it at a step, by default the last, with the marks and arrows of its notes."""
+        last = len(self.history)
+        number = last if step is None else whole_number("step", step, 0, last)
+        return with_notes(self._scene_at(number, seat), [note for note in self.notes if note.step == number])
+
+    def resume(self, rules: Source | None = None) -> Match:
+        """This match, live again under its own parameters. Notes pinned to it from now on reach the playtest too."""
+        match = self._replayed(game_for(self._record["rules"], self._given(rules), insist=True))
+        if difference := self._difference(match):
+            match.diverged_at, match._divergence = difference
+            warnings.warn(f"{self.title} no longer plays as it was saved. {difference[1]}", stacklevel=2)
+        match._book, self._resumed = self._book, match.at(len(match.history))
+        return match
+
+    def __repr__(self) -> str:
+        steps, notes = len(self.history), len(self.notes)
+        return f"<{self.title}, saved: seed {self.seed}, {steps} step{'s' * (steps != 1)}, {notes} note{'s' * (notes != 1)}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**self.scene()._repr_mimebundle_(**options), "text/plain": repr(self)}
+
+    @property
+    def _played(self) -> list[Chosen]:
+        return list(map(Chosen, self._record["actions"], self._record["chosen_by"]))
+
+    @property
+    def _start(self) -> str:
+        """Matches with one start are lines of one tree, and share their notes."""
+        record, rules = self._record, self._record["rules"]
+        origin = record["replay"] if record["resampled"] else record["position"]
+        return json.dumps(
+            [rules["name"], rules["fingerprint"], rules["params"], record["seed"], origin], sort_keys=True
+        )
+
+    @property
+    def _identity(self) -> str:
+        return json.dumps([self._start, self._record["actions"]])
+
+    def _view(self, seat: int | None) -> View:
+        last = self._record["rules"]["seats"] - 1
+        return self._replay["views"][0 if seat is None else 1 + whole_number("seat", seat, 0, last)]
+
+    def _steps(self, seat: int | None) -> list[StepRecord]:
+        return self._view(seat)["steps"]
+
+    def _scene_at(self, step: int, seat: int | None = None) -> Scene:
+        shown = self._steps(seat)[step]
+        scene = Scene(shown["size"][0], shown["size"][1], shown["description"])
+        for number in shown["pieces"]:
+            scene.add(self._pieces[number])
+        return scene
+
+    def _given(self, rules: Source | None) -> list[Game]:
+        return [load(rules)] if rules is not None else [self._game] if self._game else []
+
+    def _replayed(self, game: Game) -> Match:
+        try:
+            require(not self._record["resampled"], "It was resampled, so it has no start to replay")
+            match = game.new(self.seed, position=self._record["position"])
+            match._apply_all(self._played)
+        except WorkbenchError as error:
+            raise WorkbenchError(
+                f"Cannot resume {brief(self.title)}. {error} Its boards and notes still show."
+            ) from None
+        return match
+
+    def _difference(self, match: Match) -> tuple[int, str] | None:
+        """The first step at which a replay departs from what was saved, and how."""
+        for number, saved in enumerate(self._steps(None)):
+            moment = match.at(number)
+            pairs: dict[str, tuple[object, object]] = {
+                "log": ([line["text"] for line in saved["log"]], [line["text"] for line in log_of(moment, None)]),
+                "seat to play": (saved["player"], moment.player),
+                "score": (saved["scores"], scores_of(moment, None)),
+            }
+            if number == len(self._record["actions"]):
+                pairs["list of winners"] = self.winners, match.winners
+                pairs["position"] = self._record["last_view"], plain(match.view(None))
+            for name, (was, now) in pairs.items():
+                if was != now:
+                    return number, f"At step {number} the {name} differs{_detail(was, now)}."
+        return None
+
+    def _to_record(self, written: set[tuple[str, str]]) -> MatchRecord:
+        """A note on the part that several lines share is written with the first of them."""
+        start = self._start
+        notes = [note for note in self.notes if (start, note.id) not in written]
+        written.update((start, note.id) for note in notes)
+        return {**self._record, "notes": list(map(_note_record, notes)), "removed_notes": sorted(self._book.removed)}
+
+    def _read_note(self, record: NoteRecord) -> Note:
+        actions = self._record["actions"]
+        require(0 <= record["step"] <= len(actions), f"A note is on step {record['step']} of {len(actions)}")
+        note = checked_note(
+            record["text"], tuple(actions[: record["step"]]), record["author"], record["marks"], record["arrows"]
+        )
+        return Note(**{**vars(note), "id": record["id"], "_replaces": tuple(record["replaces"])})
+
+    def _check(self) -> None:
+        record, views = self._record, self._replay["views"]
+        steps, seats = len(record["actions"]), record["rules"]["seats"]
+        checked_seed(record["seed"])
+        require(steps <= MOST_STEPS, f"A match has {steps:,} steps, and the limit is {MOST_STEPS:,}")
+        require(len(record["notes"]) <= MOST_NOTES, f"A match has over {MOST_NOTES:,} notes")
+        require(len(record["chosen_by"]) == steps, "A match does not say who chose each action")
+        in_order = 0 < seats == len(views) - 1 and [view["seat"] for view in views] == [None, *range(seats)]
+        require(in_order, "A replay does not have a view for each seat")
+        for view in views:
+            require(len(view["steps"]) == steps + 1, "A replay does not have a board for each step")
+            for step in view["steps"]:
+                known = not step["pieces"] or 0 <= min(step["pieces"]) <= max(step["pieces"]) < len(self._pieces)
+                require(known and len(step["size"]) == 2, "A board lacks its size or a piece")
+                require(len(step["scores"]) == seats, "A step does not have a score for each seat")
+                Scene(step["size"][0], step["size"][1], step["description"])
+
+
+def _note_record(note: Note) -> NoteRecord:
+    return {
+        "id": note.id,
+        "step": note.step,
+        "text": note.text,
+        "author": note.author,
+        "marks": list(note.marks),
+        "arrows": list(note.arrows),
+        "replaces": list(note._replaces),
+    }
+
+
+def _detail(was: Any, now: Any) -> str:
+    """Narrowed down to the first part that differs."""
+    where = ""
+    while True:
+        if isinstance(was, dict) and isinstance(now, dict):
+            key = next(key for key in (*was, *now) if (key in was, was.get(key)) != (key in now, now.get(key)))
+            was, now, where = was.get(key), now.get(key), f"{where} {key}"
+        elif isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+            was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
+        else:
+            return f"{where and f' in{where}'}: it was {brief(was)}, and is now {brief(now)}"
+
+
+def shared_steps(one: Sequence[str], other: Sequence[str]) -> int:
+    """For how many actions two histories agree."""
+    return next(
+        (n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), min(len(one), len(other))
+    )

@@ -1,0 +1,218 @@
+"""The items of a playtest as its report tells them. The templates see these, and never the items themselves."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from markupsafe import Markup
+
+from workbench.estimates.wording import counted, figure
+from workbench.picture import Scene
+from workbench.play.notes import Note, with_notes
+from workbench.play.steps import PERSON, choosers
+from workbench.sharing import prose
+from workbench.sharing.exhibits import Exhibit, Text
+from workbench.sharing.figures import Drawing, cleaned
+from workbench.sharing.rulebooks import changes, setting
+from workbench.sharing.saved import SavedMatch, shared_steps
+from workbench.sharing.schema import RulesRecord, Standing, StepRecord
+from workbench.sharing.viewpoint import Viewpoint
+
+MOST_ROWS = 300
+MOST_COLUMNS = 30
+MOST_CELL = 1_000
+
+
+@dataclass
+class Section:
+    kind: str
+    title: str = ""
+    facts: list[str] = field(default_factory=list)
+    settings: list[tuple[str, list[str]]] = field(default_factory=list)  # for each game: a heading, and its parameters
+
+
+@dataclass
+class Prose(Section):
+    html: Markup = field(default_factory=Markup)
+
+
+@dataclass
+class Still:
+    """A step that is shown with scripts off."""
+
+    step: int
+    scene: Scene
+    notes: list[tuple[str, str]]  # author and text
+
+
+@dataclass
+class Replay(Section):
+    steps: list[StepRecord] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
+    stills: list[Still] = field(default_factory=list)
+    players: list[str] = field(default_factory=list)
+    outcome: str = ""
+    first: int = 0  # the step to open at
+
+
+@dataclass
+class Picture:
+    description: str
+    light: Drawing
+    dark: Drawing | None
+
+
+@dataclass
+class Numbers:
+    columns: list[tuple[str, bool]]  # the name, and whether it holds numbers
+    rows: list[list[str]]
+    caption: str
+
+
+@dataclass
+class Showing(Section):
+    sentences: list[str] = field(default_factory=list)
+    method: str = ""
+    pictures: list[Picture] = field(default_factory=list)
+    numbers: Numbers | None = None
+
+
+def sections(viewpoint: Viewpoint) -> Iterator[Section]:
+    told: list[tuple[SavedMatch, str]] = []
+    for item in viewpoint.items:
+        if isinstance(item, Text):
+            yield Prose("text", html=prose.to_html(viewpoint.words(item.markdown)))
+        elif isinstance(item, Exhibit):
+            yield _showing(item, viewpoint)
+        else:
+            yield (replay := _replay(item, told, viewpoint))
+            told.append((item, replay.title))
+
+
+def score_text(standing: Standing | None) -> tuple[str, str]:
+    """The total, and the parts that are not zero."""
+    if standing is None:
+        return "hidden", ""
+    parts = (f"{name.replace('_', ' ')} {_points(points)}" for name, points in standing["parts"].items() if points)
+    return _points(standing["total"]), ", ".join(parts)
+
+
+def _points(points: float) -> str:
+    return f"{points:,.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint: Viewpoint) -> Replay:
+    record, rules, seat = match._record, match._record["rules"], viewpoint.seat
+    steps, last = match._steps(seat), len(match.history)
+    kin = [(shared_steps(other.history, match.history), title) for other, title in told if other._start == match._start]
+    parting, parent = max(kin, key=lambda pair: pair[0], default=(-1, ""))
+    title = record["title"] or _untitled(match, parting, told)
+    facts = [rules["title"], *([f"branches from “{parent}” at step {parting}"] if kin else []), *changes(rules)]
+    facts += [counted(last, "step"), f"seed {match.seed}" if seat is None else f"as seat {seat} saw it"]
+    if record["diverged_at"] is not None and seat is None:
+        facts.append(f"play differs from step {record['diverged_at']}: {record['divergence']}")
+
+    by_step = {step: list(notes) for step, notes in itertools.groupby(match.notes, lambda note: note.step)}
+    scenes = [with_notes(match._scene_at(step, seat), by_step.get(step, ())) for step in range(last + 1)]
+
+    def worded(note: Note) -> tuple[str, str]:
+        return viewpoint.words(note.author or "", match), viewpoint.words(note.text, match)
+
+    own = {step: notes for step, notes in by_step.items() if step > parting}  # the earlier ones have been told
+    stills = [Still(step, scenes[step], list(map(worded, own.get(step, ())))) for step in sorted({*own, last})]
+    return Replay(
+        "match",
+        viewpoint.words(title, match),
+        [viewpoint.words(fact) for fact in facts],
+        _settings([rules]),
+        steps=steps,
+        scenes=scenes,
+        stills=stills,
+        players=_players(match),
+        outcome=_outcome(match),
+        first=min(own, default=record["diverged_at"] or min(parting + 1, last)),
+    )
+
+
+def _untitled(match: SavedMatch, parting: int, told: Sequence[tuple[SavedMatch, str]]) -> str:
+    if parting >= 0:
+        return f"Branch from step {parting}"
+    for other, _ in told:
+        before, after = other._record["rules"], match._record["rules"]
+        differing = [setting(name, it) for name, it in after["params"].items() if before["params"].get(name) != it]
+        if differing and (before["name"], other.seed) == (after["name"], match.seed):
+            return f"What if {', '.join(differing)}"
+    return f"Match {len(told) + 1}" if told else f"A match of {match.title}"
+
+
+def _players(match: SavedMatch) -> list[str]:
+    decisions = zip((step["player"] for step in match._steps(None)), match._record["chosen_by"], strict=False)
+    by_seat = choosers(decisions, match._record["rules"]["seats"])
+    return [" and ".join(by if by == PERSON else f"{by} bot" for by in names) for names in by_seat]
+
+
+def _outcome(match: SavedMatch) -> str:
+    if not match.over:
+        return "The game was not played to its end."
+    winners, seats = match.winners, match._record["rules"]["seats"]
+    if len(winners) == 1:
+        result = f"Seat {winners[0]} wins"
+    elif len(winners) == seats:
+        result = "Every seat shares the result"
+    else:
+        result = f"Seats {' and '.join(map(str, winners))} share the win" if winners else "Nobody wins"
+    return f"{result} ({ending})." if (ending := match._record["ending"]) else f"{result}."
+
+
+def _settings(games: Sequence[RulesRecord]) -> list[tuple[str, list[str]]]:
+    return [
+        (
+            f"{rules['title']}, rules fingerprint {rules['fingerprint']}",
+            [setting(*it) for it in rules["params"].items()],
+        )
+        for rules in games
+    ]
+
+
+def _showing(item: Exhibit, viewpoint: Viewpoint) -> Showing:
+    record = item.record
+
+    def drawn(name: str) -> Drawing:
+        return cleaned(item._members[name])
+
+    pictures = [
+        Picture(viewpoint.words(it["description"]), drawn(it["light"]), drawn(it["dark"]) if it["dark"] else None)
+        for it in record["figures"]
+    ]
+    games = record["rules"]
+    common = [it for it in changes(games[0]) if all(it in changes(other) for other in games)] if games else []
+    return Showing(
+        record["kind"],
+        viewpoint.words(record["title"]),
+        [*dict.fromkeys(rules["title"] for rules in games), *common],
+        _settings(games),
+        sentences=list(map(viewpoint.words, record["sentences"])),
+        method=viewpoint.words(record["method"]),
+        pictures=pictures,
+        numbers=_numbers(item.table("summary"), viewpoint) if "summary" in record["tables"] else None,
+    )
+
+
+def _numbers(frame: pl.DataFrame, viewpoint: Viewpoint) -> Numbers:
+    shown = frame.head(MOST_ROWS)[:, :MOST_COLUMNS] if frame.width else frame
+    cut = f"The first {shown.height} of {frame.height:,} rows. " * (shown.height < frame.height)
+    cut += f"The first {shown.width} of {frame.width:,} columns." * (shown.width < frame.width)
+    rows = [[viewpoint.words(_cell(value)) for value in row] for row in shown.iter_rows()]
+    return Numbers([(name, kind.is_numeric()) for name, kind in shown.schema.items()], rows, cut)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float) and abs(value) < 1e15:
+        return f"{value:.3f}".rstrip("0").rstrip(".").replace("-", "−") if abs(value) >= 0.1 else figure(value)
+    text = "–" if value is None else str(value)
+    return text if len(text) <= MOST_CELL else text[:MOST_CELL] + "…"
