@@ -12,6 +12,7 @@ from workbench.bots.mind import (
     GAMBLED,
     HAS_SECRETS,
     MACHINES,
+    MID_TURN,
     PILES,
     SEAT,
     STEPS,
@@ -62,7 +63,9 @@ def _weigh_options(mind: Mind, count: int) -> None:
     for option in range(count):
         mind.values[option], mind.trials[option] = 0.0, 0
     for guess in range(GUESSES):
-        ops.set_flag(guess_world(mind, seed), header.STOP_AT_TURN_END, 1)
+        world = guess_world(mind, seed)
+        ops.set_flag(world, header.STOP_AT_TURN_END, 1)
+        ops.set_flag(world, header.STOP_UNLESS_SEAT, notes[SEAT] + 1 if notes[MID_TURN] else 0)
         started, unsure = notes[STEPS], False
         for option in range(count):
             if mind.trials[option] == guess and not (sifting and is_avoided(mind, table, option)):
@@ -93,7 +96,7 @@ def _value(mind: Mind, level: int, option: int, effort: int, after_luck: bool) -
     gambled = after_luck and lucky and count > 0
     may_branch = effort > 1 and level + 2 < MACHINES and not gambled
     for _ in range(LONGEST_LINE):
-        if count == 0 or (count > 1 and may_branch):
+        if count == 0 or (count > 1 and may_branch) or (notes[MID_TURN] and not may_branch):
             break
         count = step(mind, trial, _default_option(mind, trial))
         lucky = lucky or _luck(mind, trial) != luck

@@ -16,11 +16,11 @@ KIND, EFFORT, MISTAKES, AVOIDED = range(4)
 CERTAIN = 10**9  # MISTAKES is a chance out of this
 
 # Cells of Mind.notes: facts about the game,
-CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, PILES = range(4)
+CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, PILES = range(5)
 # the decision in hand,
-BOT, SEAT, RNG = range(4, 7)
+BOT, SEAT, RNG = range(5, 8)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
-STEPS, UNSURE, GAMBLED, NODES, NODE_MASK, CHOSEN = range(7, 13)
+STEPS, UNSURE, GAMBLED, NODES, NODE_MASK, CHOSEN = range(8, 14)
 NOTES = 16
 
 TABLE, WORLD = 0, 1  # among Mind.machines: the real game, and a guess at it. The rest are for trying actions

@@ -13,6 +13,7 @@ from workbench.bots.mind import (
     BOT,
     CAN_DEFEAT,
     CAN_EVALUATE,
+    MID_TURN,
     Mind,
     any_option,
     draw,
@@ -59,6 +60,8 @@ def gauge(mind: Mind) -> None:
 
 def play_out(mind: Mind, world: Machine) -> None:
     """To the end of the game; or, where there is an evaluation to go on, only to the end of the turn."""
+    if mind.notes[MID_TURN]:
+        return
     if mind.notes[CAN_EVALUATE]:
         ops.set_flag(world, header.STOP_AT_TURN_END, 1)
     _play_randomly(mind, world, LONGEST_TURN if mind.notes[CAN_EVALUATE] else LONGEST_PLAYOUT)

@@ -36,6 +36,7 @@ class Thinker:
         notes = words(mind.NOTES)
         notes[mind.CAN_EVALUATE], notes[mind.HAS_SECRETS] = blueprint.can_evaluate, bool(blueprint.pools)
         notes[mind.CAN_DEFEAT], notes[mind.PILES] = can_defeat(blueprint), len(piles)
+        notes[mind.MID_TURN] = bool(blueprint.rules.evaluates_mid_turn)
         self.mind = Mind(
             machines=words([machine.address for machine in self.machines]) if native else self.machines,
             notes=notes,

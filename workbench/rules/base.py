@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
 
 from workbench.errors import WorkbenchError
@@ -30,7 +30,9 @@ class Rules(Component):
 
     title: ClassVar[str] = ""
     loads_mid_turn: ClassVar[bool] = False  # true if `turn` can start afresh at any of its decisions
+    evaluates_mid_turn: ClassVar[bool] = False  # true if `evaluate` is sound at any decision, so bots may stop there
     patience: ClassVar[float] = 5  # seconds of work between two decisions before a loop counts as endless
+    waivers: ClassVar[Mapping[str, str]] = {}  # findings of `wb.check` that are meant, each with its reason
 
     params: Any
     seats: int = 2  # a parameter named `players` takes its place
