@@ -11,11 +11,13 @@ from workbench.picture.flowchart import Flowchart
 from workbench.picture.scene import Scene
 from workbench.picture.sight import Sight
 from workbench.picture.theme import seat_colour
+from workbench.picture.turns import add_turn_chart, turn_chart
+from workbench.rules.stack import StackRules
 
 __all__ = [
     "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Line", "Meter", "Panel", "Pawn", "Pile",
     "PlayingCard", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token", "Track",
-    "scene_of", "seat_colour", "spread",
+    "scene_of", "seat_colour", "spread", "turn_chart",
 ]  # fmt: skip
 
 
@@ -24,6 +26,8 @@ def scene_of(rules: type, sight: Sight) -> Scene:
     scene = (getattr(rules, "picture", None) or default_picture)(sight)
     if not isinstance(scene, Scene):
         raise RulesError(f"{rules.__name__}.picture must return a Scene, not {brief(scene)}.")
+    if issubclass(rules, StackRules) and not getattr(rules, "picture", None):
+        add_turn_chart(scene, rules.structure, sight)
     if not scene.description:
         scene.description = describe(sight)
     return scene

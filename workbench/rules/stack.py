@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_origin
 
 from workbench.errors import RulesError, suggest
 from workbench.rules.base import Rules, Seat
 from workbench.rules.fields import under_way, zone
 from workbench.rules.records import Action, Event, Record
-from workbench.rules.turns import Priority, Step, TurnStructure
+from workbench.rules.turns import Phase, Priority, Step, TurnStructure
 from workbench.rules.zones import Zone
 
 LOOP_LIMIT = 200
@@ -66,9 +66,9 @@ class _Route(Record):
 
 
 class StackRules(Rules, Generic[Item]):
-    """Declare `structure` and `stack`, then write `offers`, `perform` and `resolve`."""
+    """Derive from `StackRules[YourItem]`, declare `structure`, then write `offers`, `perform` and `resolve`."""
 
-    structure: ClassVar[TurnStructure]
+    structure: ClassVar[TurnStructure] = TurnStructure(Phase("turn", Step("main")))
     _routes: ClassVar[tuple[_Route, ...]]
     _base_actions: ClassVar[tuple[Callable[[Any], Awaitable[None]], ...]]
     _conditions: ClassVar[tuple[Callable[[Any], bool], ...]]
@@ -77,31 +77,32 @@ class StackRules(Rules, Generic[Item]):
     items_pushed: int
     step: str = under_way()
     priority: Seat | None = under_way()
-    stack: Zone[Item]
+    stack: Zone[Item] = under_way(zone(LOOP_LIMIT))
     item_numbers: Zone[int] = under_way(zone(LOOP_LIMIT))
     loop_count: int = under_way()
     window_opened: bool = under_way()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if hasattr(cls, "structure"):
-            _check_declarations(cls)
-            steps, names = cls.structure.steps, cls.structure.names
-            cls._routes = tuple(_Route(step.name, step.priority, names.index(step.then or step.name)) for step in steps)
-            cls._base_actions = tuple(_base_action(cls, step) for step in steps)
-            cls._conditions = tuple(_condition(cls, step) for step in steps)
+        if StackRules in cls.__bases__:
+            cls.__annotations__ = {**inspect.get_annotations(cls), "stack": Zone[_item_class(cls)]}  # type: ignore[misc]
+        _check_declarations(cls)
+        steps, names = cls.structure.steps, cls.structure.names
+        cls._routes = tuple(_Route(step.name, step.priority, names.index(step.then or step.name)) for step in steps)
+        cls._base_actions = tuple(_base_action(cls, step) for step in steps)
+        cls._conditions = tuple(_condition(cls, step) for step in steps)
 
     def offers(self, seat: int) -> Iterator[Any]:
         """Yield what a seat that holds priority may do, other than pass."""
-        raise NotImplementedError
+        raise NotImplementedError("write `def offers(self, seat)`, which yields what a seat with priority may do")
 
     async def perform(self, seat: int, action: Any) -> None:
         """Carry out one of the `offers`, as a rule by paying for it and calling `push`. The seat keeps priority."""
-        raise NotImplementedError
+        raise NotImplementedError("write `async def perform(self, seat, action)`, which carries out an offer")
 
     async def resolve(self, item: Item) -> None:
         """Do what an item says. It has just left the top of the stack."""
-        raise NotImplementedError
+        raise NotImplementedError("write `async def resolve(self, item)`, which does what an item says")
 
     async def settle(self) -> None:
         """Runs before anyone gets priority: remove the dead, look for the game's end, push triggers."""
@@ -202,14 +203,20 @@ class StackRules(Rules, Generic[Item]):
         return item
 
 
+def _item_class(cls: type) -> type[Record]:
+    bases = vars(cls).get("__orig_bases__", ())
+    item = next((get_args(base)[0] for base in bases if get_origin(base) is StackRules), None)
+    if not (isinstance(item, type) and issubclass(item, Record) and {"player", "name"} <= {*item._names, *dir(item)}):
+        raise RulesError(
+            f"Write `class {cls.__name__}(StackRules[Spell])`, where Spell is what goes on the stack: "
+            "a Record with a `player` and a `name`."
+        )
+    return item
+
+
 def _check_declarations(cls: type[StackRules[Any]]) -> None:
     if not isinstance(cls.structure, TurnStructure):
         raise RulesError(f"{cls.__name__}.structure must be a TurnStructure(Phase(...), ...).")
-    if not hasattr(cls, "stack"):
-        raise RulesError(f"{cls.__name__} needs a stack, as in `stack: Zone[Spell] = under_way(zone({LOOP_LIMIT}))`.")
-    for name in ("offers", "perform", "resolve"):
-        if getattr(cls, name) is getattr(StackRules, name):
-            raise RulesError(f"{cls.__name__} needs a method `{name}`. {getattr(StackRules, name).__doc__}")
     for name in ("perform", "resolve", "settle"):
         if not inspect.iscoroutinefunction(getattr(cls, name)):
             raise RulesError(f"{cls.__name__}.{name} may ask for decisions, so it must start with `async def`.")

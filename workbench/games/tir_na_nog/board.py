@@ -89,7 +89,6 @@ class Board(StackRules[Item]):
     serials_given: int
     sides: Array[Side] = per_seat()
 
-    stack: Zone[Item] = under_way(zone(LOOP_LIMIT))
     waiting: Zone[Item] = under_way(zone(LOOP_LIMIT))  # triggers, the oldest first
     lasting: Zone[Item] = under_way(zone(LOOP_LIMIT))  # what gave each "this turn" buff, and to which unit
     used: Zone[Use] = under_way(zone(LOOP_LIMIT))

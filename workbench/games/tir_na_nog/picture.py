@@ -11,19 +11,7 @@ from workbench.games.tir_na_nog.cards import CardType, Design
 from workbench.games.tir_na_nog.notation import SPOT, lane, leader
 from workbench.games.tir_na_nog.params import Params
 from workbench.games.tir_na_nog.turn import TURN
-from workbench.picture import (
-    Box,
-    Button,
-    Card,
-    Flowchart,
-    Meter,
-    Scene,
-    Sight,
-    Symbol,
-    Text,
-    seat_colour,
-    spread,
-)
+from workbench.picture import Box, Button, Card, Meter, Scene, Sight, Symbol, Text, seat_colour, spread, turn_chart
 
 Json = Mapping[str, Any]
 WIDTH, HEIGHT, MARGIN = 700, 684, 8
@@ -32,7 +20,7 @@ CARD_WIDTH, CARD_HEIGHT = 94, 108
 BAR_HEIGHT, MIDDLE_HEIGHT = 56, 92
 # How far the centre of each row lies from the middle of the table.
 LANES_OUT, BAR_OUT, HAND_OUT = 106, 194, 282
-ITEMS_SHOWN = 3
+ITEMS_SHOWN = 6
 LOOKS = {
     CardType.UNIT: ("green", ""),
     CardType.RESOURCE: ("yellow", "house"),
@@ -91,7 +79,7 @@ class _Table:
         add(Meter(70, y + 7, 84, 8, side["life"], self.params.leader_life, colour=colour))
         held = Counter(_state(card)["card"] for card in side["resource_zone"])
         income = self.params.base_income + sum(self.design(name).income * count for name, count in held.items())
-        add(Text(172, y - 11, f"{side['resources']} resources", bold=True))
+        add(Text(172, y - 11, f"resources {side['resources']}", bold=True))
         add(Text(172, y + 4, f"income +{income}", size=11, colour="muted"))
         add(Text(172, y + 18, f"deck {len(side['deck'])} · grave {len(side['graveyard'])}", size=11, colour="muted"))
         room = FIELD_RIGHT - 4 - 282
@@ -157,6 +145,9 @@ class _Table:
                 spot=spot,
             )
         )
+        if not design.text:
+            emblem = "shield" if design.health > design.attack else "sword"
+            self.scene.add(Symbol(x, y - 2, emblem, size=34, colour="grey"))
 
     def middle(self) -> None:
         add, top, stack = self.scene.add, (HEIGHT - MIDDLE_HEIGHT) / 2, self.turn.get("stack", [])
@@ -165,11 +156,11 @@ class _Table:
         for action in set(BUTTONS) & set(self.sight.actions):
             add(Button(FIELD_RIGHT - 92, top + 4, 86, 25, action.capitalize(), spot=action))
         shown = stack[::-1][:ITEMS_SHOWN]
-        more = len(stack) - len(shown)
+        more, pitch = len(stack) - len(shown), 436 / max(len(shown), 3)
         heading = "Stack\nempty" if not stack else f"Stack\n+{more} more" if more else "Stack\ntop first"
         add(Text(MARGIN + 10, top + 54, heading, size=11, colour="muted"))
         for place, item in enumerate(shown):
-            left, width = 70 + place * 145, 141
+            left, width = 70 + place * pitch, pitch - 4
             tint, edge = f"{seat_colour(item['player'])}_tint", "line" if place else "accent"
             add(Box(left, top + 33, width, 54, fill=tint, stroke=edge, spot=f"item {item['item']}"))
             add(Text(left + 6, top + 44, f"{item['item']} · {item['card']}", size=11, bold=True, width=width - 12))
@@ -189,40 +180,12 @@ class _Table:
         return f"Seat {seat} " + ("moves units" if self.turn.get("step") == "move" else "may declare an attack")
 
     def flowchart(self) -> None:
-        add, left, skipped = self.scene.add, FIELD_RIGHT + 6, self.params.skip_steps
-        steps = [step for step in TURN.steps if step.name not in skipped]
-        top, node_height, pitch = HEIGHT / 2 - BAR_OUT - BAR_HEIGHT / 2, 27, 35.5
-        heading = f"Turn {self.view['turns_played'] + 1}: seat {self.view['player']}"
-        add(
-            Text(
-                (left + WIDTH - MARGIN) / 2,
-                top + 7,
-                "" if self.view.get("over") else heading,
-                bold=True,
-                align="centre",
-            )
-        )
-        y = first = top + 21
-        for phase in TURN.phases:
-            if rows := sum(step in steps for step in phase.steps):
-                add(Box(left, y - 3, WIDTH - MARGIN - left, rows * pitch - 2.5, fill="board"))
-                add(Text(left + 4, y + 7, phase.name, size=10, width=60, lines=2.2))
-                y += rows * pitch
-        add(
-            Flowchart(
-                left + 72,
-                first,
-                [[step.name for step in steps]],
-                TURN.arrows(skipped),
-                lit=self.turn.get("step") or None,
-                labels=[(step.name, step.label) for step in steps],
-                node_width=92,
-                node_height=node_height,
-                row_gap=pitch - node_height,
-                column_gap=28,
-                spot="step",
-            )
-        )
+        left, top = FIELD_RIGHT + 6, HEIGHT / 2 - BAR_OUT - BAR_HEIGHT / 2
+        if not self.view.get("over"):
+            heading = f"Turn {self.view['turns_played'] + 1}: seat {self.view['player']}"
+            self.scene.add(Text((left + WIDTH - MARGIN) / 2, top + 7, heading, bold=True, align="centre"))
+        for piece in turn_chart(TURN, left, top + 18, lit=self.turn.get("step"), skipped=self.params.skip_steps).pieces:
+            self.scene.add(piece)
 
     def pointers(self) -> None:
         attack, spots = self.turn.get("attack"), self.scene.spots
