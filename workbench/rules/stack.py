@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar, get_args, get_orig
 
 from workbench.errors import RulesError, suggest
 from workbench.rules.base import Rules, Seat
-from workbench.rules.fields import under_way, zone
+from workbench.rules.fields import derived, under_way, zone
 from workbench.rules.records import Action, Event, Record
 from workbench.rules.turns import Phase, Priority, Step, TurnStructure
 from workbench.rules.zones import Zone
@@ -79,8 +79,8 @@ class StackRules(Rules, Generic[Item]):
     priority: Seat | None = under_way()
     stack: Zone[Item] = under_way(zone(LOOP_LIMIT))
     item_numbers: Zone[int] = under_way(zone(LOOP_LIMIT))
-    loop_count: int = under_way()
-    window_opened: bool = under_way()
+    loop_count: int = derived(under_way())
+    window_opened: bool = derived(under_way())
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -76,6 +76,25 @@ def test_a_deck_names_its_unknown_cards(tmp_path):
         STARTER.replace(decks=path)
 
 
+def test_a_decks_name_may_be_written_once(tmp_path):
+    path = saved(tmp_path, "Deck name,Card,Copies\nA,Geas,1\nB,Púca,1\n,Banshee,3\n", name="decks.csv")
+    far = side(STARTER.replace(decks=path, matchup=("A", "B"), opening_hand=0, auto_pass=False).new(seed=0), 1)
+    assert (far["deck"].count("Púca"), far["deck"].count("Banshee")) == (10, 30)
+
+
+@pytest.mark.parametrize("row", [0, 5, 11])
+def test_a_slip_in_a_decks_name_does_not_make_a_new_deck(row):
+    decks = STARTER.params["decks"]
+    decks[row, "deck"] = "Fiana"
+    with pytest.raises(wb.WorkbenchError, match=f"row {row}, column deck: Only this row is in 'Fiana'. Write 'Fianna'"):
+        STARTER.replace(decks=decks)
+
+
+def test_extra_columns_with_tempting_headings_are_left_alone():
+    cards = STARTER.params["cards"].with_columns(Card=pl.int_range(pl.len()), Effect=pl.lit("sparkles"))
+    assert STARTER.replace(cards=cards).params["cards"].equals(STARTER.params["cards"])
+
+
 def test_a_card_listed_twice_in_a_deck_adds_up():
     decks = [{"deck": deck, "card": card, "count": 10} for deck, card in (("A", "Geas"), ("a", "Púca"), ("A", "GEAS"))]
     cards = side(STARTER.replace(decks=decks, deck_size=30, opening_hand=0, auto_pass=False).new(seed=0), 0)["deck"]
@@ -88,6 +107,7 @@ def test_a_card_listed_twice_in_a_deck_adds_up():
         ({"cards": rows([(f"C{n}", "unit", 1, 1, 1, "") for n in range(1001)])}, "too many rows"),
         ({"cards": rows([("x" * 61, "unit", 1, 1, 1, "")])}, "the limit is 60"),
         ({"cards": rows([("A-B", "unit", 1, 1, 1, ""), ("A–B", "unit", 1, 1, 1, "")])}, "reads the same as 'A-B'"),
+        ({"decks": [{"faction": "A", "card": "Geas", "count": 1}]}, "headed 'deck'"),
         ({"decks": [{"deck": "A", "card": "Geas", "count": 0}]}, "has no cards"),
         ({"decks": [{"deck": "A", "card": "Geas", "count": -1}]}, "from 0 to"),
     ],

@@ -29,12 +29,12 @@ class Spot(Record):
         if self.area is Area.LANE:
             return f"{'ab'[self.seat]}{self.number + 1}"
         if self.area is Area.NOWHERE:
-            return self.area.value
+            return "nowhere"
         return f"leader {self.seat}" if self.area is Area.LEADER else f"item {self.number}"
 
     @classmethod
     def parse(cls, text: str) -> Spot:
-        if text == Area.NOWHERE.value:
+        if text == str(NOWHERE):
             return NOWHERE
         if not re.fullmatch(SPOT, text):
             raise ValueError("write a lane such as a1 or b5, 'leader 0' or 'item 3'")

@@ -2,84 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from workbench.assets import DATA
 from workbench.errors import WorkbenchError, brief, suggest
-from workbench.games.tir_na_nog.cards import Card, CardType, Design
-from workbench.games.tir_na_nog.notation import SPOT
+from workbench.games.tir_na_nog.cards import Card, Design
+from workbench.games.tir_na_nog.rows import CardRow, Deck, DeckLists, DeckRow, scaled
 from workbench.games.tir_na_nog.text import read_text
 from workbench.games.tir_na_nog.turn import MAIN_STEPS, TURN
 from workbench.games.tir_na_nog.wordings import LARGEST_NUMBER, tidy
-from workbench.rules import Mistake, Record, check_rows, param, table
+from workbench.rules import Mistake, check_rows, param, table
 
 MOST_DESIGNS = 1000
 MOST_CARDS_A_SIDE = 200
-MOST_COPIES = 10_000
-LONGEST_NAME = 60
-_NOTATION = re.compile(rf"\b(at|to|in) ({SPOT})\b|\bability [0-9]+\b")
 _ESSENTIAL = {
     "start": "no unit would ever be fully deployed, and nobody would gain income",
     "cleanup": '"this turn" effects would never end, and a turn ends only with a cleanup',
 }
-
-
-class CardRow(Record):
-    name: str
-    type: CardType
-    cost: int
-    attack: int | None = None
-    health: int | None = None
-    text: str = ""
-
-    def mistakes(self) -> Iterator[Mistake]:
-        if len(self.name) > LONGEST_NAME:
-            yield Mistake("name", f"The name has {len(self.name)} characters, and the limit is {LONGEST_NAME}.")
-        elif not tidy(self.name):
-            yield Mistake("name", "The name has no visible letters.")
-        elif clash := _NOTATION.search(tidy(self.name)):
-            yield Mistake("name", f"{clash[0]!r} would read as a part of an action. Reword the name.")
-        yield from _out_of_range("cost", self.cost, 0)
-        for column, value, least in (("attack", self.attack, 0), ("health", self.health, 1)):
-            if self.type is CardType.UNIT:
-                yield from _out_of_range(column, value, least)
-            elif value:
-                yield Mistake(column, f"Only a unit has {column}. Empty the cell, or make the type 'unit'.")
-        try:
-            read_text(self.text, self.type)
-        except WorkbenchError as error:
-            yield Mistake("text", str(error)[0].upper() + str(error)[1:])
-
-
-def _out_of_range(column: str, value: int | None, least: int) -> Iterator[Mistake]:
-    if value is None or not least <= value <= LARGEST_NUMBER:
-        found = "The cell is empty" if value is None else f"{value} is out of range"
-        yield Mistake(column, f"{found}. Give this card's {column}, from {least} to {LARGEST_NUMBER}.")
-
-
-class DeckRow(Record):
-    deck: str
-    card: str
-    count: int
-
-    def mistakes(self) -> Iterator[Mistake]:
-        if not 0 <= self.count <= MOST_COPIES:
-            yield Mistake("count", f"{self.count} is out of range. Give a count from 0 to {MOST_COPIES:,}.")
-
-
-class Deck(Record):
-    name: str
-    cards: tuple[Card, ...]
-
-
-def scaled(counts: Sequence[int], size: int) -> list[int]:
-    """R3: in proportion, by largest remainder, ties in list order."""
-    shares = [divmod(count * size, sum(counts)) for count in counts]
-    spare = size - sum(whole for whole, _ in shares)
-    rounded_up = sorted(range(len(counts)), key=lambda place: -shares[place][1])[:spare]
-    return [whole + (place in rounded_up) for place, (whole, _) in enumerate(shares)]
 
 
 class Params:
@@ -93,7 +34,7 @@ class Params:
             **dict.fromkeys(("비용", "코스트"), "cost"),
             **dict.fromkeys(("atk", "공격", "공격력"), "attack"),
             **dict.fromkeys(("hp", "체력"), "health"),
-            **dict.fromkeys(("rules text", "효과"), "text"),
+            **dict.fromkeys(("rules text", "card text", "rules", "effect", "ability", "효과"), "text"),
         },
         length=(1, MOST_DESIGNS),
         group="Cards",
@@ -104,6 +45,7 @@ class Params:
         headings={
             "덱": "deck",
             "카드": "card",
+            "deck name": "deck",
             "card name": "card",
             "copies": "count",
             "장수": "count",
@@ -140,7 +82,7 @@ class Params:
                 "lower opening_hand or raise deck_size."
             )
         check_rows(self.cards, self._twin_names)
-        check_rows(self.decks, self._unknown_cards)
+        check_rows(self.decks, self._deck_mistakes)
         _ = self.starting_decks
 
     @cached_property
@@ -155,7 +97,7 @@ class Params:
     @cached_property
     def starting_decks(self) -> tuple[Deck, ...]:
         """By seat."""
-        names = self.matchup or (self.decks[0].deck,)
+        names = self.matchup or (self.decks[0].deck or "",)
         return self._deck(names[0]), self._deck(names[-1])
 
     def card_named(self, name: str) -> Card:
@@ -172,24 +114,25 @@ class Params:
         if (first := self.card_named(row.name).name) != row.name:
             yield Mistake("name", f"{brief(row.name)} reads the same as {brief(first)}. Rename one.")
 
-    def _unknown_cards(self, row: DeckRow) -> Iterator[Mistake]:
+    def _deck_mistakes(self, row: DeckRow) -> Iterator[Mistake]:
+        yield from self._lists.mistakes(row)
         if tidy(row.card) not in self._cards_by_name:
             names = (card.name for card in self.cards)
             yield Mistake("card", f"{brief(row.card)} is not among the cards.", word=row.card, known=names)
 
     def _deck(self, name: str) -> Deck:
-        rows = [row for row in self.decks if tidy(row.deck) == tidy(name)]
-        if not rows:
-            names = dict.fromkeys(row.deck for row in self.decks)
-            raise WorkbenchError(f"matchup names the deck {brief(name)}, which is not in decks. {suggest(name, names)}")
-        counts: dict[Card, int] = {}
+        rows = self._lists.rows_of(name)
+        counts: Counter[Card] = Counter()
         for row in rows:
-            card = self.card_named(row.card)
-            counts[card] = counts.get(card, 0) + row.count
+            counts[self.card_named(row.card)] += row.count
         if not any(counts.values()):
             raise WorkbenchError(f"The deck {brief(name)} has no cards. Give one of its rows a count above 0.")
         copies = zip(counts, scaled(list(counts.values()), self.deck_size), strict=True)
-        return Deck(rows[0].deck, tuple(card for card, count in copies for _ in range(count)))
+        return Deck(rows[0].deck or name, tuple(card for card, count in copies for _ in range(count)))
+
+    @cached_property
+    def _lists(self) -> DeckLists:
+        return DeckLists(self.decks)
 
     def _check_steps(self) -> None:
         skipped = set(self.skip_steps)
