@@ -15,6 +15,7 @@ from workbench.bots.mind import (
     MID_TURN,
     PILES,
     SEAT,
+    SHIFT,
     STEPS,
     TABLE,
     UNSURE,
@@ -66,6 +67,7 @@ def _weigh_options(mind: Mind, count: int) -> None:
         world = guess_world(mind, seed)
         ops.set_flag(world, header.STOP_AT_TURN_END, 1)
         ops.set_flag(world, header.STOP_UNLESS_SEAT, notes[SEAT] + 1 if notes[MID_TURN] else 0)
+        notes[SHIFT] = draw(mind, header.MOST_OPTIONS)  # every option meets the same sample of later ones
         started, unsure = notes[STEPS], False
         for option in range(count):
             if mind.trials[option] == guess and not (sifting and is_avoided(mind, table, option)):
@@ -95,7 +97,7 @@ def _value(mind: Mind, level: int, option: int, effort: int, after_luck: bool) -
     lucky = _luck(mind, trial) != luck
     gambled = after_luck and lucky and count > 0
     may_branch = effort > 1 and level + 2 < MACHINES and not gambled
-    for _ in range(LONGEST_LINE):
+    for _ in range(0 if gambled else LONGEST_LINE):
         if count == 0 or (count > 1 and may_branch) or (notes[MID_TURN] and not may_branch):
             break
         count = step(mind, trial, _default_option(mind, trial))
@@ -108,10 +110,9 @@ def _value(mind: Mind, level: int, option: int, effort: int, after_luck: bool) -
     # One guess foretells every roll, so pushing its luck would always seem to pay. A second gamble is a last resort.
     own, sifting = ops.read(trial, header.PLAYER) == notes[SEAT], must_sift(mind, trial)
     tries = min(count, effort)
-    shift = draw(mind, count - 1) if tries < count else 0
     best, best_gamble, total = -math.inf, -math.inf, 0.0
     for attempt in range(tries):
-        option = 1 + (shift + (attempt - 1) * (count - 1) // (tries - 1)) % (count - 1) if attempt else 0
+        option = 1 + (notes[SHIFT] + (attempt - 1) * (count - 1) // (tries - 1)) % (count - 1) if attempt else 0
         if sifting and is_avoided(mind, trial, option):
             option = any_option(mind, trial)
         value = _value(mind, level + 1, option, effort // tries, after_luck or lucky)

@@ -20,7 +20,7 @@ CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, PILES = range(5)
 # the decision in hand,
 BOT, SEAT, RNG = range(5, 8)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
-STEPS, UNSURE, GAMBLED, NODES, NODE_MASK, CHOSEN = range(8, 14)
+STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK, CHOSEN = range(8, 15)
 NOTES = 16
 
 TABLE, WORLD = 0, 1  # among Mind.machines: the real game, and a guess at it. The rest are for trying actions

@@ -15,6 +15,7 @@ from workbench.play.parcels import pack, unpack
 from workbench.play.plan import Plan
 from workbench.play.worker import Failure, Worker
 
+_local: dict[str, Plan] = {}  # a worker in this very process must not unpickle over the designer's own classes
 _own = threading.local()  # in each thread of a remote worker: the run that it served last
 
 
@@ -35,18 +36,19 @@ class Cluster:
         if getattr(executor, "status", "running") != "running":
             raise WorkbenchError(f"The Dask client is {executor.status}. Start a new one: distributed.Client(...).")
         self.size = workers or (sum(executor.nthreads().values()) if self._is_dask else 0) or cores()
+        _local[self._name] = plan
 
     def submit(self, first: int, count: int) -> Any:
         options = {"key": f"games-{self._name}-{first}"} if self._is_dask else {}
         return self._executor.submit(play_remotely, self._parcel, self._name, first, count, **options)
 
     def close(self) -> None:
-        """The executor is the caller's."""
+        del _local[self._name]
 
 
 def play_remotely(parcel: bytes, run: str, first: int, count: int) -> Batch | Failure:
     if getattr(_own, "run", None) != run:
-        plan = unpack(parcel)
+        plan = _local.get(run) or unpack(parcel)
         _own.worker = Worker(plan, native_for(plan.variant) if plan.compiled else None, words(1))
         _own.run = run
     worker: Worker = _own.worker

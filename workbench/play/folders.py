@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from workbench.errors import WorkbenchError, brief
+from workbench.files import replacing
 from workbench.play.batches import Batch, frames_of, joined
 from workbench.play.game import Game, checked_game, load
 from workbench.play.plan import Plan, make_plan
@@ -117,11 +118,9 @@ def _write(path: Path, plan: Plan, batches: list[Batch]) -> int:
     frames = frames_of(plan, whole)
     try:
         for table in sorted(frames, key=lambda table: table == "games"):  # the games' file says that the rest is there
-            draft = path / table / f".{name}.part"
-            draft.parent.mkdir(exist_ok=True)
-            with draft.open("wb") as file:
+            (path / table).mkdir(exist_ok=True)
+            with replacing(path / table / name) as file:
                 frames[table].collect().write_parquet(file)
-            draft.replace(path / table / name)
     except (OSError, pl.exceptions.ComputeError) as error:
         raise WorkbenchError(f"Cannot write to {path}: {error}. Its first {whole.first:,} games are whole.") from None
     return whole.count

@@ -6,7 +6,9 @@ import contextlib
 import dataclasses
 import functools
 import inspect
+import io
 import linecache
+import marshal
 import pickle
 import re
 import sys
@@ -47,7 +49,7 @@ def pack(plan: Plan) -> bytes:
     try:
         with _LOCK, _by_value(cloudpickle, modules):
             scopes = [(value, names) for value in own if (names := _names_in_annotations(value))]
-            content = cloudpickle.dumps((blueprint.rules, plan.game._changes, options, scopes))
+            content = _dumps(cloudpickle, (blueprint.rules, plan.game._changes, options, scopes))
     except (pickle.PicklingError, TypeError) as error:
         raise WorkbenchError(f"The rules or a bot use something that cannot be sent to a cluster: {error}.") from None
     return pickle.dumps((_versions(), sources, content))
@@ -69,6 +71,17 @@ def unpack(parcel: bytes) -> Plan:
                 value.__globals__.update(names)
         game = load(rules, **changes)
         return Plan(game, game._variant, **options)
+
+
+def _dumps(cloudpickle: Any, content: object) -> bytes:
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            if isinstance(value, types.CodeType):  # cloudpickle drops its file's name, which leads to its source
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
+    Pickler(buffer := io.BytesIO()).dump(content)
+    return buffer.getvalue()
 
 
 @functools.cache

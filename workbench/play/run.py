@@ -96,11 +96,14 @@ class Run:
 
         return summarise(self.frames, metrics)
 
-    def chart(self, metrics: Metrics | None = None) -> Chart:
-        """Wins by seat, sources of points, scores and game lengths."""
+    def chart(self, metrics: Metrics | None = None, *, beside: Run | Sequence[Run] = ()) -> Chart:
+        """Wins by seat, sources of points, scores and game lengths. `beside` sets other runs' games next to these."""
         from workbench.estimates.charts import overview
 
-        return overview(self.frames, metrics, title=self._title, note=self._note)
+        runs = [self, *(beside if isinstance(beside, list | tuple) else [beside])]
+        if not runs[1:]:
+            return overview(self.frames, metrics, title=self._title, note=self._note)
+        return overview(_by_label(runs), metrics, title=self._title)
 
     def replay(self, game: int) -> Match:
         """That game as a match, at its end."""
@@ -155,6 +158,20 @@ class Run:
                 "then call .collect()."
             )
         return lazy.collect()
+
+
+def _by_label(runs: Sequence[object]) -> dict[str, Frames]:
+    """Each run under the names of its players, and of the parameters that set it apart."""
+    checked = [run for run in runs if isinstance(run, Run)]
+    if len(checked) < len(runs):
+        raise WorkbenchError("`beside` takes a run or a list of runs, as wb.simulate and wb.collect give.")
+    settings = [run.game._settings if run.game else [] for run in checked]
+    labelled: dict[str, Frames] = {}
+    for number, (run, own) in enumerate(zip(checked, settings, strict=True), 1):
+        apart = [setting for setting in own if not all(setting in other for other in settings)]
+        label = ", ".join([" v ".join(run.frames.bots), *apart])
+        labelled[f"{label} (run {number})" if label in labelled else label] = run.frames
+    return labelled
 
 
 def run_of(plan: Plan, batches: Sequence[Batch]) -> Run:

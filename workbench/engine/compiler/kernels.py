@@ -66,6 +66,10 @@ class Kernels:
         self._entries: dict[object, Callable[..., int]] = {}
         self._engine: Any = None  # owns the machine code
 
+    @property
+    def ready(self) -> bool:
+        return len(self._entries) == len(self._functions)
+
     def load(self) -> Future[None]:
         """Starts to load or compile them, in the background. After a failure, it tries again."""
         with self._lock:

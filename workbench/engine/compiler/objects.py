@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
-import os
-import tempfile
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
+
+from workbench.errors import WorkbenchError
+from workbench.files import write_whole
 
 
 @functools.cache
@@ -68,8 +69,6 @@ def cached(name: str, build: Callable[[], bytes]) -> bytes:
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
             return stored[32:]
     code = build()
-    with contextlib.suppress(OSError):
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
-            draft.write(hashlib.sha256(code).digest() + code)
-        os.replace(draft.name, path)
+    with contextlib.suppress(WorkbenchError):
+        write_whole(path, hashlib.sha256(code).digest() + code)
     return code
