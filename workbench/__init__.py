@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from workbench.sharing.exports import export
     from workbench.sharing.playtest import Playtest
     from workbench.ui.table import table
+    from workbench.ui.tuner import tuner
 
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
@@ -36,6 +37,7 @@ _HOMES = {
     "sensitivity": "analysis.sensitivities",
     "sweep": "analysis.sweeping",
     "table": "ui.table",
+    "tuner": "ui.tuner",
     "Bot": "play.bot",
     "Run": "play.run",
     "bot": "play.bot",
@@ -64,6 +66,7 @@ __all__ = [
     "simulate",
     "sweep",
     "table",
+    "tuner",
 ]
 
 _draw_charts_offline()

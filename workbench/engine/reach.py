@@ -30,7 +30,7 @@ from workbench.rules.records import Record
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 _UNREPEATABLE = ("random", "_random", "secrets", "time", "datetime", "uuid", "numpy.random")
 _OUTSIDE_PLAY = ("Params", "write_position", "read_position", "loaded")
-_NOT_RULES = ("picture", "title", "_scope", "_abc_impl")
+_NOT_RULES = ("picture", "title", "waivers", "_scope", "_abc_impl")
 _PLAIN = (int, float, str, bytes, type(None), range)
 _MISSING = object()
 
@@ -117,7 +117,9 @@ class Reach:
         if isinstance(value, Parameter):
             return []  # their values are recorded beside the fingerprint
         ours = not self._is_library(type(value).__module__) or type(value).__module__.startswith("workbench.rules")
-        return [type(value), *getattr(value, "__dict__", {}).values()] if ours else []
+        for name in list(getattr(value, "__dict__", ())) if ours else ():
+            self._follow(vars(value), name)
+        return [type(value)] if ours else []
 
     def _visit_class(self, cls: type) -> None:
         self._note(cls.__name__)

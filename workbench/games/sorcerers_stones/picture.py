@@ -24,8 +24,8 @@ def draw(sight: Sight) -> Scene:
         for spot in _spots_of(action, sight):
             if spot in scene.spots:
                 scene.tie(action, spot)
-    if (seat := _last_to_move(sight)) is not None:
-        scene.mark(f"place {sight.view['pawns'][seat]}")
+    if (mover := _last_to_move(sight)) is not None:
+        scene.mark(f"place {sight.view['pawns'][mover]}")
     return scene
 
 

@@ -1,7 +1,7 @@
 """The rules of Sorcerer's Stones. S1 to S15 are the numbers in docs/games/sorcerers-stones.md."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from . import outlook, positions
 from .notation import (
@@ -46,6 +46,7 @@ class SorcerersStones(StonesState):
 
     title = "Sorcerer's Stones"
     picture = staticmethod(draw)
+    waivers: ClassVar = {"card lost": "Markers and power cards are used up."}
 
     # Set-up
 

@@ -1,0 +1,40 @@
+"""`wb.check`: plays many games and looks for what rules commonly get wrong."""
+
+from __future__ import annotations
+
+import os
+
+from workbench.errors import WorkbenchError, brief
+from workbench.play.check.faults import Fault, Sightings, waivers_of
+from workbench.play.check.report import CheckReport
+from workbench.play.check.runs import Runs
+from workbench.play.check.walk import Walker
+from workbench.play.game import Game, load
+from workbench.play.seeds import SEED_LIMIT, checked_seed, whole_number
+from workbench.rules import Rules
+
+MOST_GAMES = 100_000
+DECISIONS_A_GAME = 3  # that are examined closely, for each game asked for
+
+
+def check(
+    game: Game | str | os.PathLike[str] | type[Rules], games: int = 1000, seed: int | None = 0, *, compiled: bool = True
+) -> CheckReport:
+    """Play about `games` games, and report each fault with a match that shows it. docs/checking.md lists them.
+
+    With `compiled=False` it plays a tenth as many, all in plain Python.
+    """
+    if not isinstance(compiled, bool):
+        raise WorkbenchError(f"compiled cannot be {brief(compiled)}: it takes True or False.")
+    game, games, seed = load(game), whole_number("games", games, 1, MOST_GAMES), checked_seed(seed)
+    waivers, sightings = waivers_of(game._variant.blueprint.rules), Sightings()
+    walker, runs = Walker(game, sightings), Runs(game, seed, compiled, sightings)
+    while walker.decisions < DECISIONS_A_GAME * games and walker.games < games:
+        walker.walk((seed + walker.games) % SEED_LIMIT)
+        if sightings.has(Fault.CRASH, Fault.NO_ACTION):  # it may be an endless loop, which takes seconds each time
+            break
+    else:
+        runs.play(games)
+    walker.conclude()
+    method = f"{walker.decisions:,} decisions were examined one by one. {runs.method} Seed {seed}."
+    return CheckReport(game, sightings.worst_first(), waivers, runs.counts, method, seed)
