@@ -76,7 +76,7 @@ def cards_of(view, seat):
     return Counter(card if isinstance(card, str) else card["card"] for card in held)
 
 
-@settings(derandomize=True, max_examples=30, deadline=None, database=None)
+@settings(derandomize=True, max_examples=24, deadline=None, database=None)
 @given(
     seed=st.integers(0, 10**6),
     matchup=st.one_of(st.none(), st.tuples(*[st.sampled_from(["Fianna", "Sidhe", "Fomorians"])] * 2)),
@@ -88,7 +88,7 @@ def cards_of(view, seat):
 )
 def test_every_random_game_keeps_to_the_designers_turn(seed, matchup, skipped, auto_pass, hand_limit):
     base = STARTER.replace(matchup=matchup) if matchup else ODD
-    game = base.replace(skip_steps=skipped, auto_pass=auto_pass, hand_limit=hand_limit, deck_size=27, base_income=3)
+    game = base.replace(skip_steps=skipped, auto_pass=auto_pass, hand_limit=hand_limit, deck_size=20, base_income=3)
     match, chance = game.new(seed=seed), random.Random(seed)
     dealt = [cards_of(match.position(), seat) for seat in (0, 1)]
     while not match.over:

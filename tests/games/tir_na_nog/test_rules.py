@@ -34,6 +34,18 @@ def test_set_up():
         assert Counter(cards["hand"] + cards["deck"]) == dict(decks.filter(deck=name).select("card", "count").rows())
 
 
+def test_a_random_matchup_deals_whole_decks_and_traces_them():
+    game = wb.load("tir-na-nog", matchup=("Random", "Sidhe"), auto_pass=False)
+    dealt = Counter()
+    for seed in range(24):
+        match = game.new(seed=seed)
+        near, (name, other) = side(match, 0), trace(match, "deck", "deck")
+        listed = game.params["decks"].filter(deck=name).select("card", "count").rows()
+        assert (Counter(near["hand"] + near["deck"]), near["deck_name"], other) == (dict(listed), name, "Sidhe")
+        dealt[name] += 1
+    assert set(dealt) == {"Fianna", "Sidhe", "Fomorians"}
+
+
 @pytest.mark.parametrize(
     ("counts", "size", "expected"),
     [((1, 1, 1), 10, (4, 3, 3)), ((1, 1, 1), 11, (4, 4, 3)), ((5, 3, 2), 7, (4, 2, 1)), ((1, 0, 6), 5, (1, 0, 4))],

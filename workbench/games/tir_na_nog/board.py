@@ -45,6 +45,7 @@ class Resource(Record, text="{card}"):
 
 
 class Side(Struct):
+    deck_name: str
     life: int
     resources: int
     deck: Zone[Card] = pile(MOST_CARDS_A_SIDE, pool="own")

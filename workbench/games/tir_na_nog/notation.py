@@ -118,6 +118,11 @@ class Target(Action):
     target: Spot
 
 
+class TookDeck(Event, name="deck", text="seat {player} plays the deck {deck}"):
+    player: int
+    deck: str
+
+
 class Drew(Event, name="draw", text="seat {player} draws {card}", secret="seat {player} draws a card"):
     player: int
     card: Card

@@ -9,7 +9,7 @@ from functools import cached_property
 from workbench.assets import DATA
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.games.tir_na_nog.cards import Card, Design
-from workbench.games.tir_na_nog.rows import CardRow, Deck, DeckLists, DeckRow, scaled
+from workbench.games.tir_na_nog.rows import CardRow, Deck, DeckChoice, DeckLists, DeckRow, scaled
 from workbench.games.tir_na_nog.text import read_text
 from workbench.games.tir_na_nog.turn import MAIN_STEPS, TURN
 from workbench.games.tir_na_nog.wordings import LARGEST_NUMBER, tidy
@@ -54,7 +54,7 @@ class Params:
         group="Cards",
     )
     matchup: tuple[str, ...] = param(
-        (), doc="Each seat's deck; none named means the first", length=(0, 2), group="Cards"
+        (), doc="Each seat's deck, or random; by default the first", length=(0, 2), group="Cards"
     )
 
     hand_limit: int = param(7, 0, 30, "Cards kept in cleanup", group="Turn")
@@ -83,7 +83,7 @@ class Params:
             )
         check_rows(self.cards, self._twin_names)
         check_rows(self.decks, self._deck_mistakes)
-        _ = self.starting_decks
+        _ = self.deck_choices
 
     @cached_property
     def pool(self) -> tuple[Design, ...]:
@@ -95,10 +95,10 @@ class Params:
         )
 
     @cached_property
-    def starting_decks(self) -> tuple[Deck, ...]:
+    def deck_choices(self) -> tuple[DeckChoice, ...]:
         """By seat."""
         names = self.matchup or (self.decks[0].deck or "",)
-        return self._deck(names[0]), self._deck(names[-1])
+        return tuple(DeckChoice(tuple(map(self._deck, self._lists.meant_by(name)))) for name in (names[0], names[-1]))
 
     def card_named(self, name: str) -> Card:
         """However the name was typed."""
@@ -120,15 +120,15 @@ class Params:
             names = (card.name for card in self.cards)
             yield Mistake("card", f"{brief(row.card)} is not among the cards.", word=row.card, known=names)
 
-    def _deck(self, name: str) -> Deck:
-        rows = self._lists.rows_of(name)
+    def _deck(self, rows: list[DeckRow]) -> Deck:
+        name = rows[0].deck or ""
         counts: Counter[Card] = Counter()
         for row in rows:
             counts[self.card_named(row.card)] += row.count
         if not any(counts.values()):
             raise WorkbenchError(f"The deck {brief(name)} has no cards. Give one of its rows a count above 0.")
         copies = zip(counts, scaled(list(counts.values()), self.deck_size), strict=True)
-        return Deck(rows[0].deck or name, tuple(card for card, count in copies for _ in range(count)))
+        return Deck(name, tuple(card for card, count in copies for _ in range(count)))
 
     @cached_property
     def _lists(self) -> DeckLists:

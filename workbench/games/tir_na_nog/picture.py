@@ -72,8 +72,8 @@ class _Table:
         add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, BAR_HEIGHT, stroke=edge, weight=2.5 if active else 1, radius=9))
         add(Box(MARGIN + 4, top + 4, 150, BAR_HEIGHT - 8, fill=f"{colour}_tint", stroke=colour, spot=str(leader(seat))))
         add(Symbol(25, y - 10, "crown", size=15))
-        deck = self.params.starting_decks[seat].name
-        add(Text(37, y - 10, f"Seat {seat} · {deck}", size=12, bold=True, width=120))
+        title = " · ".join(filter(None, (f"Seat {seat}", side["deck_name"])))
+        add(Text(37, y - 10, title, size=12, bold=True, width=120))
         add(Symbol(25, y + 11, "heart", size=14, colour="bad"))
         add(Text(37, y + 11, str(side["life"]), size=17, bold=True))
         add(Meter(70, y + 7, 84, 8, side["life"], self.params.leader_life, colour=colour))

@@ -31,8 +31,7 @@ def write(fields: Json, params: Params) -> Json:
 
 def _written_side(side: Json) -> Json:
     return {
-        "life": side["life"],
-        "resources": side["resources"],
+        **{name: side[name] for name in ("deck_name", "life", "resources")},
         "lanes": [_written_card(unit) if unit["serial"] else None for unit in side["lanes"]],
         "resource_zone": [_written_card(held) for held in side["resource_zone"]],
         **{zone: [card and card["name"] for card in side[zone]] for zone in _ZONES},
@@ -88,7 +87,7 @@ def read(position: Json, params: Params) -> Json:
 
 def _read_side(data: object, where: str, params: Params, serials: Iterator[int]) -> Json:
     usual = {"life": params.leader_life, "resources": 0, "lanes": [], "resource_zone": [], "hand": [], "graveyard": []}
-    side = _object(data, {**usual, "deck": None}, where)
+    side = _object(data, {**usual, "deck_name": "", "deck": None}, where)
     for zone in _ZONES:
         side[zone] = [_card(name, f"{where}.{zone}", params) for name in _list(side[zone], f"{where}.{zone}")]
     empty = {"serial": 0, "card": Card("", 0), **_UNIT, **_UNIT_IN_MID_TURN}

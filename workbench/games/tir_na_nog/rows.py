@@ -14,6 +14,7 @@ from workbench.games.tir_na_nog.text import read_text
 from workbench.games.tir_na_nog.wordings import LARGEST_NUMBER, tidy
 from workbench.rules import Mistake, Record
 
+RANDOM = "random"
 MOST_COPIES = 10_000
 LONGEST_NAME = 60
 _NOTATION = re.compile(rf"\b(at|to|in) ({SPOT})\b|\bability [0-9]+\b")
@@ -67,6 +68,12 @@ class Deck(Record):
     cards: tuple[Card, ...]
 
 
+class DeckChoice(Record):
+    """The decks that a seat may be dealt."""
+
+    decks: tuple[Deck, ...]
+
+
 class DeckLists:
     """The rows of a deck sheet, by deck."""
 
@@ -95,11 +102,14 @@ class DeckLists:
                 "deck", f"Only this row is in {brief(row.deck)}. Write {brief(meant)}, or a name less like it."
             )
 
-    def rows_of(self, name: str) -> list[DeckRow]:
-        if tidy(name) not in self._decks:
-            names = (rows[0].deck or "" for rows in self._decks.values())
-            raise WorkbenchError(f"matchup names the deck {brief(name)}, which is not in decks. {suggest(name, names)}")
-        return self._decks[tidy(name)]
+    def meant_by(self, name: str) -> list[list[DeckRow]]:
+        """The rows of each deck that a name in `matchup` stands for."""
+        if tidy(name) in self._decks:
+            return [self._decks[tidy(name)]]
+        if tidy(name) == RANDOM:
+            return list(self._decks.values())
+        names = (*(rows[0].deck or "" for rows in self._decks.values()), RANDOM)
+        raise WorkbenchError(f"matchup names the deck {brief(name)}, which is not in decks. {suggest(name, names)}")
 
 
 def scaled(counts: Sequence[int], size: int) -> list[int]:

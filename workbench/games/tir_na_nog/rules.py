@@ -1,6 +1,7 @@
 """The base actions of the turn, what priority allows, and settling. docs/games/tir-na-nog.md numbers the rules."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from workbench.games.tir_na_nog import effects, evaluation, picture, position
 from workbench.games.tir_na_nog.board import NO_ABILITY, Board, Fight, Item, Resource, Use
@@ -19,6 +20,7 @@ from workbench.games.tir_na_nog.notation import (
     Played,
     Spot,
     Target,
+    TookDeck,
     lane,
 )
 from workbench.games.tir_na_nog.params import Params
@@ -31,6 +33,10 @@ class TirNaNog(Board):
     title = "Tír na nÓg"
     structure = TURN
     Params = Params
+    waivers: ClassVar = {
+        "hint": "R9: with auto_pass a seat is asked only if it can act. Switch it off to bluff.",
+        "card lost": "A deployed resource card is kept inside a Resource record.",
+    }
 
     picture = staticmethod(picture.draw)
     write_position = staticmethod(position.write)
@@ -38,8 +44,10 @@ class TirNaNog(Board):
 
     async def setup(self) -> None:
         for seat, side in enumerate(self.sides):
-            side.life = self.params.leader_life
-            side.deck.extend(self.params.starting_decks[seat].cards)
+            deck = self.pick(self.params.deck_choices[seat].decks)
+            self.log(TookDeck(seat, deck.name))
+            side.life, side.deck_name = self.params.leader_life, deck.name
+            side.deck.extend(deck.cards)
             self.shuffle(side.deck)
             effects.draw(self, seat, self.params.opening_hand)
 
