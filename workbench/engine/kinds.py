@@ -314,9 +314,10 @@ class TableKind(Kind):
     """A read-only run of any length, in parameters and constants. Compiled, it is an address and a length."""
 
     item: Kind
+    flavour: str = "tuple"  # or "list", "set", or "dict" for (key, value) items: how Python sees it
 
     def __str__(self) -> str:
-        return f"tuple[{self.item}, ...]"
+        return f"tuple[{self.item}, ...]" if self.flavour == "tuple" else f"constant {self.flavour}[{self.item}]"
 
     @property
     def width(self) -> int:
@@ -329,7 +330,7 @@ class TableKind(Kind):
 
 INT, BOOL, FLOAT, TEXT, NONE = IntKind(), BoolKind(), FloatKind(), TextKind(), NoneKind()
 _PLAIN: dict[Any, Kind] = {int: INT, bool: BOOL, float: FLOAT, str: TEXT, type(None): NONE, None: NONE}
-_RUNS = (list, collections.abc.Sequence)
+_RUNS: dict[Any, str] = {list: "list", collections.abc.Sequence: "tuple", set: "set", frozenset: "set"}
 
 
 def union_of(kinds: Iterable[Kind]) -> Kind:
@@ -348,7 +349,9 @@ def kind_of(annotation: Any) -> Kind:
     if origin is typing.Literal:
         return union_of(kind_of(type(choice)) for choice in arguments)
     if origin in _RUNS or (origin is tuple and arguments[-1:] == (...,)):
-        return TableKind(kind_of(arguments[0]))
+        return TableKind(kind_of(arguments[0]), _RUNS.get(origin, "tuple"))
+    if origin in (dict, collections.abc.Mapping):
+        return TableKind(TupleKind(tuple(map(kind_of, arguments))), "dict")
     if origin is tuple:
         return TupleKind(tuple(map(kind_of, arguments)))
     if origin is None and isinstance(annotation, type | None):

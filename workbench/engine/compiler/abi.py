@@ -17,6 +17,9 @@ FUEL = -8  # loop rounds left before the next decision
 HEAP_TOP = -9
 FAULT = -10
 TOTAL = -11  # a float: what EVALUATE or SCORE found
+PICKED = -12  # the option being applied
+DEPTH = -13  # of recursion
+ESCAPED = -14  # the oldest list that has come to hold newer memory
 PARTS = -80  # floats, upwards from here: the parts that SCORE found
 CONTROL_CELLS = 80
 
@@ -31,3 +34,4 @@ SCORE = 6  # a: the seat
 
 HEAP_CELLS = 8_000_000  # for local lists. Pages that are never touched cost nothing
 ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel
+MOST_DEPTH = 800  # a little under Python's own limit

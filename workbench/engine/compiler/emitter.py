@@ -1,0 +1,222 @@
+"""The translator's lowest layer: arithmetic on words, memory, faults and branches.
+
+The layers build on each other in this order: emitter, conversions, variables, operators, comparisons, sequences,
+attributes, expressions, builtins, primitives, functions, calls, statements. What one needs from a later is declared here.
+"""
+
+from __future__ import annotations
+
+import ast
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+
+from workbench.engine.compiler import abi
+from workbench.engine.compiler.ir import UNLIKELY, Block, Dead, FunctionIR, Word
+from workbench.engine.compiler.program import Instance, Program
+from workbench.engine.compiler.values import Consumer, Unsupported, Value
+from workbench.engine.kinds import HIGHEST, LOWEST, Kind
+
+OVERFLOW = "a number here does not fit in 64 bits"
+ENDLESS = "endless"
+READ_ONLY = "read only"
+_FOLDS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "slt": operator.lt,
+    "sle": operator.le,
+    "sgt": operator.gt,
+    "sge": operator.ge,
+    "uge": lambda one, other: one % (1 << 64) >= other % (1 << 64),
+}
+_NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "or": 0, "xor": 0}
+
+
+def wrapped(number: int) -> int:
+    return (number - LOWEST) % (1 << 64) + LOWEST
+
+
+class Emitter(ABC):
+    def __init__(self, program: Program, instance: Instance) -> None:
+        self.program, self.instance = program, instance
+        self.ir = FunctionIR()
+        self.loop_depth = 0
+        self.allocates = False
+        self.status = self.ir.slot()
+        self.exit = self.ir.block()  # returns `status`, with no result
+
+    @abstractmethod
+    def call(
+        self, callee: Value, arguments: Sequence[Value], named: Mapping[str, Value], awaited: bool = False
+    ) -> Value: ...
+
+    @abstractmethod
+    def helper(self, name: str, *arguments: Value) -> Value:
+        """Call a function of prelude.py."""
+
+    @abstractmethod
+    def iterate(self, items: Value, consume: Consumer) -> None: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @abstractmethod
+    def run(self, statements: Sequence[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def unpacked(self, items: Value, count: int) -> Value:
+        """A tuple of exactly `count` items."""
+
+    @abstractmethod
+    def copied_to_heap(self, items: Value, kind: Kind) -> Value: ...
+
+    def op(self, name: str, one: Word, other: Word) -> Word:
+        """Wraps round on overflow."""
+        if isinstance(one, int) and isinstance(other, int) and name in _FOLDS:
+            return wrapped(_FOLDS[name](one, other))
+        if other == _NEUTRAL.get(name):
+            return one
+        if name != "sub" and one == _NEUTRAL.get(name):
+            return other
+        return 0 if name == "and" and 0 in (one, other) else self.ir.word(f"{name} i64 {one}, {other}")
+
+    def checked(self, name: str, one: Word, other: Word) -> Word:
+        if isinstance(one, int) and isinstance(other, int) and LOWEST <= _FOLDS[name](one, other) <= HIGHEST:
+            return _FOLDS[name](one, other)
+        pair = self.ir.scratch(f"call {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64 {one}, i64 {other})")
+        result = self.ir.word(f"extractvalue {{i64, i1}} {pair}, 0")
+        self.fail_if(self.widened_bit(f"extractvalue {{i64, i1}} {pair}, 1"), OVERFLOW)
+        return result
+
+    def compare(self, test: str, one: Word, other: Word) -> Word:
+        if isinstance(one, int) and isinstance(other, int):
+            return int(_FOLDS[test](one, other))
+        return self.widened_bit(f"icmp {test} i64 {one}, {other}")
+
+    def widened_bit(self, text: str) -> Word:
+        return self.ir.word(f"zext i1 {self.ir.scratch(text)} to i64")
+
+    def negated(self, bit: Word) -> Word:
+        return self.op("xor", bit, 1)
+
+    def select(self, condition: Word, yes: Word, no: Word) -> Word:
+        if isinstance(condition, int):
+            return yes if condition else no
+        return self.ir.word(f"select i1 {self.ir.scratch(f'icmp ne i64 {condition}, 0')}, i64 {yes}, i64 {no}")
+
+    def pointer(self, at: Word, base: Word | None = None) -> str:
+        """`at` words from the machine's address, or from the address `base`."""
+        start = "%m" if base is None else self.ir.scratch(f"inttoptr i64 {base} to ptr")
+        return self.ir.scratch(f"getelementptr inbounds i64, ptr {start}, i64 {at}")
+
+    def load(self, at: Word, region: str, base: Word | None = None) -> Word:
+        promise = ", !invariant.load !1" if region == READ_ONLY else self.program.alias(region)
+        return self.ir.word(f"load i64, ptr {self.pointer(at, base)}{promise}")
+
+    def store(self, at: Word, word: Word, region: str) -> None:
+        self.ir.do(f"store i64 {word}, ptr {self.pointer(at)}{self.program.alias(region)}")
+
+    def read(self, kind: Kind, at: Word, region: str, base: Word | None = None) -> Value:
+        return Value(kind, tuple(self.load(self.op("add", at, word), region, base) for word in range(kind.width)))
+
+    def write(self, at: Word, words: Sequence[Word], region: str) -> None:
+        for place, word in enumerate(words):
+            self.store(self.op("add", at, place), word, region)
+
+    def move(self, to: Word, start: Word, count: Word, source: Word | None = None) -> None:
+        """Copy words within this machine, or from the memory at `source`."""
+        target, origin, size = self.pointer(to), self.pointer(start, source), self.op("mul", count, 8)
+        name = "memmove" if source is None else "memcpy"
+        self.ir.do(f"call void @llvm.{name}.p0.p0.i64(ptr align 8 {target}, ptr align 8 {origin}, i64 {size}, i1 0)")
+
+    def control(self, cell: int) -> Word:
+        """A control cell of abi.py, or a cell of header.py."""
+        return self.load(cell, READ_ONLY if cell in (abi.BLANK, abi.PARAMS) else f"cell {cell}")
+
+    def set_control(self, cell: int, word: Word) -> None:
+        self.store(cell, word, f"cell {cell}")
+
+    def leave(self, status: Word) -> None:
+        self.ir.set(self.status, status)
+        self.ir.jump(self.exit)
+
+    def leave_if(self, condition: Word, status: Word, hint: str = "") -> None:
+        if condition != 0:
+            leaving, staying = self.ir.block(), self.ir.block()
+            self.ir.branch(condition, leaving, staying, hint)
+            if self.ir.enter(leaving):
+                self.leave(status)
+            self.continue_at(staying)
+
+    def fail(self, message: str) -> Dead:
+        self.leave(self.program.fault(message))
+        return Dead()
+
+    def fail_if(self, condition: Word, message: str) -> None:
+        if condition != 0:
+            self.leave_if(condition, self.program.fault(message), UNLIKELY)
+
+    def continue_at(self, block: Block) -> None:
+        if not self.ir.enter(block):
+            raise Dead
+
+    def spend_fuel(self, rounds: int = 1) -> None:
+        left = self.op("sub", self.control(abi.FUEL), rounds)
+        self.set_control(abi.FUEL, left)
+        self.fail_if(self.compare("slt", left, 0), ENDLESS)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Translate one branch. A problem ends only that branch, since wider kinds may yet make it go away."""
+        try:
+            work()
+            return
+        except Unsupported as problem:
+            self.instance.problems.append((self.program.place, str(problem)))
+        except Dead:
+            pass
+        if self.ir.current is not None:
+            self.fail("a value is used here that was never made")
+
+    def when(self, condition: Word, work: Callable[[], object]) -> None:
+        yes, after = self.ir.block(), self.ir.block()
+        self.ir.branch(condition, yes, after)
+        if self.ir.enter(yes):
+            self.attempt(work)
+            self.ir.jump(after)
+        self.continue_at(after)
+
+    def count(self, start: Word, more: Callable[[Word], Word], body: Callable[[Word], object], step: Word = 1) -> None:
+        """Run `body(index)` from `start`, for as long as `more(index)`."""
+        counter, head, inside, after = self.ir.slot(), self.ir.block(), self.ir.block(), self.ir.block()
+        self.ir.set(counter, start)
+        self.ir.jump(head)
+        self.continue_at(head)
+        index = self.ir.get(counter)
+        self.ir.branch(more(index), inside, after)
+
+        def lap() -> None:
+            body(index)
+            self.ir.set(
+                counter, self.op("add nsw", index, step) if step in (1, -1) else self.checked("add", index, step)
+            )
+            self.loop_back(head)
+
+        self.looping(inside, lap)
+        self.continue_at(after)
+
+    def looping(self, inside: Block, lap: Callable[[], None]) -> None:
+        if self.ir.enter(inside):
+            self.loop_depth += 1
+            self.attempt(lap)
+            self.loop_depth -= 1
+
+    def loop_back(self, head: Block) -> None:
+        if self.ir.current is not None and head.facts is not None and not head.facts <= self.ir.facts:
+            raise Unsupported("a variable that holds a function or generator cannot change inside a loop")
+        self.ir.jump(head)

@@ -1,0 +1,175 @@
+"""Compiled games, and the machines that play them."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import mmap
+import threading
+import weakref
+from array import array
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.engine import header
+from workbench.engine.blueprint import Blueprint, Variant
+from workbench.engine.compiler import abi, linker, notices
+from workbench.engine.compiler.entry import NotCompilable, Translation, translate
+from workbench.engine.compiler.program import FIRST_FAULT
+from workbench.engine.interpreter import Checkpoint, Resampling
+from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
+from workbench.errors import RulesError
+from workbench.rules.records import field_values
+
+_ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
+
+
+@dataclass
+class _Build:
+    """One attempt to compile a blueprint, which any number of threads may wait for."""
+
+    result: Future[tuple[Translation, int]]
+    slow: threading.Event  # set once it is known that LLVM has to run, or when the attempt ends
+    warned: bool = False
+
+
+_builds: weakref.WeakKeyDictionary[Blueprint, _Build] = weakref.WeakKeyDictionary()
+_lock = threading.Lock()
+_one_at_a_time = threading.Lock()
+
+
+def compile_in_background(variant: Variant) -> _Build:
+    blueprint = variant.blueprint
+    with _lock:
+        if blueprint not in _builds:
+            _builds[blueprint] = _Build(Future(), threading.Event())
+            threading.Thread(target=_compile, args=(blueprint, _builds[blueprint]), name="workbench-compiler").start()
+        return _builds[blueprint]
+
+
+def _compile(blueprint: Blueprint, build: _Build) -> None:
+    try:
+        with _one_at_a_time:
+            translation = translate(blueprint)
+            build.result.set_result((translation, linker.entry_address(translation.text, build.slow.set)))
+    except NotCompilable as error:
+        build.result.set_exception(NotCompilable(str(error)))
+    except Exception as error:
+        failure = NotCompilable(f"a fault in the workbench's compiler ({type(error).__name__}: {str(error)[:300]})")
+        failure.__cause__ = error
+        build.result.set_exception(failure)
+    build.slow.set()
+
+
+def is_compiled(variant: Variant) -> bool:
+    """Whether `native_game` would answer without waiting."""
+    return variant.blueprint in _builds and _builds[variant.blueprint].result.done()
+
+
+def compiled(variant: Variant) -> NativeGame:
+    """Raises NotCompilable for rules outside the subset. The wait is on another thread, so it can be interrupted."""
+    build = compile_in_background(variant)
+    build.slow.wait()
+    with contextlib.nullcontext() if build.result.done() else notices.compiling(variant.blueprint.title):
+        translation, entry = build.result.result()
+    if (known := vars(variant).get("_native")) is None:
+        known = vars(variant)["_native"] = NativeGame(variant, translation, entry)
+    return known  # type: ignore[no-any-return]
+
+
+def native_game(variant: Variant) -> NativeGame | None:
+    """None, after one notice, if the rules have to be interpreted."""
+    try:
+        return compiled(variant)
+    except NotCompilable as reason:
+        build = compile_in_background(variant)
+        if not build.warned:
+            build.warned = True
+            notices.warn_interpreted(variant.blueprint.title, str(reason))
+        return None
+
+
+class NativeGame:
+    def __init__(self, variant: Variant, translation: Translation, entry: int) -> None:
+        self.translation, self.entry = translation, entry
+        self._arrays: list[array[int]] = []  # keeps alive what the code points into
+        words = []
+        for name, kind in translation.inputs.items():
+            try:
+                words += self._packed(kind, getattr(variant.params, name))
+            except Exception as error:
+                raise NotCompilable(f"self.params.{name}, which is not the {kind} it declares ({error})") from error
+        self.params, self.blank = self._address(words), self._address(variant.blank)
+
+    def machine(self) -> NativeMachine:
+        return NativeMachine(self)
+
+    def _address(self, words: Iterable[int]) -> int:
+        self._arrays.append(array("q", words))
+        return self._arrays[-1].buffer_info()[0]
+
+    def _packed(self, kind: Kind, value: Any) -> list[int]:
+        if kind.storable:
+            return kind.encode(value)
+        if isinstance(kind, TableKind):
+            items = list(value.items() if isinstance(value, Mapping) else value)
+            return [self._address(word for item in items for word in self._packed(kind.item, item)), len(items)]
+        if isinstance(kind, UnionKind):
+            member = kind.member_for(value)
+            return [member.tag, *self._packed(member, value)] + [0] * (kind.width - 1 - member.width)
+        parts = field_values(value) if isinstance(kind, RecordKind) else value
+        return [word for inner, part in zip(kind.parts, parts, strict=True) for word in self._packed(inner, part)]
+
+
+class NativeMachine:
+    """Memory for one state. Kernels use its `address`, for as long as this object lives."""
+
+    def __init__(self, game: NativeGame) -> None:
+        self._game, memory = game, game.translation.memory
+        self._origin = abi.CONTROL_CELLS + game.translation.frame_cells
+        self._origin += -self._origin % 8  # the state starts on a cache line
+        size = 8 * (self._origin + memory.end)
+        self._memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        self._words = memoryview(self._memory).cast("q")
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + 8 * self._origin
+        self._entry = _ENTRY(game.entry)
+        for cell, word in {
+            abi.ENTRY: game.entry,
+            abi.BLANK: game.blank,
+            abi.PARAMS: game.params,
+            abi.OPTIONS: self.address + 8 * memory.options,
+            abi.OPTION_STRIDE: memory.option_stride,
+            abi.LOG: self.address + 8 * memory.log,
+            abi.HEAP_TOP: memory.heap,
+        }.items():
+            self[cell] = word
+
+    def __getitem__(self, cell: int) -> int:
+        return self._words[self._origin + cell]
+
+    def __setitem__(self, cell: int, word: int) -> None:
+        self._words[self._origin + cell] = word
+
+    def do(self, op: int, a: int = 0, b: int = 0) -> int:
+        """One op of abi.py."""
+        result: int = self._entry(op, self.address, a, b)
+        if result < 0:
+            raise RulesError(self.fault())
+        return result
+
+    def begin(self, checkpoint: Checkpoint) -> None:
+        """Take up an interpreter's state, with recording off."""
+        self._words[self._origin : self._origin + len(checkpoint.cells)] = checkpoint.cells
+        self[header.RECORDING] = self[header.STOP_AT_TURN_END] = self[header.STOP_UNLESS_SEAT] = 0
+        self.do(abi.BEGIN, checkpoint.stage)
+        for step in checkpoint.steps:
+            if isinstance(step, Resampling):
+                self.do(abi.RESAMPLE, step.seat, step.seed)
+            else:
+                self.do(abi.APPLY, step)
+
+    def fault(self) -> str:
+        """The last fault, as a sentence."""
+        return f"The rules failed {self._game.translation.faults[self[abi.FAULT] - FIRST_FAULT]}."
