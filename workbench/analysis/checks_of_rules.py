@@ -11,6 +11,7 @@ import polars as pl
 
 from workbench.analysis.evidence import Evidence
 from workbench.analysis.findings import FIGURE, Finding, Never, Worry
+from workbench.analysis.inventory import action_kinds, event_names
 from workbench.estimates.frames import distinct
 from workbench.estimates.measures import Estimate, estimate_share
 from workbench.estimates.wording import counted, figure
@@ -26,7 +27,7 @@ _RAREST_CARDS = 3
 def actions(evidence: Evidence) -> Iterator[Finding]:
     offered = {kind for offer in evidence.offers for kind in offer.options.values()}
     uses = evidence.decisions.select("game", subject="action_kind")
-    for found, example in _usage(evidence, "action_used", uses, evidence.action_kinds):
+    for found, example in _usage(evidence, "action_used", uses, action_kinds(evidence.game)):
         name = f"The action “{found.subject}”"
         advice = "It is on offer, so make it worth taking, or drop it."
         if found.subject not in offered:
@@ -36,7 +37,7 @@ def actions(evidence: Evidence) -> Iterator[Finding]:
 
 def events(evidence: Evidence) -> Iterator[Finding]:
     uses = evidence.frames.events.lazy().select("game", subject="event")
-    for found, example in _usage(evidence, "event_seen", uses, evidence.event_names):
+    for found, example in _usage(evidence, "event_seen", uses, event_names(evidence.game)):
         sentence = _used(f"The event “{found.subject}”", "happens", "never happened", found)
         worry = Never("Its rule is dead, very rare, or switched off by a parameter.", 0.3)
         yield Finding(_TOPIC, found, sentence, worry, example)

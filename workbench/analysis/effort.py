@@ -8,12 +8,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.analysis.trials import Trials
-from workbench.play.asking import native_for
 from workbench.play.bot import Bot, bot
 from workbench.play.game import Game
+from workbench.play.machine_code import native_for
 from workbench.play.plan import lineup
 from workbench.play.simulation import Bots
-from workbench.play.worker import PLAY
 
 _STEPS_A_SECOND = 1_000_000
 """Of one core, for a game as heavy as Harmonious Dice."""
@@ -34,7 +33,7 @@ class Effort:
 
     def seconds_a_game(self, bots: Bots) -> float:
         run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
-        steps = run._steps * (1 if native_for(self.game._variant, PLAY) else _INTERPRETED)
+        steps = run._steps * (1 if native_for(self.game._variant) else _INTERPRETED)
         if any(player._recipe is None for player in lineup(bots, self.game.seats)):
             steps += _STEPS_FOR_A_FUNCTION * int(run.games["decisions"].sum())
         return max(steps, 1) / _TRIAL_GAMES / _STEPS_A_SECOND / self.scale

@@ -10,8 +10,8 @@ from functools import cached_property
 import polars as pl
 
 from workbench.analysis.effort import Effort
+from workbench.analysis.inventory import card_names
 from workbench.analysis.trials import Trials
-from workbench.engine.positions import zone_contents
 from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Estimate, Key, Measure, estimate
@@ -111,22 +111,10 @@ class Evidence:
         """Of the run's first games: scoring after every turn can cost more than the play."""
         return self._play(self.bot, min(self.games, _GAMES_WITH_STANDINGS), standings=True).scan("standings")
 
-    @property
-    def action_kinds(self) -> list[str]:
-        return [kind_of_action(kind.cls) for kind in self.game._variant.blueprint.actions.values()]  # type: ignore[arg-type]
-
-    @property
-    def event_names(self) -> list[str]:
-        return list(dict.fromkeys(kind.cls._name for kind in self.game._variant.blueprint.events.values()))  # type: ignore[attr-defined]
-
     @cached_property
     def cards(self) -> list[str]:
-        """The names of what lies in the zones as games start and end."""
-        states = [state for match in list(self._replays.values())[:10] for state in (match.at(0), match)]
-        held = [zone for state in states for zone in zone_contents(state._variant, state._machine.cells).values()]
-        return sorted(
-            {card for zone in held if isinstance(zone, list) for card in zone if isinstance(card, str) and card}
-        )
+        """Those in play as the first games start and end."""
+        return card_names(state for match in list(self._replays.values())[:10] for state in (match.at(0), match))
 
     @cached_property
     def offers(self) -> list[Offer]:

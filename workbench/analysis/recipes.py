@@ -40,10 +40,22 @@ def reproduce(recipe: Recipe, games: Sequence[Game]) -> Result:
         analysis = getattr(importlib.import_module("workbench"), recipe["analysis"])
         options = {name: _read(value) for name, value in recipe["options"].items()}
         inspect.signature(analysis).bind(*games, **options)
+        if _names_a_file(games[0], options.get("values") or options.get("vary")):
+            raise ValueError
     except (TypeError, ValueError, KeyError, AttributeError, RecursionError):
         raise WorkbenchError(f"This is not the recipe of an analysis: {brief(recipe)}.") from None
     result: Result = analysis(*games, **options)
     return result
+
+
+def _names_a_file(game: Game, tried: object) -> bool:
+    """A table parameter reads a text as a path, so in a recipe its rows must be spelt out."""
+    return isinstance(tried, Mapping) and not all(
+        isinstance(table, list)
+        for name, tables in tried.items()
+        if isinstance(game.params.get(name), pl.DataFrame)
+        for table in (tables.values() if isinstance(tables, Mapping) else tables)
+    )
 
 
 def _written(value: object) -> object:

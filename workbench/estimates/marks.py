@@ -181,6 +181,7 @@ def grid(charts: Sequence[Chart], title: str = "", note: str = "", columns: int 
         columns=columns,
         spacing=26,
         resolve={"scale": apart},
+        usermeta={"workbench_grid": {"title": title, "note": note}},  # lets a report lay the charts out one by one
         description=" ".join([plain(title), plain(note), *(str(chart.description) for chart in charts)]).strip(),
     )
     if title or note:
