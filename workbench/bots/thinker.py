@@ -11,6 +11,7 @@ from workbench.bots import mind, prospects, search
 from workbench.bots.mind import Mind
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
+from workbench.engine.compiler import abi
 from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.hiding import ORDERED
 from workbench.engine.interpreter import Interpreter
@@ -54,9 +55,7 @@ class Thinker:
 
     def fault(self) -> str:
         """What went wrong in a native machine."""
-        from workbench.engine.compiler.kernels import has_fault
-
-        return next((machine.fault() for machine in self.machines if has_fault(machine.address)), "")
+        return next((machine.fault() for machine in self.machines if machine[abi.FAULT]), "")
 
 
 @functools.lru_cache(maxsize=64)

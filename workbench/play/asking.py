@@ -10,7 +10,7 @@ from workbench.bots import choosing, mind
 from workbench.bots.thinker import Thinker
 from workbench.engine.compiler.kernels import Fault, words
 from workbench.errors import RulesError
-from workbench.play.machine_code import KERNELS, awaited, native_for
+from workbench.play.machine_code import KERNELS, awaited, is_ready, native_for
 from workbench.play.match import Match
 
 
@@ -18,7 +18,9 @@ def think_about(match: Match, settings: Sequence[int], seed: int, onlooker: int 
     """The option chosen, and the mind as the bot left it. Only a search waits for a compile."""
     variant, seat = match._variant, -1 if onlooker is None else onlooker
     fault = ""
-    if native := native_for(variant) if settings[mind.KIND] == mind.MCTS else None:
+    kind = settings[mind.KIND]
+    fast = kind == mind.MCTS or (kind == mind.GREEDY and is_ready(variant, start=False))
+    if native := native_for(variant) if fast else None:
         thinker = Thinker(variant, [settings], native, words(1))
         thinker.machines[mind.TABLE].begin(match._checkpoint)
         with contextlib.suppress(Fault):

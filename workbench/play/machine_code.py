@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, TypeVar
 
 from workbench.bots.choosing import think
@@ -17,30 +17,30 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 KERNELS = Kernels(play_games, think)
 PATIENCE = 0.05  # seconds between looks for an interrupt, which a plain wait hides on Windows
+_LOADING = 0.5  # seconds that loading from disk may take before it looks like a compile
 
 
 def native_for(variant: Variant) -> NativeGame | None:
     """Waits for any compile. None if the rules must be interpreted."""
-    try:
-        from workbench.engine.compiler.native import native_game
-    except ImportError:
-        return None
+    from workbench.engine.compiler import native, notices
 
     loading = KERNELS.load()
-    if native := native_game(variant):
-        awaited(loading)
-    return native
+    if game := native.native_game(variant):
+        quick = wait([loading], _LOADING).done
+        with contextlib.nullcontext() if quick else notices.compiling("the bots"):
+            awaited(loading)
+    return game
 
 
-def is_ready(variant: Variant) -> bool:
-    """Whether `native_for` would answer at once. If not, the compiling starts in the background."""
-    try:
-        from workbench.engine.compiler.native import compile_in_background, is_compiled
-    except ImportError:
+def is_ready(variant: Variant, start: bool = True) -> bool:
+    """Whether `native_for` would answer at once. If not, `start` begins the compiling in the background."""
+    if not (start or KERNELS.ready):
         return False
+    from workbench.engine.compiler import native
 
-    compile_in_background(variant)
-    return KERNELS.load().done() and is_compiled(variant)
+    if start:
+        native.compile_in_background(variant)
+    return KERNELS.load().done() and native.is_compiled(variant)
 
 
 def awaited(future: Future[T]) -> T:

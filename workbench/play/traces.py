@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import polars as pl
@@ -57,7 +57,7 @@ def describe_records(blueprint: Blueprint, records: Sequence[Any]) -> pl.DataFra
     return pl.DataFrame(columns, schema, strict=False)
 
 
-_kind_of_action = functools.lru_cache(maxsize=256)(kind_of_action)
+_kind_of_action: Callable[[type[Action]], str] = functools.lru_cache(maxsize=256)(kind_of_action)
 
 
 def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:

@@ -49,10 +49,6 @@ def numbers(count: int) -> Numbers:
     return array("d", [0]) * count
 
 
-def has_fault(machine: int) -> bool:
-    return ctypes.c_int64.from_address(machine + 8 * abi.FAULT).value != 0
-
-
 class Kernels:
     """The compiled forms of functions that take whole numbers and buffers, and return a whole number.
 
