@@ -33,6 +33,7 @@ FORMS = {
     "title": ("My wares; draft, cost and all\n\n" + PLAIN).encode(),
     "blank rows": PLAIN.replace("\n", "\n,,,,\n\n").encode(),
     "headings": PLAIN.replace("name", "이름").replace("cost", "Cost ").replace("rarity", "RARITY").encode(),
+    "own name first": PLAIN.replace("text", "text,이름").encode(),
     "numbers": PLAIN.replace(",3,0,", ",3.0,-,").replace(",5,2,", ", ５ ,+2,").encode(),
     "choices": PLAIN.replace("rare,", "Rare\u00a0,").encode(),
     "decomposed Hangul": unicodedata.normalize("NFD", PLAIN).encode(),

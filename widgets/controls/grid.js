@@ -27,6 +27,7 @@ function mountGrid({ model, el }) {
     drawn = JSON.stringify(rows);
     model.set("value", structuredClone(rows));
     model.save_changes();
+    el.dispatchEvent(new Event("change", { bubbles: true })); // as any other control would
   }
 
   function line(row) {

@@ -101,8 +101,12 @@ def arrange(name: str, lines: Sequence[Line], headings: Headings, *, decimal_com
 def _columns(where: str, header: list[str], headings: Headings) -> dict[str, int]:
     columns: dict[str, int] = {}
     others = {folded(cell): tidy(cell) for cell in header if folded(cell) not in headings.known and tidy(cell)}
-    for at, cell in enumerate(header):
-        if (column := headings.known.get(folded(cell))) and columns.setdefault(column, at) != at:
+    keys = list(map(folded, header))
+    for at, key in enumerate(keys):
+        column = headings.known.get(key)
+        if column is None or (key != folded(column) and folded(column) in keys):
+            continue  # an extra column, also when it has another heading for one that is there by its own name
+        if columns.setdefault(column, at) != at:
             raise WorkbenchError(f"{where}: two columns are headed {column!r}. Rename or remove one.")
     problems = []
     for column in dict.fromkeys(headings.known.values()):

@@ -84,7 +84,7 @@ class Table(Parameter):
     folder: Path = Path()
 
     @property
-    def default(self) -> Any:
+    def default(self) -> Any:  # type: ignore[misc]
         """Follows the file, so that loading the rules again after an edit to their sheet uses the edit."""
         source, last = vars(self)["_source"], vars(self).get("_last")
         if self.type is int:  # not yet declared

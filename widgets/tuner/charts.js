@@ -1,0 +1,88 @@
+// The charts. One drawn for other values stays in place, so that nothing jumps, but is marked as out of date.
+import { fill, h, whenChanged } from "../page.js";
+import { button } from "../table/bits.js";
+import { digits } from "./toolbar.js";
+
+function chartCard(link) {
+  const picture = h("div.wb-picture", { role: "group", onclick: pick, onkeydown: onKey });
+  const badge = h("span.wb-badge");
+  const node = h("div.wb-card.wb-chart", {}, picture, badge);
+  let shown, targets = [];
+
+  function pick({ target }) {
+    const bar = shown.bars[targets.indexOf(target)];
+    if (bar && !node.dataset.stale) link.send("bar", { moment: shown.moment, key: shown.key, games: shown.games, bar });
+  }
+
+  /** A chart is one stop for the Tab key, and the arrows move among its bars. */
+  function onKey(event) {
+    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    if (step) targets[targets.indexOf(event.target) + step]?.focus();
+    else if (event.key === "Enter" || event.key === " ") pick(event);
+    else return;
+    event.preventDefault();
+  }
+
+  function draw({ svg, text, bars, problem }) {
+    const focused = targets.indexOf(document.activeElement);
+    targets = [];
+    picture.ariaLabel = text;
+    if (problem) return fill(picture, h("div.wb-problem", { role: "alert" }, `⚠ ${problem}`));
+    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    for (const part of drawing.querySelectorAll("[role]")) {
+      const number = part.matches(".mark-rect > path") && /^bar (\d+)$/.exec(part.getAttribute("aria-label"))?.[1];
+      for (const name of ["role", "aria-label", "aria-roledescription"]) part.removeAttribute(name);
+      if (number) targets[Number(number)] = part;
+    }
+    targets.forEach((target, number) => {
+      const label = `${bars[number].text} (${bars[number].series}). Open an example game`;
+      const tip = document.createElementNS(drawing.namespaceURI, "title");
+      tip.textContent = label;
+      target.append(tip);
+      target.classList.add("wb-bar");
+      target.tabIndex = number ? -1 : 0;
+      target.setAttribute("role", "button");
+    });
+    fill(picture, drawing);
+    targets[Math.min(focused, targets.length - 1)]?.focus({ preventScroll: true });
+  }
+
+  function update(chart, state) {
+    if (chart.svg !== shown?.svg || chart.problem !== shown?.problem) draw(chart);
+    shown = chart;
+    const stale = state.waiting || chart.moment !== state.moment;
+    Object.assign(node.dataset, { key: chart.key, games: chart.games, moment: chart.moment, stale: stale || "" });
+    fill(badge, stale ? "out of date" : chart.games < state.games && `first ${digits(chart.games)}`);
+  }
+  return { node, update };
+}
+
+export function chartWall(link) {
+  const cards = new Map();
+  const alerts = h("div.wb-alerts");
+  const wall = h("div.wb-charts");
+  const arrange = whenChanged((keys) => {
+    for (const key of cards.keys()) if (!keys.includes(key)) cards.delete(key);
+    const blanks = keys.length ? [] : [1, 2, 3, 4].map(() => h("div.wb-card.wb-chart.wb-blank"));
+    fill(wall, keys.map((key) => cards.get(key).node), blanks);
+  });
+  const drawAlerts = whenChanged((errors, remarks, crashed) => {
+    const open = crashed && button("Open that game", () => link.send("example", { kind: "failing" }));
+    fill(
+      alerts,
+      errors.map((text) => h("div.wb-problem", { role: "alert" }, `⚠ ${text}`)),
+      open,
+      remarks.map((text) => h("div.wb-card", {}, text)),
+    );
+  });
+
+  function update(state, charts) {
+    for (const chart of charts) {
+      if (!cards.has(chart.key)) cards.set(chart.key, chartCard(link));
+      cards.get(chart.key).update(chart, state);
+    }
+    arrange(charts.map((chart) => chart.key));
+    drawAlerts([state.refusal, ...state.errors].filter(Boolean), [...state.caveats, ...state.unfinished], state.crashed);
+  }
+  return { nodes: [h("div.wb-wall", {}, alerts, wall)], update };
+}

@@ -1,0 +1,79 @@
+// The tuner's front end. Python plays the games and draws the charts; this lays them out beside the controls.
+import { coverStill, h, watchTheme } from "../page.js";
+import { connect } from "../table/link.js";
+import { chartWall } from "./charts.js";
+import { findings } from "./findings.js";
+import { toolbar } from "./toolbar.js";
+import { variantBar } from "./variants.js";
+
+const REST_AFTER = 1000; // milliseconds without a change before the notebook's still picture is renewed
+
+function mountTuner({ model, el }) {
+  const life = new AbortController();
+  const { signal } = life;
+  const link = connect(model, signal);
+  const parts = [toolbar(link), variantBar(link), chartWall(link), findings(link)];
+  el.classList.add("wb-tuner-parts");
+  el.append(...parts.flatMap((part) => part.nodes));
+
+  let root, theme, resting, rested;
+
+  function refresh() {
+    const state = model.get("state");
+    const hadFocus = el.contains(document.activeElement);
+    // A control that the kernel has not heard of yet outdates the charts just as well.
+    const waiting = ["look", "bots", "reseed", "recall"].some(link.awaits);
+    for (const part of parts) part.update({ ...state, waiting }, model.get("charts"));
+    if (!root) return;
+    Object.assign(root.dataset, { phase: waiting ? "waiting" : state.phase, moment: state.moment });
+    if (hadFocus && !el.contains(document.activeElement)) parts[0].nodes[0].focus({ preventScroll: true });
+    clearTimeout(resting);
+    const picture = `${state.moment} ${state.played} ${theme}`;
+    if (picture !== rested && state.phase !== "playing") {
+      resting = setTimeout(() => ((rested = picture), link.send("rest")), REST_AFTER);
+    }
+  }
+
+  /** The kernel answers in order, so its answer to this shows that it has seen the controls as they are. */
+  function look() {
+    link.send("look", { theme });
+    refresh();
+  }
+
+  function watchControls() {
+    const touched = () => setTimeout(look); // after the control has sent its own message
+    const sliders = new MutationObserver((changes) => {
+      const moved = ({ target, oldValue }) => oldValue !== null && oldValue !== target.ariaValueNow;
+      if (changes.some(moved)) touched();
+    });
+    sliders.observe(root, { subtree: true, attributeFilter: ["aria-valuenow"], attributeOldValue: true });
+    signal.addEventListener("abort", () => sliders.disconnect());
+    root.addEventListener("change", ({ target }) => target.closest(".wb-parameter") && touched(), { signal });
+  }
+
+  // `el` joins the page only after this function returns.
+  const arrival = new ResizeObserver(() => {
+    if (root || !(root = el.closest(".wb-bench"))) return;
+    watchControls();
+    watchTheme((name) => ((root.dataset.theme = theme = name), look()), signal);
+  });
+  arrival.observe(parts[0].nodes[0]);
+
+  link.onChange = () => {
+    if (root && link.answered && !root.parentElement.dataset.live) {
+      root.parentElement.dataset.live = "true";
+      coverStill(el, model.get("still"));
+    }
+    refresh();
+  };
+  model.on("change:charts", refresh);
+  refresh();
+  return () => {
+    life.abort();
+    arrival.disconnect();
+    clearTimeout(resting);
+    model.off("change:charts", refresh);
+  };
+}
+
+export default { render: mountTuner };

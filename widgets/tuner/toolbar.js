@@ -1,0 +1,61 @@
+// The title, how far the games have got, and who plays how many.
+import { fill, h, whenChanged } from "../page.js";
+import { button, setOptions } from "../table/bits.js";
+
+const AMOUNTS = [200, 1000, 5000, 20000, 100000];
+export const digits = (number) => number.toLocaleString("en");
+
+function progressText({ phase, played, games, waiting }, slow) {
+  if (slow) return "Waiting for the kernel…";
+  if (waiting) return "Starting…";
+  return {
+    refused: "These values cannot be played",
+    failed: "Stopped by an error",
+    compiling: "Compiling the rules, once only…",
+    playing: `${digits(played)} of ${digits(games)} games…`,
+    paused: `Stopped at ${digits(played)} of ${digits(games)} games`,
+    done: `✓ ${digits(games)} game${games === 1 ? "" : "s"}`,
+  }[phase];
+}
+
+export function toolbar(link) {
+  let amounts, names, phase;
+  const title = h("b.wb-title");
+  const status = h("span.wb-status");
+  const announcer = h("span.wb-unseen", { role: "status" });
+  const halt = button("Stop", () => link.send(phase === "paused" ? "resume" : "stop"));
+  const bar = h("div.wb-progress");
+  const games = h("select.wb-field", {
+    "aria-label": "Games",
+    onchange: () => link.send("games", { games: amounts[games.selectedIndex] }),
+  });
+  const bots = h("select.wb-field", {
+    "aria-label": "Bots",
+    onchange: () => link.send("bots", { name: names[bots.selectedIndex] }),
+  });
+  const reseed = button("New seed", () => link.send("reseed"));
+  const options = h("div.wb-row", {}, games, bots, reseed);
+  const node = h("div.wb-row.wb-toolbar", { tabindex: -1 }, title, h("div.wb-row.wb-doing", {}, status, halt), options, bar, announcer);
+
+  const drawOptions = whenChanged((amount, known, chosen) => {
+    amounts = [...new Set([...AMOUNTS, amount, ...(amounts ?? [])])].sort((a, b) => a - b);
+    names = known;
+    setOptions(games, amounts.map((each) => `${digits(each)} games`), amounts.indexOf(amount));
+    setOptions(bots, names.map((name) => (name.includes(" ") ? `bots ${name}` : `${name} bots`)), names.indexOf(chosen));
+  });
+  const announce = whenChanged((text) => fill(announcer, text));
+
+  function update(state) {
+    phase = state.phase;
+    const text = progressText(state, link.slow);
+    fill(title, state.title);
+    fill(status, text);
+    if (phase !== "playing" && !state.waiting) announce(text);
+    halt.textContent = phase === "paused" ? "Play on" : "Stop";
+    halt.style.visibility = ["playing", "paused"].includes(phase) ? "inherit" : "hidden";
+    bar.style.setProperty("--wb-done", state.waiting || phase === "refused" ? 0 : state.played / state.games);
+    reseed.title = `The seed is ${state.seed}`;
+    drawOptions(state.games, state.bots, state.bot);
+  }
+  return { nodes: [node], update };
+}

@@ -1,0 +1,245 @@
+"""What the tuner is doing, with no widget in it: one thread plays games, and another draws them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from workbench.analysis.comparison import compare
+from workbench.errors import WorkbenchError, brief
+from workbench.estimates.charts import MOST_RUNS
+from workbench.estimates.custom import Metrics
+from workbench.estimates.marks import plain
+from workbench.play.batches import Batch
+from workbench.play.dispatch import Stop, is_ready, play_batches
+from workbench.play.game import Game
+from workbench.play.plan import make_plan
+from workbench.play.run import Run
+from workbench.play.seeds import whole_number
+from workbench.ui.table.branches import differences
+from workbench.ui.table.errand import Delivery, Errand
+from workbench.ui.tuner.drawing import Drawing, drawings
+from workbench.ui.tuner.trial import Trial
+
+BASELINE, NOW = "baseline", "now"
+MOST_GAMES = 100_000
+MOST_PINS = MOST_RUNS - 2
+MOST_LETTERS = 40
+_GLIMPSE = 50  # games: enough for a first chart
+_GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
+_DRAW_EVERY = 0.7  # seconds of rest between two rough drawings, which take time from the games
+
+
+class Bench:
+    """All changes happen inside `changing()`, which ends by calling `on_change`."""
+
+    def __init__(
+        self, game: Game, baseline: Game, games: int, metrics: Metrics, workers: int | None, options: dict[str, Any]
+    ) -> None:
+        self.games, self.metrics, self.options = whole_number("games", games, 1, MOST_GAMES), metrics, options
+        self.current = Trial(make_plan(baseline, **options))
+        self.pins = {BASELINE: self.current}
+        self.current = self._trial_for(game)
+        self.moment = 0  # counts changes. A drawing from another moment is out of date
+        self.drawings: dict[str, tuple[int, Drawing]] = {}
+        self.verdict: list[str] = []
+        self.unfinished: dict[str, int] = {}  # by label, among the games drawn
+        self.refusal = ""  # why the values in the controls cannot be played
+        self.error: Exception | None = None
+        self.compiling = self.paused = self.closed = False
+        self.theme = "light"
+        self.on_change: Callable[[], None] = lambda: None
+        self._workers, self._stop = workers, Stop()
+        self._lock = threading.Condition()
+        self._player, self._painter = Errand(self.changing), Errand(self.changing)
+        self._draw_at, self._drawn = 0.0, 0
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[None]:
+        """An error inside is kept to be shown, since Jupyter shows none from a callback or a thread."""
+        with self._lock:
+            try:
+                yield
+            except Exception as error:
+                self.error = error
+            if not self.closed:
+                self.on_change()
+            self._lock.notify_all()
+
+    @property
+    def trials(self) -> dict[str, Trial]:
+        """By label, in the order of the charts."""
+        return self.pins if self.current in self.pins.values() else {**self.pins, NOW: self.current}
+
+    @property
+    def label(self) -> str:
+        return next(label for label, trial in self.trials.items() if trial is self.current)
+
+    @property
+    def played(self) -> int:
+        """The games that every trial on show has played."""
+        return min((trial.count for trial in self._sound.values()), default=0)
+
+    @property
+    def busy(self) -> bool:
+        return self._player.busy or self._painter.busy
+
+    @property
+    def _sound(self) -> dict[str, Trial]:
+        """A pinned variant that fails is left out. If the current one does, there is nothing to show."""
+        return {label: trial for label, trial in self.trials.items() if not (trial.error or self.current.error)}
+
+    def show(self, game: Game) -> None:
+        self.current, self.refusal, self.error = self._trial_for(game), "", None
+        self.restart()
+
+    def refuse(self, reason: str) -> None:
+        self.refusal = reason
+        self.moment += 1
+        self.halt()
+
+    def pin(self, name: str) -> None:
+        if not isinstance(name, str) or not 0 < len(name := plain(name).strip()) <= MOST_LETTERS or name == NOW:
+            raise WorkbenchError(f"A name has 1 to {MOST_LETTERS} characters and is not {NOW!r}; got {brief(name)}.")
+        if self.refusal:
+            raise WorkbenchError(f"These values cannot be pinned. {self.refusal}")
+        if name != BASELINE and name in self.pins:
+            raise WorkbenchError(f"There is a variant named {name!r} already. Remove it, or choose another name.")
+        if name != BASELINE and len(self.pins) > MOST_PINS:
+            raise WorkbenchError(f"At most {MOST_PINS} variants can be pinned beside the baseline. Remove one first.")
+        self.pins = {**self.pins, name: self.current}
+        self.restart()
+
+    def unpin(self, name: str) -> None:
+        self.pins = {label: trial for label, trial in self.pins.items() if label != name or label == BASELINE}
+        self.restart()
+
+    def set_games(self, games: int) -> None:
+        self.games = whole_number("games", games, 1, MOST_GAMES)
+        for trial in self.trials.values():
+            trial.keep(games)
+        self.restart()
+
+    def set_options(self, **changes: Any) -> None:
+        """Other bots or another seed, for every variant alike."""
+        options = {**self.options, **changes}
+        fresh = {trial: Trial(make_plan(trial.plan.game, **options)) for trial in self.trials.values()}
+        self.options, self.current = options, fresh[self.current]
+        self.pins = {label: fresh[trial] for label, trial in self.pins.items()}
+        self.restart()
+
+    def set_theme(self, theme: str) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            if self.played and not self.refusal:
+                self._draw()
+
+    def restart(self) -> None:
+        if any(trial.plan.variant is not trial.plan.game._variant for trial in self.trials.values()):
+            self.set_options()  # the rules were edited, so no game played so far counts
+            return
+        self.halt()
+        self.moment += 1
+        self.paused, self.verdict, self.unfinished = False, [], {}
+        self._draw_at, self._drawn = time.monotonic() + _GLIMPSE_WITHIN, 0
+        if not self.refusal and not self.closed:
+            self._player.start(self._play())
+            self._draw_if_due()
+
+    def pause(self) -> None:
+        self.halt()
+        self.paused = True
+        if self.played:
+            self._draw()
+
+    def halt(self) -> None:
+        self._player.cancel()
+        self._painter.cancel()
+        self._stop.set()
+        self.compiling = False
+
+    def settled_run(self) -> Run:
+        """Waits until the games are all played and drawn."""
+        with self._lock:
+            if self.paused or self.current.plan.variant is not self.current.plan.game._variant:
+                self.restart()
+            while self.busy:
+                self._lock.wait(0.1)
+            if self.refusal:
+                raise WorkbenchError(f"The values in the tuner cannot be played. {self.refusal}")
+            if self.current.error:
+                raise self.current.error
+            if self.current.count < self.games:
+                raise self.error or WorkbenchError("The tuner was stopped before its games were played.")
+            return self.current.run
+
+    def _trial_for(self, game: Game) -> Trial:
+        alike = (each for each in (*self.pins.values(), self.current) if not differences(each.plan.game, game))
+        return next(alike, None) or Trial(make_plan(game, **self.options))
+
+    def _play(self) -> Iterator[Delivery]:
+        """What it yields runs only if nothing has changed meanwhile, so nothing else here may alter the bench."""
+        while behind := [trial for trial in self._sound.values() if trial.count < self.games]:
+            trial, stop = min(behind, key=lambda trial: trial.count), Stop()
+            first = trial.count
+            end = _GLIMPSE if first < _GLIMPSE else self.games
+            if len(set(behind)) > 1:  # they take turns, since the charts wait for the slowest
+                end = first + max(2, first // 2)
+            try:
+                yield functools.partial(self._begin, stop, trial.plan.compiled and not is_ready(trial.plan.game))
+                for batch in play_batches(trial.plan, first, min(end, self.games), workers=self._workers, stop=stop):
+                    yield functools.partial(self._arrived, trial, batch)
+            except Exception as error:
+                yield functools.partial(self._failed, trial, error)
+
+    def _begin(self, stop: Stop, compiling: bool) -> None:
+        self._stop, self.compiling = stop, compiling
+
+    def _arrived(self, trial: Trial, batch: Batch) -> None:
+        self.compiling = False
+        try:
+            trial.add(batch)
+        except WorkbenchError as error:
+            self._failed(trial, error)
+        else:
+            self._draw_if_due()
+
+    def _failed(self, trial: Trial, error: Exception) -> None:
+        trial.error = error
+        self.restart()
+
+    def _draw_if_due(self) -> None:
+        played = self.played
+        is_due = time.monotonic() > self._draw_at or (not self._drawn and played >= _GLIMPSE)
+        if played > self._drawn and (played == self.games or (is_due and not self._painter.busy)):
+            self._draw()
+
+    def _draw(self) -> None:
+        self._drawn = self.played
+        self._painter.start(self._paint(self._sound, self.played, self.label))
+
+    def _paint(self, trials: dict[str, Trial], games: int, label: str) -> Iterator[Delivery]:
+        frames = {name: trial.frames(games) for name, trial in trials.items()}
+        keys = []
+        for drawing in drawings(frames, label, self.metrics, self.theme):
+            keys.append(drawing.key)
+            yield functools.partial(self._hang, drawing)
+        verdict = []
+        # Only once: looking again and again as the games come in would find changes that are only chance.
+        if games == self.games and BASELINE in trials and trials[BASELINE] is not trials[label]:
+            sound = {name: metric for name, metric in self.metrics.items() if not self.drawings[name][1].problem}
+            verdict = compare(trials[BASELINE].run, trials[label].run, metrics=sound, labels=(BASELINE, label)).answers
+            verdict = [sentence.removesuffix(" All are in the frame.") for sentence in verdict]
+        yield functools.partial(self._finish, keys, verdict, {name: each.unfinished for name, each in frames.items()})
+
+    def _hang(self, drawing: Drawing) -> None:
+        self.drawings = {**self.drawings, drawing.key: (self.moment, drawing)}
+
+    def _finish(self, keys: list[str], verdict: list[str], unfinished: dict[str, int]) -> None:
+        self.unfinished = unfinished
+        self.drawings, self.verdict = {key: self.drawings[key] for key in keys}, verdict
+        self._draw_at = time.monotonic() + _DRAW_EVERY

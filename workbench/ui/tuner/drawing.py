@@ -1,0 +1,120 @@
+"""The tuner's charts, drawn one by one, and the example game behind each of their bars."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from workbench.analysis.naming import phrase
+from workbench.errors import WorkbenchError
+from workbench.estimates import charts
+from workbench.estimates.custom import Metrics, custom_measures
+from workbench.estimates.display import Chart, describe, to_spec, to_svg
+from workbench.estimates.frames import Frames
+from workbench.estimates.marks import interval_chart, plain
+from workbench.estimates.measures import estimate
+from workbench.estimates.standard import standard_measures
+from workbench.estimates.summary import best_game
+from workbench.estimates.wording import counted, figure
+from workbench.picture.theme import palette
+
+Bar = dict[str, Any]  # its `series` and `text`, and either a `subject` or the edges `from` and `to`
+
+_BY_BOT = " win"  # with a space, so that it is unlikely to be the name of a designer's metric
+
+
+@dataclass(frozen=True)
+class Drawing:
+    key: str
+    games: int
+    svg: str = ""
+    text: str = ""
+    bars: list[Bar] = field(default_factory=list)
+    problem: str = ""
+
+
+def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: str) -> Iterator[Drawing]:
+    """`label` is the run whose games the bars of a spread lead to. A metric that fails spoils only its own chart."""
+    mine = runs[label]
+    shown = runs if len(runs) > 1 else mine
+    makers: dict[str, Callable[[Any], Chart]] = {"win": charts.win_chart}
+    if len(mine.bots) > 1:
+        makers[_BY_BOT] = charts.bot_chart
+    if mine.parts:
+        makers["points"] = charts.points_chart
+    if any(run.players.lazy().select((pl.col("score") != 0).any()).collect().item() for run in runs.values()):
+        makers["score"] = charts.score_chart
+    makers["turns"] = charts.length_chart
+    makers |= {name: functools.partial(_metric_chart, name, metrics) for name in metrics}
+    for key, make in makers.items():
+        try:
+            spec = {**to_spec(make(shown), dark=theme == "dark"), "background": palette(theme)["panel"]}
+            _drop_legends(spec)
+            bars = _add_bars(key, spec, label)
+            yield Drawing(key, mine.count, to_svg(spec, dark=theme == "dark"), describe(spec), bars)
+        except WorkbenchError as error:
+            yield Drawing(key, mine.count, problem=str(error))
+
+
+def _metric_chart(name: str, metrics: Metrics, shown: Frames | Mapping[str, Frames]) -> Chart:
+    runs = {"": shown} if isinstance(shown, Frames) else shown
+    series = {label: estimate(custom_measures(run, {name: metrics[name]})) for label, run in runs.items()}
+    return interval_chart(series, name, "Average, with its 95% interval.")
+
+
+def _drop_legends(spec: dict[str, Any]) -> None:
+    """The row of variants above the charts is the legend of them all."""
+    for layer in spec.get("layer", ()):
+        for channel in layer["encoding"].keys() & {"color", "shape"}:
+            layer["encoding"][channel]["legend"] = None
+
+
+def _add_bars(key: str, spec: dict[str, Any], label: str) -> list[Bar]:
+    """Lays a clear, generous target over each bar. The page finds it by its description, which is its number."""
+    if "layer" not in spec:
+        return []
+    rows = spec["data"].get("values") or spec["datasets"][spec["data"]["name"]]
+    first = spec["layer"][0]["encoding"]
+    if "subject" in rows[0]:
+        place = {channel: first[channel] for channel in ("y", "yOffset") if channel in first}
+        place |= {"x": {"value": 0}, "x2": {"value": spec["width"] + 44}}
+        bars = [{"subject": row["subject"], "text": f"{row['subject']}: {row['figure']}"} for row in rows]
+    else:
+        rows = [row for row in rows if row["share"] and row["series"] in ("", label)]
+        place = {"x": {**first["x"], "field": "from"}, "x2": {"field": "to"}}
+        bars = [{"from": row["from"], "to": row["to"], "text": _bin_text(key, row)} for row in rows]
+    targets = [{**row, "target": f"bar {number}"} for number, row in enumerate(rows)]
+    encoding = {**place, "description": {"field": "target"}}
+    spec["layer"].append({"data": {"values": targets}, "mark": {"type": "rect", "opacity": 0}, "encoding": encoding})
+    return [{**bar, "series": row["series"] or label} for bar, row in zip(bars, rows, strict=True)]
+
+
+def _bin_text(key: str, row: Mapping[str, Any]) -> str:
+    low, high = row["from"], row["to"]
+    if low % 1 == high % 1 == 0.5:  # a bin of whole numbers
+        low, high = low + 0.5, high - 0.5
+    span = " to ".join(dict.fromkeys(f"{edge:,.10g}" for edge in (low, high)))
+    return f"{key} {span}: {figure(row['share'], share=True)}"
+
+
+def example_behind(key: str, bar: Bar, frames: Frames, metrics: Metrics) -> tuple[int, str]:
+    """The number of a game that shows what a bar measures, and a phrase that says how."""
+    if "subject" not in bar:
+        rows = frames.finished_players if key == "score" else frames.finished_games
+        inside = rows.filter(pl.col(key).is_between(bar["from"], bar["to"], closed="left"))
+        game, value = inside.select("game", key).head(1).collect().row(0)
+        return game, f"a player scores {figure(value)}" if key == "score" else f"it lasts {counted(value, 'turn')}"
+    is_own = key in metrics
+    measures = custom_measures(frames, {key: metrics[key]}) if is_own else standard_measures(frames)
+    for measure in measures:
+        if (measure.metric, plain(measure.subject)) == (key if is_own else key.strip(), bar["subject"]):
+            size = (measure.value.cast(pl.Float64) / measure.weight).abs()
+            if (game := best_game(measure.table.filter(size.is_finite(), size > 0), size)) is not None:
+                if measure.metric == "win":
+                    return game, f"{measure.subject} wins"
+                return game, f"the extreme of {phrase(*measure.key)}"
+    raise WorkbenchError(f"There is no example: that is zero in all {counted(frames.count, 'game')}.")

@@ -1,0 +1,117 @@
+"""The bench as the page shows it: JSON for the script, and a still picture for the saved notebook."""
+
+from __future__ import annotations
+
+import base64
+import html
+from typing import Any
+
+from workbench.estimates.display import PALETTE
+from workbench.estimates.wording import counted
+from workbench.play.bot import blindness
+from workbench.play.game import Game
+from workbench.play.run import describe
+from workbench.rules.tables import Table
+from workbench.ui.table.branches import differences
+from workbench.ui.table.sitting import explain
+from workbench.ui.tuner.bench import BASELINE, NOW, Bench
+from workbench.ui.tuner.trial import Trial
+
+_SYMBOLS = "●■▲◆✚▼▶◀"  # as the charts' legends have them
+
+
+def state(bench: Bench) -> dict[str, Any]:
+    plan, trials = bench.current.plan, bench.trials
+    blueprint = plan.variant.blueprint
+    drawn = [label for label, trial in trials.items() if not trial.error]
+    errors = [f"With {label}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
+    return {
+        "moment": bench.moment,
+        "title": plan.game.title,
+        "played": bench.played,
+        "games": bench.games,
+        "seed": plan.seed,
+        "seats": plan.game.seats,
+        "anyUnfinished": bool(bench.unfinished.get(bench.label)),
+        "phase": _phase(bench),
+        "variants": [
+            {
+                "name": label,
+                "setting": _setting(bench, label, trial),
+                "colour": PALETTE[drawn.index(label)] if label in drawn else "",
+                "symbol": _SYMBOLS[drawn.index(label)] if label in drawn else "⚠",
+                "current": trial is bench.current and not bench.refusal,
+                "removable": label not in (BASELINE, NOW),
+            }
+            for label, trial in trials.items()
+        ],
+        "refusal": bench.refusal,
+        "errors": [*errors, *([explain(bench.error)] if bench.error else [])],
+        "crashed": getattr(bench.current.error, "match", None) is not None,
+        "caveats": [blindness(blueprint)] * any(player._is_blind(blueprint) for player in plan.bots),
+        "unfinished": [
+            f"With {label}, {bench.unfinished[label]:,} of the games never finished. The charts leave those out."
+            for label in trials
+            if bench.unfinished.get(label) and not bench.verdict and not bench.refusal
+        ],
+        "verdict": [] if bench.refusal else bench.verdict,
+    }
+
+
+def _phase(bench: Bench) -> str:
+    phases = {
+        "refused": bench.refusal,
+        "failed": bench.current.error,
+        "compiling": bench.compiling,
+        "playing": bench.busy and not bench.paused,
+        "paused": bench.played < bench.games,
+    }
+    return next((phase for phase, holds in phases.items() if holds), "done")
+
+
+def _setting(bench: Bench, label: str, trial: Trial) -> str:
+    """The baseline's changes from the defaults, or a variant's from the baseline."""
+    game = trial.plan.game
+    if label != BASELINE:
+        return differences(bench.pins[BASELINE].plan.game, game) or "as the baseline"
+    changes = [
+        f"{name} edited" if isinstance(game._parameters[name], Table) else f"{name}={value!r}"
+        for name, value in game._changes.items()
+    ]
+    return ", ".join(changes) or "the defaults"
+
+
+def charts(bench: Bench) -> list[dict[str, Any]]:
+    return [{"moment": moment, **vars(drawing)} for moment, drawing in bench.drawings.values()]
+
+
+def load_line(game: Game) -> str:
+    """Python that loads this very game. A table that was edited is written out, row by row."""
+    line = repr(game)
+    for name, value in game._changes.items():
+        if isinstance(game._parameters[name], Table):
+            rows = "".join(f"    {row!r},\n" for row in value.to_dicts())
+            line = line.replace(f"{name}=<table of {value.height} rows>", f"{name}=[\n{rows}]")
+    return line
+
+
+def still(bench: Bench) -> tuple[str, str]:
+    """As HTML and as text. It names the values that it shows, and holds no chart of any others."""
+    shown = state(bench)
+    fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.svg]
+    games = counted(min(drawing.games for drawing in fresh), "game") if fresh else "no games yet"
+    heading = f"Tuning {shown['title']}: {games}, {describe(bench.current.plan)}."
+    legend = " &ensp;".join(
+        f'<span style="color:{each["colour"]}">{each["symbol"]}</span> '
+        f"<b>{html.escape(each['name'])}</b>: {html.escape(each['setting'])}"
+        for each in shown["variants"]
+    )
+    remarks = [shown["refusal"], *shown["errors"], *shown["caveats"], *shown["unfinished"], *shown["verdict"]]
+    pictures = "".join(
+        f'<img src="data:image/svg+xml;base64,{base64.b64encode(drawing.svg.encode()).decode()}" '
+        f'alt="{html.escape(drawing.text)}" style="max-width:100%;vertical-align:top;margin:0 6px 6px 0">'
+        for drawing in fresh
+    )
+    items = "".join(f"<li>{html.escape(remark)}</li>" for remark in remarks if remark)
+    page = f"<p><b>{html.escape(heading)}</b><br>{legend}</p><div>{pictures}</div>"
+    return page + (f"<ul>{items}</ul>" if items else ""), heading

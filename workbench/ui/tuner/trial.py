@@ -1,0 +1,54 @@
+"""One set of parameter values, and the games played with it so far."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from workbench.errors import WorkbenchError
+from workbench.estimates.frames import Frames
+from workbench.play.batches import Batch
+from workbench.play.plan import Plan
+from workbench.play.run import Run, run_of
+
+MOST_BYTES = 250_000_000
+
+
+class Trial:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.error: Exception | None = None
+        self._batches: tuple[Batch, ...] = ()  # replaced whole, so that another thread can read it at any time
+        self._made: tuple[tuple[Batch, ...], Run] | None = None
+
+    @property
+    def count(self) -> int:
+        return sum(last.first + last.count for last in self._batches[-1:])
+
+    def add(self, batch: Batch) -> None:
+        batches = (*self._batches, batch)
+        if sum(table.estimated_size() for each in batches for table in each.tables.values()) > MOST_BYTES:
+            raise WorkbenchError(
+                f"These games need more than {MOST_BYTES // 10**6} MB. Play fewer, or open the tuner with events=False."
+            )
+        self._batches = batches
+
+    def keep(self, games: int) -> None:
+        """Forget any batch that reaches past this many games, and any error, which may have come from there."""
+        self._batches = tuple(batch for batch in self._batches if batch.first + batch.count <= games)
+        self.error = None
+
+    @property
+    def run(self) -> Run:
+        batches, made = self._batches, self._made
+        if made is None or made[0] is not batches:
+            made = self._made = batches, run_of(self.plan, batches)
+        return made[1]
+
+    def frames(self, games: int) -> Frames:
+        """The first games only, so that trials are always compared on the same seeds."""
+        whole = self.run.frames
+        if whole.count == games:
+            return whole
+        early = pl.col("game") < games
+        events = whole.events.filter(early) if whole.has_events else None
+        return Frames(whole.games.filter(early), whole.players.filter(early), events)

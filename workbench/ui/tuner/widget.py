@@ -1,0 +1,221 @@
+"""The tuner's widgets, and its face to Python."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import anywidget
+import traitlets
+
+from workbench.errors import WorkbenchError
+from workbench.estimates.custom import Metrics, check_metrics
+from workbench.estimates.summary import examples
+from workbench.picture.theme import palette
+from workbench.play.game import Game, checked_game
+from workbench.play.match import Match
+from workbench.play.plan import DECISION_CAP
+from workbench.play.run import Run
+from workbench.play.seeds import checked_seed, whole_number
+from workbench.play.simulation import Bots
+from workbench.ui import front
+from workbench.ui.controls import Controls, box, close_all
+from workbench.ui.still import Still
+from workbench.ui.table import Table, table
+from workbench.ui.tuner import showing
+from workbench.ui.tuner.bench import Bench
+from workbench.ui.tuner.drawing import Bar, example_behind
+
+_BOTS = ("random", "greedy", "mcts")
+
+
+def tuner(
+    game: Game,
+    *,
+    baseline: Game | None = None,
+    games: int = 1000,
+    bots: Bots = "greedy",
+    seed: int | None = None,
+    metrics: Metrics | None = None,
+    rotate: bool = False,
+    max_decisions: int = DECISION_CAP,
+    events: bool = True,
+    compiled: bool = True,
+    workers: int | None = None,
+) -> Tuner:
+    """Controls for a game's parameters, beside charts that follow them.
+
+    The charts compare with `baseline`, by default the game as given, on the same seeds. `metrics` adds charts of your
+    own. The other options are those of `wb.simulate`.
+    """
+    baseline = checked_game(game if baseline is None else baseline)
+    if checked_game(game)._variant.blueprint.fingerprint != baseline._variant.blueprint.fingerprint:
+        raise WorkbenchError(
+            "The baseline must have the same rules. To set two rule sets side by side, use wb.compare."
+        )
+    options = {"bots": bots, "seed": checked_seed(seed), "rotate": rotate, "max_decisions": max_decisions}
+    options |= {"events": events, "compiled": compiled}
+    workers = None if workers is None else whole_number("workers", workers, 1, 1024)
+    return Tuner(Bench(game, baseline, games, check_metrics(metrics), workers, options))
+
+
+class _Parts(anywidget.AnyWidget):
+    _esm = front.script("tuner/main.js")
+    _css = front.stylesheet("tuner/tuner.css")
+    state: Any = traitlets.Dict().tag(sync=True)
+    charts: Any = traitlets.List().tag(sync=True)
+    still = traitlets.Unicode().tag(sync=True)
+
+
+class Tuner:
+    """Made by `wb.tuner`."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._still = bench, Still()
+        self._table: Table | None = None
+        self._caption, self._line, self._answered = "", False, ""
+        given = bench.options["bots"]
+        self._bots: dict[str, Bots] = {name: name for name in _BOTS}
+        if not (isinstance(given, str) and given in _BOTS):
+            self._bots = {"as given": given, **self._bots}
+        self._controls = Controls(self.game, self._change, on_refusal=self._refuse, live=True)
+        self._parts = _Parts(still=self._still.name)
+        self._parts.on_msg(lambda _, request, __: self._answer(request))
+        self._example = box([], "wb-example")
+        self._controls.widget.children = [self._controls.panel, self._controls.grids, self._parts]
+        self._controls.widget.add_class("wb-bench")
+        self._widget = box([self._controls.widget, self._example], "wb-tuner")
+        bench.on_change = self._show
+        with bench.changing():
+            bench.restart()
+
+    @property
+    def game(self) -> Game:
+        """The game as the controls have it, or the last that worked while they show a refusal."""
+        return self._bench.current.plan.game
+
+    @property
+    def run(self) -> Run:
+        """The games behind the charts, for `game`. Waits until they are all played."""
+        run = self._bench.settled_run()
+        self._rest()
+        return run
+
+    @property
+    def pinned(self) -> Mapping[str, Game]:
+        """The baseline and the pinned variants, by name."""
+        return MappingProxyType({name: trial.plan.game for name, trial in self._bench.pins.items()})
+
+    @property
+    def table(self) -> Table | None:
+        """The table of the example game that is open, if any."""
+        return self._table
+
+    def close(self) -> None:
+        """Stop playing and take the tuner off the page. `game`, `pinned` and a finished `run` stay."""
+        with self._bench.changing():
+            self._bench.closed = True
+            self._bench.halt()
+        self._do_close_example()
+        close_all(self._widget)
+
+    def __repr__(self) -> str:
+        return f"<Tuner showing {self.game!r}>"
+
+    def _ipython_display_(self) -> None:
+        self._still.display(self._widget, *showing.still(self._bench))
+
+    def _change(self, game: Game) -> None:
+        with self._bench.changing():
+            self._bench.show(game)
+
+    def _refuse(self, reason: str) -> None:
+        with self._bench.changing():
+            self._bench.refuse(reason)
+
+    def _rest(self) -> None:
+        with self._bench.changing():
+            self._still.update(*showing.still(self._bench))
+
+    def _show(self) -> None:
+        bench = self._bench
+        chosen = next(name for name, bots in self._bots.items() if bots == bench.options["bots"])
+        extras = {"bots": list(self._bots), "bot": chosen, "example": self._caption, "done": self._answered}
+        with self._parts.hold_sync():
+            self._parts.charts = showing.charts(bench)
+            line = showing.load_line(self.game) if self._line else ""
+            self._parts.state = {**showing.state(bench), **extras, "line": line}
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        details = dict(request)
+        name = details.pop("do")
+        with self._bench.changing():
+            self._answered = details.pop("id", "")
+            if name not in ("look", "rest"):
+                self._bench.error = None
+            getattr(self, f"_do_{name}")(**details)
+
+    def _do_look(self, theme: str) -> None:
+        palette(theme)
+        self._bench.set_theme(theme)
+
+    def _do_rest(self) -> None:
+        self._rest()
+
+    def _do_pin(self, name: str) -> None:
+        self._bench.pin(name)
+
+    def _do_unpin(self, name: str) -> None:
+        self._bench.unpin(name)
+
+    def _do_recall(self, name: str) -> None:
+        game = self._bench.trials[name].plan.game
+        self._controls.show(game)
+        self._bench.show(game)
+
+    def _do_games(self, games: int) -> None:
+        self._bench.set_games(games)
+
+    def _do_bots(self, name: str) -> None:
+        self._bench.set_options(bots=self._bots[name])
+
+    def _do_reseed(self) -> None:
+        self._bench.set_options(seed=checked_seed(None))
+
+    def _do_stop(self) -> None:
+        self._bench.pause()
+
+    def _do_resume(self) -> None:
+        self._bench.restart()
+
+    def _do_line(self, shown: bool) -> None:
+        self._line = shown
+
+    def _do_bar(self, moment: int, key: str, games: int, bar: Bar) -> None:
+        if moment == self._bench.moment:
+            trial = self._bench.trials[bar["series"]]
+            number, how = example_behind(key, bar, trial.frames(games), self._bench.metrics)
+            self._open(trial.run.replay(number), f"Game {number:,} of {bar['series']}: {how}")
+
+    def _do_example(self, kind: str) -> None:
+        bench = self._bench
+        if kind == "failing":
+            self._open(getattr(bench.current.error, "match"), "The game in which the rules went wrong")  # noqa: B009
+            return
+        found = examples(bench.current.run.frames) if bench.current.count else {}
+        if kind not in found:
+            raise WorkbenchError(f"There is no {kind} game to show with these values.")
+        self._open(bench.current.run.replay(found[kind]), f"Game {found[kind]:,} of {bench.label}: {kind}")
+
+    def _open(self, match: Match, caption: str) -> None:
+        opened = table(match)
+        self._do_close_example()
+        self._table, self._caption = opened, f"{caption} ({match.game!r})"
+        self._example.children = [opened.widget]
+
+    def _do_close_example(self) -> None:
+        if self._table:
+            self._example.children = []
+            self._table.close()
+        self._table, self._caption = None, ""
