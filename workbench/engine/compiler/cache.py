@@ -13,6 +13,9 @@ from pathlib import Path
 
 import platformdirs
 
+from workbench.errors import WorkbenchError
+from workbench.files import write_whole
+
 MOST_BUILDS = 500  # the least recently used are removed
 _DIGEST_BYTES = 32
 
@@ -36,21 +39,21 @@ def _temporary_folder() -> Path:
 
 
 def fetch(name: str) -> bytes | None:
-    path = cache_folder() / f"{name}.rules"
+    path = cache_folder() / f"{name}.code"
     try:
         stored = path.read_bytes()
-        os.utime(path)
     except OSError:
         return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
     code = stored[_DIGEST_BYTES:]
     return code if stored[:_DIGEST_BYTES] == hashlib.sha256(code).digest() else None
 
 
-def keep(name: str, code: bytes) -> None:
+def keep(name: str, code: bytes) -> bytes:
     folder = cache_folder()
-    with contextlib.suppress(OSError):  # a full disk must not stop play
-        with tempfile.NamedTemporaryFile(dir=folder, suffix=".rules", delete=False) as draft:
-            draft.write(hashlib.sha256(code).digest() + code)
-        os.replace(draft.name, folder / f"{name}.rules")
-        for old in sorted(folder.glob("*.rules"), key=os.path.getmtime)[:-MOST_BUILDS]:
+    with contextlib.suppress(OSError, WorkbenchError):  # a full disk must not stop play
+        write_whole(folder / f"{name}.code", hashlib.sha256(code).digest() + code)
+        for old in sorted(folder.glob("*.code"), key=os.path.getmtime)[:-MOST_BUILDS]:
             old.unlink()
+    return code

@@ -108,16 +108,16 @@ class Calls(Functions):
             raise Unsupported(str(error)) from None
         given = self._arguments(tree, arguments, named, functools.partial(self._default, function))
         kinds = tuple(value.kind for value in given.values())
-        inlined = function.__globals__ is vars(prelude) or function in self.program.inlined
+        inlined = function.__globals__ is vars(prelude) or self.program.is_marked((function, "inline"))
         if inlined or _is_generator(tree) or any(map(needs_inlining, kinds)):
             return self._inline(function, tree, given)
 
         def body(translator: Self, values: Sequence[Value]) -> None:
-            scope = Scope(function, (translator.instance.key,), assigned_names(tree), on_return=translator.give_back)
+            scope = Scope(function, (translator.instance,), assigned_names(tree), on_return=translator.give_back)
             translator._lay_out(scope, tree, dict(zip(given, values, strict=True)))
 
         pauses = isinstance(tree, ast.AsyncFunctionDef)
-        return self.invoke(self.translated(function, kinds, body, pauses), list(given.values()), pauses)
+        return self.invoke(self.translated(function, kinds, body), list(given.values()), pauses)
 
     def _default(self, function: types.FunctionType, name: str) -> Value | None:
         default = inspect.signature(function, follow_wrapped=False).parameters[name].default

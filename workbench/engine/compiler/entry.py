@@ -12,7 +12,6 @@ from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.emitter import ENDLESS
-from workbench.engine.compiler.functions import MOST_PASSES
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.program import FIRST_FAULT, STOPPED, Instance, MemoryMap, Program
 from workbench.engine.compiler.runtime import runtime
@@ -46,26 +45,23 @@ class Translation:
 
 def translate(blueprint: Blueprint) -> Translation:
     program = Program(blueprint)
-    for _ in range(MOST_PASSES):
-        program.restart()
-        root = program.instances[None, ()] = Instance((None, ()), "@entry")
-        program.open.append(root)
-        _Entry(program, root).define_entry()
-        if not program.stale:
-            break
-    else:
-        raise NotCompilable("the types of some variables never settle. Give each variable one kind of value")
-    problems = [problem for instance in program.instances.values() for problem in instance.problems]
-    if problems:
+    root = Instance(None, (), lambda *_: None, "@entry", program.place, stale=False)
+    entry = _Entry(program, root)
+    ops = entry.translate_ops()
+    while stale := [instance for instance in root.reach() if instance.stale]:
+        entry.settle(stale[-1])
+    if problems := [problem for instance in root.reach() for problem in instance.problems]:
         place, problem = problems[0]
         raise NotCompilable(f"{quoted_place(*place)}: {problem}" if place[0] else problem)
+    functions = [instance.finish() for instance in root.reach()]
+    text = "\n".join([runtime(program.memory), *functions, entry.define_entry(ops), program.data()])
     endless = endless_loop(blueprint.rules.patience)
     faults = [
         (f"at {quoted_place(*place)}: " if place[0] else "in play: ") + (endless if problem == ENDLESS else problem)
         for place, problem in program.faults
     ]
     inputs = {name: kind for name, (_, kind) in program.inputs.items()}
-    return Translation(runtime(program.memory) + program.text(), program.memory, program.frame_cells, inputs, faults)
+    return Translation(text, program.memory, program.frame_cells, inputs, faults)
 
 
 class _Entry(Translator):
@@ -77,23 +73,27 @@ class _Entry(Translator):
         pauses = inspect.iscoroutinefunction(getattr(self.program.blueprint.rules, method))
         return self.call(self.attribute(self._rules, method), arguments, {}, awaited=pauses)
 
-    def _own(self, body: Callable[..., None], count: int, pauses: bool = False) -> Instance:
+    def _own(self, body: Callable[..., None], count: int) -> Instance:
         """One of the methods below, as a function of `count` whole numbers."""
 
         def lay_out(translator: _Entry, values: Sequence[Value]) -> None:
-            with translator.inside(Scope(translate, (translator.instance.key,), Counter())):  # type: ignore[arg-type]
+            with translator.inside(Scope(translate, (translator.instance,), Counter())):  # type: ignore[arg-type]
                 body(translator, *values)
                 translator.give_back(NOTHING)
 
-        return self.translated(body, [INT] * count, lay_out, pauses)
+        return self.translated(body, [INT] * count, lay_out)
 
-    def define_entry(self) -> None:
-        ir, play = self.ir, self._own(_Entry._play, 1, pauses=True)
-        questions = {
+    def translate_ops(self) -> dict[int, Instance]:
+        return {
+            abi.APPLY: self._own(_Entry._play, 1),
             abi.RESAMPLE: self._own(_Entry._resample, 2),
             abi.EVALUATE: self._own(_Entry._evaluate_seat, 2),
             abi.SCORE: self._own(_Entry._score_seat, 2),
         }
+
+    def define_entry(self, ops: dict[int, Instance]) -> str:
+        ir, questions = self.ir, dict(ops)
+        play = questions.pop(abi.APPLY)
         blocks = {op: ir.block() for op in (abi.START, abi.BEGIN, abi.COPY, *questions)}
         applying, playing, resume, stage = ir.block(), ir.block(), ir.slot(), ir.slot()
         ir.switch("%op", blocks, applying)
@@ -128,7 +128,7 @@ class _Entry(Translator):
         self.set_control(abi.FAULT, ir.get(self.status))
         ir.close("ret i64 -1")
         signature = "i64 @entry(i64 %op, ptr noalias %m, i64 %a, i64 %b) nounwind"
-        self.instance.text = ir.text(signature, self.program.frame_cell, "unreachable")
+        return ir.text(signature, self.program.frame_cell, "unreachable")
 
     def _refuel(self) -> None:
         self.set_control(abi.FUEL, min(1 << 62, int(self.program.blueprint.rules.patience * abi.ROUNDS_A_SECOND)))

@@ -17,12 +17,14 @@ from workbench.engine.compiler.values import (
     Value,
     holds_lists,
     is_static,
+    lists_in,
     tuple_of,
+    with_sites,
 )
-from workbench.engine.kinds import HIGHEST, Kind
+from workbench.engine.kinds import HIGHEST, Kind, TupleKind
 
-MOST_PASSES = 40
-Body = Callable[[Any, Sequence[Value]], None]  # lays out a function, given its translator and its arguments
+MOST_PASSES = 60
+Body = Callable[[Any, Sequence[Value]], None]
 
 
 def _result_type(kind: Kind) -> str:
@@ -30,55 +32,64 @@ def _result_type(kind: Kind) -> str:
 
 
 class Functions(Primitives):
-    def translated(self, function: Any, kinds: Sequence[Kind], body: Body, pauses: bool) -> Instance:
+    def translated(self, function: Any, kinds: Sequence[Kind], body: Body) -> Instance:
         program, key = self.program, (function, tuple(kinds))
-        if key in program.instances:
-            if pauses and program.instances[key].text is None:
-                raise Unsupported("an async method cannot call itself, even by way of others. Use a loop")
-            return program.instances[key]
-        if sum(opened.key[0] is function for opened in program.open) > 10:
-            raise Unsupported("this function calls itself with ever new types of argument. Pass a list")
-        name = re.sub(r"\W", "", function.__name__, flags=re.ASCII)
-        instance = program.instances[key] = Instance(key, f"@{name}.{len(program.instances)}")
-        program.open.append(instance)
-        for _ in range(MOST_PASSES):
-            instance.stale, instance.problems = False, []
-            translator = type(self)(program, instance)
-            translator._define(kinds, body)
-            if not instance.stale:
-                break
-        else:
-            program.stale = True
-        translator._finish_definition(kinds)
-        program.open.pop()
+        if key not in program.instances:
+            if sum(opened.function is function for opened in program.open) > 10:
+                raise Unsupported("this function calls itself with ever new types of argument. Pass a list")
+            name = f"@{re.sub('[^A-Za-z0-9_]', '', function.__name__)}_{len(program.instances)}"
+            program.instances[key] = Instance(function, tuple(kinds), body, name, program.place)
+            self.settle(program.instances[key])
+        instance = program.instances[key]
+        self.instance.callees.append(instance)
+        # The callee stands in for wherever its arguments' lists were made, and passes on what it learns of them.
+        for number, given in enumerate(lists_in(TupleKind(tuple(kinds)))):
+            for site in given.sites:
+                program.widen(site, program.kind((instance, number)))
         return instance
 
-    def _define(self, kinds: Sequence[Kind], body: Body) -> None:
+    def settle(self, instance: Instance) -> None:
+        """Translate it, again and again, until nothing that it relied on has widened."""
+        program, place = self.program, self.program.place
+        program.open.append(instance)
+        while instance.stale:
+            if instance.passes:
+                program.forget_reads(instance)
+            instance.stale, instance.problems, instance.callees, program.place = False, [], [], instance.place
+            instance.passes += 1
+            if instance.passes > MOST_PASSES:
+                instance.problems = [(instance.place, "the types here never settle. Keep one type in each variable")]
+            else:
+                type(self)(program, instance)._define()
+        program.open.pop()
+        program.place = place
+
+    def _define(self) -> None:
+        instance, numbers = self.instance, itertools.count()
         self._results: list[str] = []
         self._start, self._body, self._returning = self.ir.block(), self.ir.block(), self.ir.block()
         self._body.facts = frozenset()
         self.ir.enter(self._body)
-        numbers = itertools.count()
-        values = [
-            Value(kind, tuple(self.ir.word(f"add i64 %a{next(numbers)}, 0") for _ in range(kind.width)))
-            for kind in kinds
-        ]
-        self.attempt(lambda: body(self, values))
+        given = with_sites(TupleKind(instance.kinds), ((instance, number) for number in itertools.count()))
+        words = tuple(self.ir.word(f"add i64 %a{next(numbers)}, 0") for _ in range(given.width))
+        self.attempt(lambda: instance.body(self, Value(given, words).parts()))
+        if self.allocates and (holds_lists(given) or holds_lists(self.program.kind((instance, "result")))):
+            self.program.mark((instance, "leaves lists"))
+        instance.finish = self._finish_definition
 
     def give_back(self, value: Value) -> None:
         if is_static(value.kind):
-            self.program.inlined.add(self.instance.key[0])
-            self.program.stale = True
+            self.program.mark((self.instance.function, "inline"))
             raise Dead
-        words = self.coerce(value, self.program.widen((self.instance.key, "result"), value.kind)).words
+        words = self.coerce(value, self.program.widen((self.instance, "result"), value.kind)).words
         self._results += [self.ir.slot() for _ in range(len(words) - len(self._results))]
         for slot, word in zip(self._results, words, strict=False):
             self.ir.set(slot, word)
         self.ir.jump(self._returning)
 
-    def _finish_definition(self, kinds: Sequence[Kind]) -> None:
-        ir, result = self.ir, self.program.kind((self.instance.key, "result"))
-        shape, borrows = _result_type(result), any(map(holds_lists, kinds))
+    def _finish_definition(self) -> str:
+        ir, given, result = self.ir, TupleKind(self.instance.kinds), self.program.kind((self.instance, "result"))
+        shape = _result_type(result)
         ir.current = ir.entry
         if ir.resumptions:
             resuming = ir.block()
@@ -87,22 +98,17 @@ class Functions(Primitives):
             ir.switch(ir.get(ir.pause_number), dict(enumerate(ir.resumptions[:-1], 1)), ir.resumptions[-1])
         ir.jump(self._start)
         ir.enter(self._start)
-        release = self._mark_heap(borrows) if self.allocates and not holds_lists(result) else lambda: None
+        release = self._mark_heap(holds_lists(given)) if self.allocates and not holds_lists(result) else lambda: None
         ir.jump(self._body)
         if ir.enter(self._returning):
             release()
             self._return(shape, [RETURNED, *map(ir.get, self._results[: result.width])])
         if ir.enter(self.exit):
             self._return(shape, [ir.get(self.status)])
-        parameters = [
-            "ptr noalias %m",
-            "i64 %resume",
-            *(f"i64 %a{n}" for n in range(sum(kind.width for kind in kinds))),
-        ]
-        signature = f"internal {shape} {self.instance.name}({', '.join(parameters)}) nounwind"
+        parameters = "".join(f", i64 %a{number}" for number in range(given.width))
+        signature = f"internal {shape} {self.instance.name}(ptr noalias %m, i64 %resume{parameters}) nounwind"
         give_up = f"ret {shape} {{i64 {self.program.fault('the compiler lost its way')}{', i64 0' * result.width}}}"
-        self.instance.leaves_lists = self.allocates and (borrows or holds_lists(result))
-        self.instance.text = ir.text(signature, self.program.frame_cell, give_up)
+        return ir.text(signature, self.program.frame_cell, give_up)
 
     def _mark_heap(self, borrows: bool) -> Callable[[], None]:
         """Returns what frees the function's own lists, unless a caller's list has come to hold some of them."""
@@ -129,15 +135,20 @@ class Functions(Primitives):
 
     def raw_call(self, instance: Instance, words: Sequence[Word]) -> tuple[Word, Value]:
         """The status and the result. The first word says whether to resume."""
-        kind = self.program.kind((instance.key, "result"))
+        kind = self.program.kind((instance, "result"))
         shape, given = _result_type(kind), "".join(f", i64 {word}" for word in words)
         packed = self.ir.scratch(f"call {shape} {instance.name}(ptr %m{given})")
         status, *result = (self.ir.word(f"extractvalue {shape} {packed}, {place}") for place in range(1 + kind.width))
-        self.allocates |= instance.leaves_lists
+        self.allocates |= self.program.is_marked((instance, "leaves lists"))
         return status, Value(kind, tuple(result))
 
     def invoke(self, instance: Instance, arguments: Sequence[Value], pauses: bool) -> Value:
-        words, recursive = [0, *tuple_of(arguments).words], instance.text is None
+        words, recursive = (
+            [0, *tuple_of(arguments).words],
+            instance in self.program.open or self.instance in instance.reach(),
+        )
+        if recursive and pauses:
+            raise Unsupported("an async method cannot call itself, even by way of others. Use a loop")
         if recursive:
             self.spend_fuel()
             depth = self.control(abi.DEPTH)

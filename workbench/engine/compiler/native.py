@@ -15,7 +15,7 @@ from typing import Any
 
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
-from workbench.engine.compiler import abi, linker, notices
+from workbench.engine.compiler import abi, notices, objects
 from workbench.engine.compiler.entry import NotCompilable, Translation, translate
 from workbench.engine.compiler.program import FIRST_FAULT
 from workbench.engine.interpreter import Checkpoint, Resampling
@@ -53,7 +53,7 @@ def _compile(blueprint: Blueprint, build: _Build) -> None:
     try:
         with _one_at_a_time:
             translation = translate(blueprint)
-            build.result.set_result((translation, linker.entry_address(translation.text, build.slow.set)))
+            build.result.set_result((translation, objects.rules_address(translation.text, build.slow.set)))
     except NotCompilable as error:
         build.result.set_exception(NotCompilable(str(error)))
     except Exception as error:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import hashlib
 from collections.abc import Callable, Mapping
@@ -11,8 +10,9 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from workbench.errors import WorkbenchError
-from workbench.files import write_whole
+from workbench.engine.compiler import cache
+
+_engines: dict[str, Any] = {}  # kept for good, since a machine may still be running their code
 
 
 @functools.cache
@@ -31,7 +31,7 @@ def _target_machine() -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(cpu, features, 2, codemodel="jitdefault", jit=True)
 
 
-def emit(module: Any, exports: Mapping[str, str]) -> bytes:
+def emit(module: Any, exports: Mapping[str, str], unroll: bool = False) -> bytes:
     """Optimise an LLVM module. Only the functions in `exports` stay visible, each under its new name."""
     machine = _target_machine()
     for function in module.functions:
@@ -39,8 +39,8 @@ def emit(module: Any, exports: Mapping[str, str]) -> bytes:
             function.linkage, function.name = "external", exports[function.name]
         elif not function.is_declaration:
             function.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.loop_unrolling = False  # the loops are short
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3 if unroll else 2)
+    tuning.loop_vectorization, tuning.loop_unrolling = False, unroll  # the loops are short
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     code: bytes = machine.emit_object(module)
@@ -57,18 +57,23 @@ def link(code: bytes) -> Any:
 
 
 def cached(name: str, build: Callable[[], bytes]) -> bytes:
-    """What `build` gives, from disk if it is there and whole. A cache that cannot be written is done without."""
-    try:
-        from workbench.engine.compiler.cache import cache_folder
-    except ImportError:
-        import pathlib; cache_folder = lambda: pathlib.Path("/tmp/bots")
+    """What `build` gives, from disk if this kind of computer has built it before."""
     computer = hashlib.sha256(repr((_host(), llvmlite.__version__)).encode()).hexdigest()[:8]
-    path = cache_folder() / f"{name}-{computer}.o"
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-            return stored[32:]
-    code = build()
-    with contextlib.suppress(WorkbenchError):
-        write_whole(path, hashlib.sha256(code).digest() + code)
-    return code
+    return cache.fetch(f"{name}-{computer}") or cache.keep(f"{name}-{computer}", build())
+
+
+def rules_address(text: str, before_building: Callable[[], None]) -> int:
+    """The address of a translation's `entry`. The text itself names the build, so stale code cannot be picked up."""
+
+    def build() -> bytes:
+        before_building()
+        module = llvm.parse_assembly(text, llvm.create_context())
+        module.triple, module.data_layout = _host()[0], str(_target_machine().target_data)
+        module.verify()
+        return emit(module, {"entry": "entry"}, unroll=True)
+
+    name = hashlib.sha256(text.encode()).hexdigest()[:32]
+    if name not in _engines:
+        _engines[name] = link(cached(f"rules-{name}", build))
+    address: int = _engines[name].get_function_address("entry")
+    return address

@@ -6,7 +6,7 @@ reach it; when one widens after code has relied on it, that code is translated a
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +14,8 @@ from workbench.engine import header
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import Word
-from workbench.engine.compiler.values import NEVER, Value, join
-from workbench.engine.kinds import Kind
+from workbench.engine.compiler.values import NEVER, Value, join, sites_in
+from workbench.engine.kinds import NONE, Kind
 
 # What a compiled function returns first. Anything higher is a fault: FIRST_FAULT + its place in Program.faults.
 RETURNED, PAUSED, STOPPED, FIRST_FAULT = range(4)
@@ -40,53 +40,72 @@ class MemoryMap:
         return cls(stride, blueprint.shape.size, log, heap, heap + abi.HEAP_CELLS)
 
 
-@dataclass
+@dataclass(eq=False)
 class Instance:
     """A function, translated for one set of argument kinds."""
 
-    key: tuple[Any, tuple[Kind, ...]]  # the function, and those kinds
+    function: Any
+    kinds: tuple[Kind, ...]
+    body: Callable[[Any, Sequence[Value]], None]  # lays it out, given a translator and its arguments
     name: str
-    text: str | None = None  # None while it is being translated
-    stale: bool = False
+    place: Place  # of its first call
+    stale: bool = True
+    passes: int = 0
+    callees: list[Instance] = field(default_factory=list)
     problems: list[tuple[Place, str]] = field(default_factory=list)
-    leaves_lists: bool = True  # whether the heap may be fuller after a call
+    finish: Callable[[], str] = str  # gives its text, once kinds have settled
+
+    def reach(self, found: dict[Instance, None] | None = None) -> dict[Instance, None]:
+        """This function and all that it may call, callers first."""
+        found = {} if found is None else found
+        found[self] = None
+        for callee in self.callees:
+            if callee not in found:
+                callee.reach(found)
+        return found
 
 
 class Program:
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
         self.memory = MemoryMap.of(blueprint)
-        self.inputs: dict[str, tuple[int, Kind]] = {}  # the parameters that the rules read, and where
-        self.constants: dict[int, tuple[object, Value]] = {}
-        self.inlined: set[Any] = set()  # functions whose result cannot be held in words
-        self.flagged: set[Hashable] = set()  # variables that may be read before they are set
-        self._kinds: dict[Hashable, Kind] = {}
-        self._tables: dict[tuple[Word, ...], str] = {}
-        self._aliases: dict[str, int] = {}
-        self.restart()
-
-    def restart(self) -> None:
         self.instances: dict[Hashable, Instance] = {}
         self.open: list[Instance] = []
-        self.faults: dict[tuple[Place, str], int] = {}
         self.place: Place = ("", 0)  # the author's line that is being translated
+        self.inputs: dict[str, tuple[int, Kind]] = {}  # the parameters that the rules read, and where
+        self.constants: dict[int, tuple[object, Value]] = {}
+        self.faults: dict[tuple[Place, str], int] = {}
+        self.flagged: set[Hashable] = set()  # variables that may be read before they are set
         self.frame_cells = 0
-        self.stale = False
-        self._readers: dict[Hashable, set[Hashable]] = {}
+        self._kinds: dict[Hashable, Kind] = {}
+        self._readers: dict[Hashable, set[Instance]] = {}
+        self._tables: dict[tuple[Word, ...], str] = {}
+        self._aliases: dict[str, int] = {}
 
     def kind(self, key: Hashable) -> Kind:
-        self._readers.setdefault(key, set()).add(self.open[-1].key)
+        if self.open:
+            self._readers.setdefault(key, set()).add(self.open[-1])
         return self._kinds.get(key, NEVER)
 
     def widen(self, key: Hashable, kind: Kind) -> Kind:
         known = self._kinds.get(key, NEVER)
-        self._kinds[key] = wider = join([known, kind])
-        if wider != known:
-            for reader in self._readers.pop(key, ()):
-                instance = self.instances[reader]
-                instance.stale = True
-                self.stale = self.stale or instance is not self.open[-1]
+        if known is not kind:
+            self._kinds[key] = wider = join([known, kind])
+            if wider != known or sites_in(wider) != sites_in(known):
+                for reader in self._readers.pop(key, ()):
+                    reader.stale = True
         return self.kind(key)
+
+    def is_marked(self, key: Hashable) -> bool:
+        """Marks are facts about a function that its callers rely on, and are inferred as kinds are."""
+        return self.kind(key) != NEVER
+
+    def mark(self, key: Hashable) -> None:
+        self.widen(key, NONE)
+
+    def forget_reads(self, reader: Instance) -> None:
+        for readers in self._readers.values():
+            readers.discard(reader)
 
     def fault(self, message: str) -> int:
         return self.faults.setdefault((self.place, message), FIRST_FAULT + len(self.faults))
@@ -106,8 +125,9 @@ class Program:
         """Tells LLVM that a load or store touches only this region of memory."""
         return f", !tbaa !{4 + 2 * self._aliases.setdefault(region, len(self._aliases))}" if region else ""
 
-    def text(self) -> str:
-        lines = [instance.text or "" for instance in self.instances.values()]
+    def data(self) -> str:
+        """The constants and annotations that the functions refer to."""
+        lines = []
         for words, name in self._tables.items():
             items = ", ".join(f"i64 {word}" for word in words)
             lines.append(f"{name} = private constant [{len(words)} x i64] [{items}]")

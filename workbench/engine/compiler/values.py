@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import zlib
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -215,6 +215,27 @@ def needs_inlining(kind: Kind) -> bool:
 
 def holds_lists(kind: Kind) -> bool:
     return contains(kind, lambda part: isinstance(part, ListKind))
+
+
+def lists_in(kind: Kind) -> Iterator[ListKind]:
+    if isinstance(kind, ListKind):
+        yield kind
+    for part in (kind.item,) if isinstance(kind, ListKind) else kind.parts:
+        yield from lists_in(part)
+
+
+def sites_in(kind: Kind) -> list[frozenset[Hashable]]:
+    return [found.sites for found in lists_in(kind)]
+
+
+def with_sites(kind: Kind, sites: Iterator[Hashable]) -> Kind:
+    """The same kind, with each list in it (in the order of `lists_in`) said to be made at the next of `sites`."""
+    if isinstance(kind, ListKind):
+        site = next(sites)
+        return ListKind(with_sites(kind.item, sites), kind.flavour, frozenset([site]))
+    if isinstance(kind, TupleKind | UnionKind):
+        return type(kind)(tuple(with_sites(part, sites) for part in kind.parts))
+    return kind
 
 
 def is_number(kind: Kind) -> bool:
