@@ -1,0 +1,150 @@
+"""The `workbench` command."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import keyword
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import workbench as wb
+from workbench import assets
+from workbench.errors import WorkbenchError, suggest
+from workbench.files import write_whole
+
+if TYPE_CHECKING:
+    from workbench.play.game import Game
+
+FIRST_NOTEBOOK = "01-start-here.ipynb"
+_OFFLINE_LAB = ("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    parser = _parser()
+    options, extra = parser.parse_known_args(given)
+    if extra and options.command is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    options.extra = extra
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a Windows console may lack a game's letters
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return options.command(options) or 0
+    except WorkbenchError as error:
+        print(f"workbench: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("workbench", description="Play, tune and chart board and card games.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        name: str, work: Callable[[argparse.Namespace], int | None], plays: bool = False
+    ) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=work.__doc__, description=work.__doc__, allow_abbrev=False)
+        own.set_defaults(command=work)
+        if plays:
+            own.add_argument("game", metavar="GAME", help="a game's id, such as harmonious-dice, or a .py file")
+            own.add_argument("--games", type=int, default=1000, metavar="N", help="how many to play (1000)")
+            own.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (0)")
+            own.add_argument("--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help="a parameter")
+        return own
+
+    command("lab", _lab).add_argument("folder", nargs="?", default="tabletop-notebooks", help="(tabletop-notebooks)")
+    command("simulate", _simulate, plays=True).add_argument(
+        "--bots", default="greedy", help="random, greedy or mcts, or one for each seat with commas between (greedy)"
+    )
+    command("check", _check, plays=True)
+    command("new", _new).add_argument("name", metavar="NAME", help="the game's name, such as dragon-dice")
+    export = command("export", _export)
+    export.add_argument("file", metavar="FILE", help="a .playtest file")
+    export.add_argument("-o", "--output", metavar="HTML", help="where to write it (beside FILE)")
+    export.add_argument("--seat", type=int, help="show only what this seat knew")
+    return parser
+
+
+def _lab(options: argparse.Namespace) -> None:
+    """Put the notebooks in a folder and open JupyterLab there. Options such as --port=9000 go to JupyterLab."""
+    folder = place_notebooks(Path(options.folder).expanduser())
+    from jupyterlab.labapp import main as jupyterlab
+
+    start = (f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}")
+    sys.argv = ["jupyter-lab", *start, *_OFFLINE_LAB, *options.extra]
+    jupyterlab()  # type: ignore[no-untyped-call]
+
+
+def place_notebooks(folder: Path) -> Path:
+    """Adds only those that are missing, so a designer's edits are never lost."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for notebook in sorted(assets.NOTEBOOKS.glob("*.ipynb")):
+            if not os.path.lexists(folder / notebook.name):
+                write_whole(folder / notebook.name, notebook.read_bytes())
+    except OSError as error:
+        raise WorkbenchError(f"Cannot put the notebooks in {folder}: {error.strerror}. Name another folder.") from None
+    return folder.resolve()
+
+
+def _game(options: argparse.Namespace) -> Game:
+    game = wb.load(options.game)
+    changes = {}
+    for setting in options.set:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if name not in game.params:
+            raise WorkbenchError(f"There is no parameter {name!r}. {suggest(name, game.params, most=40)}")
+        if not equals:
+            raise WorkbenchError(f"Give {name} a value, as in --set {name}=VALUE.")
+        changes[name] = game._parameters[name].from_text(text)
+    return game.replace(**changes)
+
+
+def _simulate(options: argparse.Namespace) -> None:
+    """Let bots play many games, and print the summary."""
+    import polars as pl
+
+    bots = [name.strip() for name in options.bots.split(",")]
+    game = _game(options)
+    run = wb.simulate(game, options.games, bots if len(bots) > 1 else bots[0], options.seed, events=False)
+    print(f"{game!r}\n{run._sentence} {run._note}".strip())
+    plain = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "tbl_formatting": "ASCII_MARKDOWN"}
+    with pl.Config(tbl_rows=-1, fmt_str_lengths=80, float_precision=3, tbl_cell_numeric_alignment="RIGHT", **plain):  # type: ignore[arg-type]
+        print(run.summary())
+
+
+def _check(options: argparse.Namespace) -> int:
+    """Play many games in search of mistakes in the rules. The exit status is 1 if there is a fault."""
+    report = wb.check(_game(options), games=options.games, seed=options.seed)
+    print(report)
+    return 0 if report.ok else 1
+
+
+def _new(options: argparse.Namespace) -> None:
+    """Write a small working game to NAME.py, to start your own from."""
+    path = Path(options.name.removesuffix(".py") + ".py").expanduser()
+    words = re.findall(r"[^\W_]+", path.stem)
+    if not words:
+        raise WorkbenchError(f"{options.name!r} is no name for a game. Use letters, as in `workbench new dragon-dice`.")
+    if os.path.lexists(path):
+        raise WorkbenchError(f"{path} exists already, and is left as it is. Choose another name.")
+    template = (assets.DATA / "starter_game.py").read_text(encoding="utf-8")
+    name = "".join(word[0].upper() + word[1:] for word in words)
+    if not name.isidentifier() or keyword.iskeyword(name) or re.search(rf"\b{name}\b", template):
+        name = "Game" + "".join(letter for letter in name if f"a{letter}".isidentifier())
+    file = json.dumps(path.as_posix(), ensure_ascii=False)
+    write_whole(path, template.replace("StarterGame", name).replace('"starter_game.py"', file).encode())
+    print(f"Wrote {path}. Try:\n  workbench check {file}\nor, in a notebook:\n  wb.table(wb.load({file}))")
+
+
+def _export(options: argparse.Namespace) -> None:
+    """Turn a saved playtest into one HTML file that opens anywhere."""
+    playtest = wb.Playtest.open(options.file)
+    print(f"Wrote {playtest.export(options.output or Path(options.file).with_suffix('.html'), seat=options.seat)}")
