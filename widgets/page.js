@@ -54,3 +54,12 @@ export function watchTheme(report, signal) {
 export function coverStill(el, name) {
   el.append(h("style", {}, `.${name}, .jp-OutputArea-child:has(.${name}) { display: none; }`));
 }
+
+/** Keeps plain keys inside `root` from the notebook, to which "b" means a new cell. Saving and running still work. */
+export function keepKeys(root, signal) {
+  const keep = (event) => {
+    const meantForNotebook = event.ctrlKey || event.metaKey || (event.key === "Enter" && event.shiftKey);
+    if (!meantForNotebook) event.stopPropagation();
+  };
+  root.addEventListener("keydown", keep, { signal });
+}

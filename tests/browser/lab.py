@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 90_000  # milliseconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("WORKBENCH_PATIENCE", 90_000))  # milliseconds; only a failing test waits this long
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 _KERNEL_READY = """() => {
@@ -127,7 +127,7 @@ class Notebook:
             (document,) = cells
         else:
             document = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
-        document.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        document.metadata.setdefault("kernelspec", {"name": "python3", "display_name": "Python", "language": "python"})
         nbformat.write(document, self.path)
         self.page = watched_page(browser, viewport={"width": width, "height": height}, device_scale_factor=scale)
         self.page.goto(f"{lab.url}doc/workspaces/{name}/tree/{name}.ipynb?token={lab.token}")

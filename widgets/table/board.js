@@ -25,12 +25,17 @@ export function boardOverlay(link, picks) {
   const draw = whenChanged((board, roles, drafting) => {
     const share = (length, whole) => `${(100 * length) / whole}%`;
     const focused = node.contains(document.activeElement) && document.activeElement.dataset.spot;
+    const corner = (x, y) => `${Math.round(x)} ${Math.round(y)}`;
+    const corners = new Set(board.spots.filter(([, , , width]) => width >= 48).map(([, x, y]) => corner(x, y)));
     const buttons = board.spots.map(([spot, left, top, width, height], index) => {
       const role = roles[index];
       if (!role) return null;
       const onclick = () => (drafting ? link.send("mark", { places: [spot] }) : picks.click(spot));
       const box = h("button.wb-spot", { type: "button", "data-spot": spot, "data-role": role, onclick });
       box.setAttribute("aria-label", role === "target" || role === "picked" ? `${spot}, ${role}` : spot);
+      if (corners.has(corner(left + width, top)) || corners.has(corner(left - width, top))) {
+        box.classList.add("wb-abutting"); // its outline would run into its neighbour's
+      }
       if (role === "other") box.tabIndex = -1;
       Object.assign(box.style, {
         left: share(left, board.width),

@@ -2,7 +2,7 @@
 import { fill, h, whenChanged } from "../page.js";
 import { chip, emblem, percent } from "./bits.js";
 
-const CURVE_HEIGHT = 84;
+const CURVE_HEIGHT = 100;
 
 export function winCurve(go) {
   let end = 0;

@@ -1,7 +1,7 @@
 // Requests to the kernel go one at a time, so a fast hand never builds a queue of boards to draw.
 
 const SLOW_AFTER = 2500;
-const LATEST_ONLY = new Set(["go", "look", "rest"]);
+const LATEST_ONLY = new Set(["go", "look"]);
 
 export function connect(model, signal) {
   const view = Math.random().toString(36).slice(2);
@@ -11,6 +11,7 @@ export function connect(model, signal) {
   let timer;
 
   function launch() {
+    clearTimeout(timer);
     flying = waiting.shift() ?? null;
     if (!flying) return;
     flying.id = `${view}-${++sent}`;
@@ -21,17 +22,15 @@ export function connect(model, signal) {
     }, SLOW_AFTER);
   }
 
-  function heard(message) {
-    if (message.done !== flying?.id) return;
-    const quiet = flying.do === "rest" && !link.slow;
-    clearTimeout(timer);
-    link.slow = false;
-    link.answered = true;
-    launch();
-    if (!quiet) link.onChange();
+  function changed() {
+    if (flying && model.get("state").done === flying.id) {
+      link.slow = false;
+      link.answered = true;
+      launch();
+    }
+    link.onChange();
   }
 
-  const changed = () => link.onChange();
   const link = {
     answered: false,
     slow: false,
@@ -39,23 +38,23 @@ export function connect(model, signal) {
     send(request, details = {}) {
       if (LATEST_ONLY.has(request)) waiting = waiting.filter((other) => other.do !== request);
       waiting.push({ do: request, ...details });
-      if (!flying) launch();
+      if (!flying || link.slow) launch(); // an answer may have been lost with the connection
     },
     /** Like send, but the kernel drops it if the table has moved on: a double click plays once. */
     sendHere(request, details = {}) {
       link.send(request, { ...details, place: model.get("state").place });
     },
+    /** Whether the kernel has yet to answer a request of this kind. */
+    awaits: (request) => [flying, ...waiting].some((other) => other?.do === request),
     /** The step on show once all requests are done. */
     get step() {
       const last = [flying, ...waiting].findLast((request) => request?.do === "go");
       return last ? last.step : model.get("state").step;
     },
   };
-  model.on("msg:custom", heard);
   model.on("change:state", changed);
   signal.addEventListener("abort", () => {
     clearTimeout(timer);
-    model.off("msg:custom", heard);
     model.off("change:state", changed);
   });
   return link;

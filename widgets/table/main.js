@@ -1,5 +1,5 @@
 // The table's front end. Python holds the game and draws the canvas; this lays the controls around and over it.
-import { coverStill, h, watchTheme, whenChanged } from "../page.js";
+import { coverStill, h, keepKeys, watchTheme, whenChanged } from "../page.js";
 import { actionList } from "./actions.js";
 import { boardOverlay } from "./board.js";
 import { header } from "./header.js";
@@ -31,8 +31,8 @@ function mount({ model, el }) {
   el.append(
     parts.header.node,
     parts.board.node,
-    h("div.wb-desk", {}, parts.timeline.node, parts.notices.node, parts.actions.node, parts.notes.node),
-    h("div.wb-side", {}, parts.scores.node, parts.log.node),
+    h("div.wb-desk", {}, parts.timeline.node, parts.notices.node, parts.notes.node, parts.actions.node),
+    h("div.wb-side", {}, parts.log.node, parts.scores.node),
   );
 
   let root, resting;
@@ -44,6 +44,7 @@ function mount({ model, el }) {
     for (const part of Object.values(parts)) part.update(state, model.get("log"));
     if (root) {
       root.style.setProperty("--wb-board-width", `${state.board.width}px`);
+      root.style.setProperty("--wb-board-shape", state.board.width / state.board.height);
       root.dataset.step = state.step;
       // What was pressed may be gone. Focus stays in the table, or the next key would go to the notebook.
       if (hadFocus && !el.contains(document.activeElement)) {
@@ -52,7 +53,7 @@ function mount({ model, el }) {
       }
     }
     clearTimeout(resting);
-    resting = setTimeout(() => link.send("rest"), REST_AFTER);
+    if (link.answered && !link.slow) resting = setTimeout(() => model.send({ do: "rest" }), REST_AFTER);
   }
 
   function onKey(event) {
@@ -61,7 +62,6 @@ function mount({ model, el }) {
     if (event.key === "Escape") picks.clear();
     else if (!parts.timeline.onKey(event)) return;
     event.preventDefault();
-    event.stopPropagation();
   }
 
   const look = { theme: "light", pixels: 0 };
@@ -80,7 +80,7 @@ function mount({ model, el }) {
   }
 
   function adopt() {
-    root.dataset.lmSuppressShortcuts = "true";
+    keepKeys(root, life.signal);
     root.addEventListener("keydown", onKey, { signal: life.signal });
     watchTheme((theme) => {
       root.dataset.theme = look.theme = theme;

@@ -40,17 +40,19 @@ function seatRow(link, seat) {
 
 export function scorePanel(link) {
   const aside = h("span.wb-muted.wb-push");
-  const body = h("div");
+  const [heading, body] = [h("strong"), h("div")];
   let rows = [];
   return {
-    node: h("div.wb-scores.wb-card", {}, h("div.wb-row", {}, h("strong", {}, "Scores"), aside), body),
+    node: h("div.wb-scores.wb-card", {}, h("div.wb-row", {}, heading, aside), body),
     update(state) {
       if (rows.length !== state.seats.length) {
         rows = state.seats.map((_, seat) => seatRow(link, seat));
         fill(body, rows.map((row) => row.node));
       }
       for (const row of rows) row.update(state);
+      heading.textContent = state.scored ? "Scores" : "Seats";
       aside.textContent = state.compared;
+      body.classList.toggle("wb-unscored", !state.scored);
     },
   };
 }

@@ -22,6 +22,7 @@ BOT, SEAT, RNG = range(5, 8)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
 STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK, CHOSEN = range(8, 15)
 NOTES = 16
+ALL_SEEING = 1000  # as the SEAT: a commentator, who sees every card but not the rolls to come
 
 TABLE, WORLD = 0, 1  # among Mind.machines: the real game, and a guess at it. The rest are for trying actions
 MACHINES = 8
@@ -57,7 +58,10 @@ def guess_world(mind: Mind, seed: int) -> Machine:
     """A game that looks the same to the bot's seat. Bots play on in nothing else, so they cannot peek."""
     world = mind.machines[WORLD]
     ops.copy(world, mind.machines[TABLE])
-    ops.resample(world, mind.notes[SEAT], seed)
+    if mind.notes[SEAT] == ALL_SEEING:
+        ops.set_flag(world, header.RNG, seed)
+    else:
+        ops.resample(world, mind.notes[SEAT], seed)
     return world
 
 

@@ -99,14 +99,13 @@ class Bot:
         tried.sort(key=lambda option: -found.trials[option] - found.values[option])
         return {str(options[option]): found.values[option] for option in tried}
 
-    def win_chances(self, match: Match, seed: int | None = None, *, seat: int | None = None) -> list[float]:
-        """For "mcts": each seat's chance to win, as far as `seat` can tell. By default that is the seat to choose."""
+    def win_chances(self, match: Match, seed: int | None = None, *, all_seeing: bool = False) -> list[float]:
+        """For "mcts": each seat's chance to win, as the seat to choose can tell, or as the cards really lie."""
         _check_match(match, may_be_over=True)
         seats = range(match._variant.seats)
         if match.player is None:
             return [1 / len(match.winners) if other in match.winners else 0.0 for other in seats]
-        onlooker = match.player if seat is None else whole_number("seat", seat, 0, seats[-1])
-        found = self._search(match, seed, onlooker)
+        found = self._search(match, seed, mind.ALL_SEEING if all_seeing else match.player)
         return [found.figures[CHANCES + other] for other in seats]
 
     def __str__(self) -> str:

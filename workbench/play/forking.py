@@ -40,10 +40,11 @@ def _difference(old: Match, new: Match, action: str | None) -> str:
         return f"Other things now lie in {listing(changed, most=3)}."
     if new.player != old.player:
         return f"Seat {new.player} is now to choose, not seat {old.player}."
-    if action is not None and action not in new.actions():
+    was, now = dict.fromkeys(old.actions()), dict.fromkeys(new.actions())
+    if action is not None and action not in now:
         return f"{action!r} is no longer legal."
-    if gone := [text for text in old.actions() if text not in new.actions()]:
+    if gone := [text for text in was if text not in now]:
         return f"Seat {new.player} can no longer play {listing(gone, most=3)}."
-    if added := [text for text in new.actions() if text not in old.actions()]:
+    if added := [text for text in now if text not in was]:
         return f"Seat {new.player} can now also play {listing(added, most=3)}."
     return ""

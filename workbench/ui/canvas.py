@@ -10,6 +10,7 @@ from ipycanvas import Canvas, hold_canvas
 from workbench.picture import Scene
 from workbench.picture.shapes import DASH, FONT, Area, Disc, Polygon, Rect, Shape, Words
 from workbench.picture.theme import palette
+from workbench.ui.damage import Layer, patches, touches
 
 _MOST_PIXELS = 16_000_000  # the largest canvas that Safari on a tablet will draw
 _ALIGN = {"left": "left", "centre": "center", "right": "right"}
@@ -22,34 +23,49 @@ class Board:
     def __init__(self) -> None:
         self.canvas = Canvas(width=1, height=1)
         self.canvas.add_class("wb-canvas")
-        self._drawn: tuple[object, ...] = ()
+        self._frame: tuple[object, ...] = ()
+        self._layers: list[Layer] = []
         self._pen: dict[str, object] = {}
 
     def forget(self) -> None:
-        """The page has a new, blank canvas."""
-        self._drawn = ()
+        """Make the next drawing a whole one, as a new page needs."""
+        self._frame = ()
 
     def draw(self, scene: Scene, theme: str, pixels: int) -> None:
         """Draw `scene` across as many pixels as the screen gives it, which keeps it sharp at any zoom."""
-        wanted = (scene.width, scene.height, scene.pieces, scene.marks, theme, pixels)
-        if wanted == self._drawn:
+        known = {layer.piece: layer for layer in self._layers}
+        layers = [known.get(piece) or Layer.of(piece) for piece in (*scene.pieces, *scene.marks)]
+        frame = (scene.width, scene.height, theme, pixels)
+        changed = patches(self._layers, layers) if frame == self._frame else None
+        if changed == []:
             return
-        colours, canvas = palette(theme), self.canvas
-        shapes = [shape for layer in scene.layers() for shape in layer]
         scale = min(pixels / scene.width, math.sqrt(_MOST_PIXELS / (scene.width * scene.height)))
+        size = max(round(scene.width * scale), 1), math.ceil(scene.height * scale)
+        clips = [_whole_pixels(area, scale) for area in changed] if changed else [Area(0, 0, *size)]
+        areas = [Area(*(side / scale for side in clip)) for clip in clips]
+        near = (layer for layer in layers if touches(layer.reach, areas))
+        shapes = [shape for layer in near for shape, reach in layer.shapes if touches(reach, areas)]
         with _drawing:
-            with canvas.hold_sync():
-                canvas.width, canvas.height = round(scene.width * scale), math.ceil(scene.height * scale)
-            canvas._canvas_manager._current_canvas = None  # a reloaded page has forgotten which canvas is in use
-            self._pen = {}
+            with self.canvas.hold_sync():
+                self.canvas.width, self.canvas.height = size
+            self.canvas._canvas_manager._current_canvas = None  # a reloaded page has forgotten which canvas is in use
             with hold_canvas():
-                canvas.reset_transform()
-                self._set(fill_style=colours["table"], global_alpha=1, line_join="round")
-                canvas.fill_rect(0, 0, canvas.width, canvas.height)
-                canvas.scale(scale)
-                for shape in shapes:
-                    self._paint(shape, colours)
-        self._drawn = wanted
+                self._repaint(clips, scale, shapes, palette(theme))
+        self._frame, self._layers = frame, layers
+
+    def _repaint(self, clips: list[Area], scale: float, shapes: list[Shape], colours: dict[str, str]) -> None:
+        canvas, self._pen = self.canvas, {}
+        canvas.save()
+        canvas.begin_path()
+        for clip in clips:
+            canvas.rect(*clip)
+        canvas.clip()
+        self._set(fill_style=colours["table"], line_join="round")
+        canvas.fill()
+        canvas.scale(scale)
+        for shape in shapes:
+            self._paint(shape, colours)
+        canvas.restore()
 
     def _set(self, **settings: object) -> None:
         for name, value in settings.items():
@@ -99,3 +115,9 @@ class Board:
         self.canvas.arc_to(left, bottom, left, top, radius)
         self.canvas.arc_to(left, top, right, top, radius)
         self.canvas.close_path()
+
+
+def _whole_pixels(area: Area, scale: float) -> Area:
+    """A clip that cut through pixels would leave a seam."""
+    left, top, width, height = (math.floor(side * scale) for side in area)
+    return Area(left, top, width + 2, height + 2)

@@ -19,9 +19,9 @@ from workbench.ui.table.branches import length
 STAND_IN = bot("greedy")  # plays for a person who asks for a bot's move
 HOUSE_BOTS = (bot("random"), STAND_IN, bot("mcts"))
 HINT_SIMULATIONS = 2_000
-CURVE_SIMULATIONS = 1_000
+CURVE_SEARCHES, CURVE_SIMULATIONS = 4, 500  # a point is the mean of several, as each search has a slant of its own
 MOST_POINTS = 128
-LEAST_SWING = 0.15  # about seven standard errors of the difference between two points, were playouts independent
+LEAST_SWING = 0.15  # well above the noise of a search of this size
 _BATCH_SECONDS = 0.3
 
 warnings.filterwarnings("ignore", category=NothingToGoOn, module=__name__)  # the table says so in its own place
@@ -53,9 +53,9 @@ def sitters(given: object, seats: int) -> list[Bot | None]:
         raise WorkbenchError(f'{error} So does "person".') from None
 
 
-def _seed(match: Match, salt: int = 0) -> int:
+def _seed(match: Match, repeat: int = 0) -> int:
     """The same question at the same step gets the same answer."""
-    return (match.seed * 1_000_003 + length(match) * 101 + salt) % SEED_LIMIT
+    return (match.seed * 1_000_003 + length(match) * CURVE_SEARCHES + repeat) % SEED_LIMIT
 
 
 def moves(match: Match, sitter: Callable[[int | None], Bot | None], most: int) -> Iterator[tuple[list[str], bool]]:
@@ -81,25 +81,26 @@ def moves(match: Match, sitter: Callable[[int | None], Bot | None], most: int) -
 
 def hint(match: Match) -> Hint:
     values = bot("mcts", simulations=HINT_SIMULATIONS).values(match, _seed(match))
-    caption = f"Seat {match.player}'s rough chances to win, from a search of {HINT_SIMULATIONS:,} games."
+    caption = f"Seat {match.player}'s rough chances to win, from {HINT_SIMULATIONS:,} simulations."
     return Hint(list(values.items())[:3], caption)
 
 
 def curve(line: Match, viewpoint: int | None, known: Collection[int]) -> Iterator[dict[int, list[float]]]:
     """Win chances by step, in batches: first far apart, then ever closer."""
-    end, stride = length(line), 1
-    while end > stride * MOST_POINTS:
-        stride *= 2
-    steps = sorted({*range(0, end, stride), end}, key=lambda step: -(step & -step) if 0 < step < end else -2 * end)
-    # A bot knows only what one seat does. Always asking the seat to move would show each change of seat as a swing.
-    secrets = bool(line._variant.blueprint.pools)
-    onlookers = [viewpoint] if viewpoint is not None or not secrets else list(range(line.game.seats))
-    searcher = bot("mcts", simulations=CURVE_SIMULATIONS // len(onlookers))
+    # A seat's knowledge can be searched only at its own decisions, as another's options would not fit the guesses.
+    # And asking each seat in turn would show every change of seat as a swing.
+    secrets = viewpoint is not None and bool(line._variant.blueprint.pools)
+    movers = [step.decision.player for step in line._steps if step.decision] + [line.player]
+    steps = [step for step, mover in enumerate(movers) if not secrets or mover in (viewpoint, None)]
+    while len(steps) > MOST_POINTS:
+        steps = [*steps[:-1:2], steps[-1]]
+    order = sorted(range(len(steps)), key=lambda n: -(n & -n) if 0 < n < len(steps) - 1 else -len(steps))
+    searcher = bot("mcts", simulations=CURVE_SIMULATIONS)
     batch, started = {}, time.monotonic()
-    for step in (step for step in steps if step not in known):
+    for step in (steps[n] for n in order if steps[n] not in known):
         match = line.at(step)
-        guesses = [searcher.win_chances(match, _seed(match, salt), seat=seat) for salt, seat in enumerate(onlookers)]
-        batch[step] = [round(fmean(chances), 3) for chances in zip(*guesses, strict=True)]
+        found = [searcher.win_chances(match, _seed(match, n), all_seeing=not secrets) for n in range(CURVE_SEARCHES)]
+        batch[step] = [round(fmean(chances), 3) for chances in zip(*found, strict=True)]
         if time.monotonic() - started > _BATCH_SECONDS:
             yield batch
             batch, started = {}, time.monotonic()

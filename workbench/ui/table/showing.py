@@ -6,6 +6,7 @@ import html
 import re
 from typing import Any
 
+from workbench.engine.blueprint import Blueprint
 from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
@@ -15,6 +16,7 @@ from workbench.play.knowledge import Standing, known_scores
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.play.steps import PERSON, SEALED_TEXT
+from workbench.rules import Rules
 from workbench.ui.table import advice
 from workbench.ui.table.branches import differences, length
 from workbench.ui.table.sitting import Sitting
@@ -52,6 +54,7 @@ def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
             {"look": look, "who": sitting.sitters.index(sitting.sitter(seat)), "winner": seat in match.winners, **score}
             for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
         ],
+        "scored": _keeps_score(match._variant.blueprint),
         "compared": "" if not old else "old → new" if length(old) == branches.step else "old, at its end → new",
         "board": _board(scene, actions, every_spot=draft is not None),
         "actions": actions,
@@ -121,6 +124,10 @@ def still(sitting: Sitting, scene: Scene) -> str:
     return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
 
 
+def _keeps_score(blueprint: Blueprint) -> bool:
+    return blueprint.rules.score is not Rules.score or "scores" in blueprint.shape.fields
+
+
 def _steps(count: int) -> str:
     return f"{count} step{'s' * (count != 1)}"
 
@@ -167,7 +174,10 @@ def _curve(sitting: Sitting) -> Json:
     points = sorted(sitting.branches.current.chances.get(sitting.viewpoint, {}).items())
     if sitting.charter.busy:
         return {"points": points, "turning": [], "caption": "Working…" if points else _WAITING}
-    caption = f"Rough: {advice.CURVE_SIMULATIONS:,} searched games a point"
+    if not sitting.curve_whole:
+        return {"points": points, "turning": [], "caption": "Stopped by an error"}
+    knowledge = "as the cards really lie" if sitting.viewpoint is None else f"as seat {sitting.viewpoint} could tell"
+    caption = "A rough estimate" + f", {knowledge}" * bool(sitting.match._variant.blueprint.pools)
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
+from itertools import chain
 
 from workbench.errors import WorkbenchError
 from workbench.play.bot import Bot
@@ -41,7 +42,7 @@ class Sitting:
         self.error = ""
         self.hint: Hint | None = None
         self.draft: Draft | None = None
-        self.curve_wanted = False
+        self.curve_wanted = self.curve_whole = False
         self.finishing = False
         self.moment = 0  # counts each move along or between the lines, so that a late click can be told
         self.on_change: Callable[[], None] = lambda: None
@@ -227,10 +228,11 @@ class Sitting:
     def _keep_charting(self) -> None:
         line, viewpoint = self.branches.current.match, self.viewpoint
         if self.curve_wanted and self._charted != (line, viewpoint):
-            self._charted = line, viewpoint
+            self._charted, self.curve_whole = (line, viewpoint), False
             chances = self.branches.current.chances.setdefault(viewpoint, {})
             batches = advice.curve(line.at(self.branches.end), viewpoint, set(chances))
-            self.charter.start(partial(chances.update, batch) for batch in batches)
+            deliveries = (partial(chances.update, batch) for batch in batches)
+            self.charter.start(chain(deliveries, [partial(setattr, self, "curve_whole", True)]))
 
 
 def explain(error: Exception) -> str:

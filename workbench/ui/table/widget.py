@@ -8,17 +8,14 @@ from typing import Any, TypeVar
 import anywidget
 import traitlets
 from IPython import get_ipython  # type: ignore[attr-defined]
-from ipywidgets import Box
 
 from workbench.errors import WorkbenchError, brief
 from workbench.picture import Scene, Text
-from workbench.picture.theme import palette
 from workbench.play.game import Game
 from workbench.play.match import Match
-from workbench.play.seeds import whole_number
 from workbench.ui import front
 from workbench.ui.canvas import Board
-from workbench.ui.controls import Controls, close_all
+from workbench.ui.controls import Controls, box, close_all
 from workbench.ui.still import Still
 from workbench.ui.table import advice, showing
 from workbench.ui.table.branches import at, differences, length
@@ -65,14 +62,17 @@ class Table:
         self._sitting, self._board, self._still = sitting, Board(), Still()
         self._look: tuple[str, int] | None = None  # the page's theme and pixels across, once it has told us
         self._scene = Scene(1, 1)
+        self._done: str | None = None  # the id of the last request
         self._logged: tuple[object, ...] = ()
         self._game = sitting.match.game
         self._parts = _Parts(still=self._still.name)
         self._parts.on_msg(lambda _, request, __: self._answer(request))
         self._controls = Controls(self._game, self._change) if self._game.params else None
-        rules = [Box([self._controls.widget]).add_class("wb-rules")] if self._controls else []
-        grid = Box([self._board.canvas, self._parts, *rules]).add_class("wb-layout")
-        self.widget = Box([grid]).add_class("wb-root").add_class("wb-table")
+        panels = []
+        if controls := self._controls:
+            sheets = [box([controls.grids], "wb-sheets")] if controls.grids.children else []
+            panels.append(box([box([controls.panel], "wb-rules"), *sheets], "wb-controls"))
+        self.widget = box([box([self._board.canvas, self._parts, *panels], "wb-layout")], "wb-root", "wb-table")
         sitting.on_change = self._show
         self._show()
         self._unhook = _after_each_cell(self._cell_ran)
@@ -93,6 +93,8 @@ class Table:
         self._sitting.close()
         self._unhook()
         close_all(self.widget)
+        if self._controls:
+            self._controls.close()
 
     def __repr__(self) -> str:
         return f"<Table showing {self.match!r}>"
@@ -119,19 +121,16 @@ class Table:
     def _answer(self, request: dict[str, Any]) -> None:
         details, sitting = dict(request), self._sitting
         name, number = details.pop("do"), details.pop("id", None)
-        try:
-            if name == "rest":
-                self._still.update(*self._picture())
-                return
-            with sitting.changing():
-                if name == "look":
-                    palette(details["theme"])
-                    self._look = details["theme"], whole_number("pixels", details["pixels"], 1, 10**6)
-                    self._board.forget()
-                elif details.pop("place", sitting.moment) == sitting.moment:
-                    getattr(sitting, f"do_{name}")(**details)
-        finally:
-            self._parts.send({"done": number})
+        if name == "rest":
+            self._still.update(*self._picture())
+            return
+        with sitting.changing():
+            self._done = number
+            if name == "look":
+                self._look = details["theme"], details["pixels"]
+                self._board.forget()
+            elif details.pop("place", sitting.moment) == sitting.moment:
+                getattr(sitting, f"do_{name}")(**details)
 
     def _show(self) -> None:
         sitting, seats = self._sitting, self.match.game.seats
@@ -146,7 +145,7 @@ class Table:
             if self._logged != (line, sitting.viewpoint):
                 self._logged = line, sitting.viewpoint
                 self._parts.log = self._tried(lambda: showing.log(line, sitting.viewpoint), [])
-            self._parts.state = showing.state(sitting, self._scene, scores)
+            self._parts.state = {**showing.state(sitting, self._scene, scores), "done": self._done}
         if self._controls and differences(self._game, self.match.game):
             self._game = self.match.game
             self._controls.show(self._game)
