@@ -12,6 +12,7 @@ import polars as pl
 from workbench.analysis.evidence import Evidence
 from workbench.analysis.findings import FIGURE, Finding, Never, Worry
 from workbench.analysis.inventory import action_kinds, event_names
+from workbench.analysis.naming import joined
 from workbench.estimates.frames import distinct
 from workbench.estimates.measures import Estimate, estimate_share
 from workbench.estimates.wording import counted, figure
@@ -21,7 +22,7 @@ _DOMINANT = 0.95  # of the decisions that offer another kind of action too
 _MOST_OPTIONS = 60  # a kind with more, such as every move on a board, will always have some unused
 _OFTEN_OFFERED = 10  # of the replayed games
 _MOST_BARRED = 12
-_RAREST_CARDS = 3
+_RARE = 0.1  # of the use that a middling card gets
 
 
 def actions(evidence: Evidence) -> Iterator[Finding]:
@@ -62,9 +63,11 @@ def cards(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]
         usage = _usage(evidence, "card_used", _naming(texts, evidence.cards), evidence.cards)
         if 2 * sum(example is not None for _, example in usage) < len(usage):
             continue
-        for place, (found, example) in enumerate(sorted(usage, key=lambda use: use[0].value or 0)):
-            if place < _RAREST_CARDS or example is None or found.subject in wanted:
-                name = f"The card “{found.subject}”" + ("" if example is None else ", one of the least used,")
+        usage.sort(key=lambda use: use[0].value or 0)
+        rare = _RARE * (usage[len(usage) // 2][0].value or 0)
+        for place, (found, example) in enumerate(usage):
+            if place == 0 or (found.value or 0) <= rare or found.subject in wanted:
+                name = f"The card “{found.subject}”" + ("" if example is None or place else ", the least used,")
                 worry = Never("Make it playable, make it better, or take it out.", 0.55)
                 yield Finding(_TOPIC, found, _used(name, "is used", "was never used", found), worry, example)
         return
@@ -98,7 +101,7 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
     taken = Counter(offer.options[offer.chosen] for offer in open_offers)
     kinds = wanted or [kind for kind, _ in taken.most_common(_MOST_BARRED)]
     for kind in kinds:
-        won, even = evidence.barred(kind, among=len(kinds))
+        won, even, caveat = evidence.barred(kind, among=len(kinds))
         rate = taken[kind] / max(chances[kind], 1)
         if won.surely_outside(low=even):
             meaning = "The action matters."
@@ -106,14 +109,16 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
             meaning = "It does better without: the action is a trap, at least for these bots."
         else:
             meaning = "It loses nothing that these games can show."
+        rivals = {other for offer in open_offers if kind in offer.options.values() for other in offer.options.values()}
         advice = (
-            f"It is chosen {figure(rate, share=True)} of the time over other actions, which may be mere decoration."
+            f"It is chosen {figure(rate, share=True)} of the time over "
+            f"{joined([f'“{other}”' for other in sorted(rivals - {kind})])}: make that choice a real one."
         )
         yield Finding(
             _TOPIC,
             replace(won, metric="barred", subject=kind),
             f"A player who avoids “{kind}” wins {FIGURE} of games, against {figure(even, share=True)} "
-            f"otherwise. {meaning}",
+            f"otherwise. {meaning}{caveat}",
             Worry(advice, 0.65, low=even * 0.75) if rate >= _DOMINANT else None,
         )
 

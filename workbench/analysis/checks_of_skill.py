@@ -24,12 +24,12 @@ _MOST_FORCED = 0.5
 def skill(evidence: Evidence) -> Iterator[Finding]:
     """The first rung of the ladder: thinking against not thinking."""
     player = evidence.thinker or (evidence.searcher if evidence.bot._kind == "random" else evidence.bot)
-    won, even = evidence.duel(player, bot("random"))
+    won, even, caveat = evidence.duel(player, bot("random"))
     least = even + _LEAST_SKILL * (1 - even) if evidence.game.seats > 1 else even + 0.05
     yield Finding(
         "skill and luck",
         replace(won, metric="skill", subject="against random"),
-        _rung(evidence, player, bot("random"), even),
+        _rung(evidence, player, bot("random"), even) + caveat,
         Worry("Thinking barely helps, so luck decides the game. Give the choices more weight.", 0.75, low=least),
         bots=f"{player} against random",
     )
@@ -38,14 +38,14 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
 def depth(evidence: Evidence) -> Iterator[Finding]:
     """The second rung: looking ahead against taking the obvious move."""
     searcher, greedy = evidence.searcher, bot("greedy")
-    won, even = evidence.duel(searcher, greedy)
+    won, even, caveat = evidence.duel(searcher, greedy)
     if won.surely_outside(high=even):
         meaning = "Looking ahead pays."
     elif won.surely_outside(low=even):
         meaning = "A search this short is no match for the obvious move."
     else:
         meaning = "These games cannot tell whether looking ahead pays."
-    sentence = f"{_rung(evidence, searcher, greedy, even)} {meaning}"
+    sentence = f"{_rung(evidence, searcher, greedy, even)} {meaning}{caveat}"
     won = replace(won, metric="skill", subject="against greedy")
     yield Finding("skill and luck", won, sentence, bots=f"{searcher} against greedy")
 

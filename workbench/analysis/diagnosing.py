@@ -51,6 +51,7 @@ _BY_SUBJECT: dict[Check, Callable[[Evidence, Collection[str]], Iterable[Finding]
 """Checks that pick their own subjects, and so must be told which to look at again."""
 
 _MOST_FLAGGED_SHOWN = 10
+_ALWAYS_TOLD = ("turns", "halfway_leader_wins", "skill", "deal_decides", "options")
 _CHARTS = {
     "skill": ("Skill", "Win share of one better player"),
     "barred": ("Doing without an action", "Win share of one player who avoids it"),
@@ -92,15 +93,16 @@ class Diagnosis(Result):
 
     def _answers_html(self) -> str:
         """The problems in the open, and the rest folded away by topic."""
-        flagged = [_cited(row, each) for row, each in enumerate(self._verdicts) if each.flagged]
-        folds = {"More problems": flagged[_MOST_FLAGGED_SHOWN:]}
+        shown = _to_tell(self._verdicts)
+        folds: dict[str, list[str]] = {}
         for row, each in enumerate(self._verdicts):
-            if not each.flagged:
-                folds.setdefault(each.finding.topic.capitalize(), []).append(_cited(row, each))
-        return f"<p>{html.escape(self.answers[0])}</p>{bullets(flagged[:_MOST_FLAGGED_SHOWN])}" + "".join(
+            if each not in shown:
+                fold = "More to look at" if each.flagged else each.finding.topic.capitalize()
+                folds.setdefault(fold, []).append(_cited(row, each))
+        problems = bullets([_cited(self._verdicts.index(each), each) for each in shown])
+        return f"<p>{html.escape(self.answers[0])}</p>{problems}" + "".join(
             f'<details><summary style="cursor:pointer">{topic} ({len(lines)})</summary>{bullets(lines)}</details>'
             for topic, lines in folds.items()
-            if lines
         )
 
 
@@ -138,10 +140,7 @@ def diagnose(
         title=f"{game.title}: diagnosis",
         method=f"Mostly {counted(evidence.frames.count, 'game')} played by {evidence.bot} bots (seed {trials.seed}). "
         "Ranges are 95% intervals. Bots show how the rules behave, not whether the game is fun.",
-        answers=[
-            _headline(verdicts, evidence),
-            *(verdict.text for verdict in verdicts if verdict.flagged or _is_main(verdict)),
-        ],
+        answers=_answers(verdicts, evidence),
         frame=_frame(verdicts),
         games=[game],
         seed=trials.seed,
@@ -177,8 +176,21 @@ def _headline(verdicts: Sequence[Verdict], evidence: Evidence) -> str:
     return f"{verdict}, among {len(verdicts)} findings.{few}"
 
 
-def _is_main(verdict: Verdict) -> bool:
-    return verdict.finding.estimate.metric in ("turns", "skill", "deal_decides", "halfway_leader_wins", "options")
+def _to_tell(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The worst problems, at most two of a kind: one seat's edge leaves all the others behind."""
+    told: list[Verdict] = []
+    for verdict in verdicts:
+        if verdict.flagged and sum(each.finding.key[0] == verdict.finding.key[0] for each in told) < 2:
+            told.append(verdict)
+    return told[:_MOST_FLAGGED_SHOWN]
+
+
+def _answers(verdicts: Sequence[Verdict], evidence: Evidence) -> list[str]:
+    told = _to_tell(verdicts)
+    answers = [_headline(verdicts, evidence), *(verdict.text for verdict in told)]
+    if rest := [verdict.finding.text for verdict in verdicts if verdict.flagged and verdict not in told]:
+        answers.append(f"Also flagged: {' '.join(rest[:3])}{' The findings have more.' * (len(rest) > 3)}")
+    return answers + [each.text for each in verdicts if not each.flagged and each.finding.key[0] in _ALWAYS_TOLD]
 
 
 def _cited(row: int, verdict: Verdict) -> str:

@@ -6,6 +6,7 @@ Work is counted in engine steps and never in seconds, so a seed gives the same r
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.analysis.trials import Trials
 from workbench.play.bot import Bot, bot
@@ -14,13 +15,13 @@ from workbench.play.machine_code import native_for
 from workbench.play.plan import lineup
 from workbench.play.simulation import Bots
 
-_STEPS_A_SECOND = 1_000_000
+_STEPS_A_SECOND = 500_000
 """Of one core, for a game as heavy as Harmonious Dice."""
 _INTERPRETED = 200  # times as slow
 _STEPS_FOR_A_FUNCTION = 300  # for each decision that a Python function takes
 _FEWEST_GAMES = 20
 _TRIAL_GAMES = 4
-_TRIAL_SIMULATIONS = 20
+_TRIAL_SIMULATIONS = 50
 _SIMULATIONS = (1000, 500, 200, 100, 50)
 
 
@@ -45,9 +46,13 @@ class Effort:
 
     def searcher(self, seconds: float, games: int, seats: int) -> Bot:
         """The deepest search that can hold `seats` seats for that many games, or else the lightest worth having."""
-        trial = [bot("mcts", simulations=_TRIAL_SIMULATIONS), *[bot("random")] * (self.game.seats - 1)]
-        each = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS * seats * games
+        each = self._seconds_a_simulation * seats * games
         return bot("mcts", simulations=next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1]))
+
+    @cached_property
+    def _seconds_a_simulation(self) -> float:
+        """What one more simulation a decision adds to one seat's game."""
+        return self.seconds_a_game(bot("mcts", simulations=_TRIAL_SIMULATIONS)) / _TRIAL_SIMULATIONS / self.game.seats
 
     def stronger_than(self, bots: Bots, seconds: float, games: int) -> list[Bot]:
         """For each seat, the next rung up the ladder."""

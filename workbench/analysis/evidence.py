@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import polars as pl
 
@@ -17,6 +18,7 @@ from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Estimate, Key, Measure, estimate
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
+from workbench.estimates.wording import counted
 from workbench.play.bot import Bot, Strategy, as_bot, bot
 from workbench.play.game import Game
 from workbench.play.match import Match
@@ -45,6 +47,13 @@ class Offer:
     options: dict[str, str]
     """The kind of each action on offer, by its text."""
     chosen: str
+
+
+class Duel(NamedTuple):
+    won: Estimate
+    even: float
+    """What the player would win if it were like the others."""
+    caveat: str
 
 
 def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
@@ -79,7 +88,8 @@ class Evidence:
     """The bot for the second level, if the designer chose one."""
     thinker: Bot | None = None
     """The bot that stands for skill against random play, if not `bot`."""
-    stage: int = 0
+    first: Evidence | None = None
+    """At the second level, the first. Its replays are slow to make, and serve both."""
 
     @cached_property
     def run(self) -> Run:
@@ -119,6 +129,8 @@ class Evidence:
     @cached_property
     def offers(self) -> list[Offer]:
         """Traces hold what was chosen. What else was on offer comes from stepping through the first games."""
+        if self.first:
+            return self.first.offers
         offers = []
         for number, ended in self._replays.items():
             match = ended.at(0)
@@ -145,18 +157,20 @@ class Evidence:
         """For single positions, which leave time for a deeper search."""
         return bot("mcts", simulations=min(5 * self.searcher._effort, 1000))
 
-    def duel(self, player: Bot, others: Bot, seconds: float | None = None) -> tuple[Estimate, float]:
-        """The win share of one player among others, taking each seat in turn, and what it would be without skill."""
+    def duel(self, player: Bot, others: Bot, seconds: float | None = None) -> Duel:
+        """The win share of one player among others, taking each seat in turn."""
         seats = self.game.seats
         table = [bot(player, name="one"), *[bot(others, name="others")] * (seats - 1)]
         seconds = seconds or (_SEARCH if player._kind == "mcts" and others._kind != "mcts" else _DUEL)
         games = self.effort.games(table, seconds, most=self.games)
-        players = self._play(table, max(games - games % seats, 1), rotate=True).frames.finished_players
+        frames = self._play(table, max(games - games % seats, 1), rotate=True).frames
+        players = frames.finished_players
         (won,) = estimate([Measure("win", "one", players.filter(pl.col("bot") == "one"), pl.col("win"), share=True)])
         usual = self._play(others, games).frames.finished_players if seats == 1 else players
-        return won, usual.select(pl.mean("win")).collect().item() or 0.0
+        caveat = f" Another {counted(frames.unfinished, 'game')} never finished." if frames.unfinished else ""
+        return Duel(won, usual.select(pl.mean("win")).collect().item() or 0.0, caveat)
 
-    def barred(self, kind: str, among: int) -> tuple[Estimate, float]:
+    def barred(self, kind: str, among: int) -> Duel:
         return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=min(_BARRING / among, _TABLE))
 
     def same_deals(self) -> tuple[Bot, Frames, Frames]:
@@ -178,13 +192,15 @@ class Evidence:
         if player is None:
             player = bot(self.bot, mistakes=min(self.bot._mistakes + _SLIPS, 1))
         games = self.effort.games(player, _SECOND_LOOK if player._kind == "mcts" else _TABLE, most=self.games)
-        return replace(self, bot=player, games=games, thinker=thinker, stage=1)
+        return replace(self, bot=player, games=games, thinker=thinker, first=self)
 
     @cached_property
     def _replays(self) -> dict[int, Match]:
-        first = self.frames.games.lazy().head(_GAMES_REPLAYED).collect()
-        affordable = first.filter(pl.col("decisions").cum_sum() - pl.col("decisions") < _DECISIONS_REPLAYED)
+        if self.first:
+            return self.first._replays
+        games = self.frames.games.lazy().head(_GAMES_REPLAYED).collect()
+        affordable = games.filter(pl.col("decisions").cum_sum() - pl.col("decisions") < _DECISIONS_REPLAYED)
         return {number: self.run.replay(number) for number in affordable["game"]}
 
     def _play(self, bots: Bot | list[Bot], games: int, **options: object) -> Run:
-        return self.effort.trials.run(self.game, bots, games, stage=self.stage, **options)
+        return self.effort.trials.run(self.game, bots, games, stage=1 if self.first else 0, **options)

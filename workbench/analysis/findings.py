@@ -126,5 +126,5 @@ class Verdict:
         figure = (
             "never" if estimate.value == 0 and isinstance(self.finding.worry, Never | Ever) else with_range(estimate)
         )
-        outcome = {True: "It holds with {}", False: "It does not hold with {}", None: "It is not settled with {}"}
+        outcome = {True: "It holds with {}", False: "It does not hold with {}", None: "A second look with {} is unsure"}
         return f"{outcome[self.holds].format(self.second.bots)}: {figure} in {counted(estimate.games, 'game')}."

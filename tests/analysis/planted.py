@@ -1,0 +1,111 @@
+"""One small game whose faults can be switched on, so that it is compiled only once.
+
+As it stands it is fair by symmetry: the start player is drawn by lot, and both have the same turns.
+"""
+
+from workbench.rules import (
+    Action,
+    Array,
+    Event,
+    Record,
+    Rules,
+    Score,
+    Seat,
+    WorkbenchError,
+    Zone,
+    hand,
+    param,
+    per_seat,
+)
+
+
+class Card(Record, text="{name}"):
+    name: str
+    cost: int
+
+
+CARDS = (Card("ant", 0), Card("bee", 1), Card("cat", 1), Card("dog", 2))
+
+
+class Dig(Action, text="dig {spot}"):
+    spot: int
+
+
+class Fish(Action): ...
+
+
+class Play(Action, text="play {card}"):
+    card: Card
+
+
+class Storm(Event): ...
+
+
+class Haul(Score):
+    gold: int
+    fish: int
+    pets: int
+    gift: int
+
+
+class Camp(Rules):
+    """Each turn, dig at one of two spots, fish, or play a card. A die says what each is worth this turn."""
+
+    class Params:
+        rounds: int = param(5, 1, 20)
+        gift: int = param(1, 0, 30, "Points for seat 0.")
+        other_gift: int = param(1, 0, 30, "Points for seat 1.")
+        gold_bonus: int = param(0, 0, 20)
+        dog_cost: int = param(2, 0, 99)
+        storms: bool = param(True, ruling=True)
+        blind: bool = param(False, doc="Whatever is chosen, the first die counts.")
+        stall: int = param(0, 0, 10, "One game in this many never ends.")
+        unused: float = param(0.5, 0, 1)
+
+        def check(self):
+            if self.rounds == 20 and self.gift == 30:
+                raise WorkbenchError("rounds=20 cannot go with gift=30.")
+
+    hands: Array[Zone[Card]] = per_seat(hand(4))
+    gold: Array[int] = per_seat()
+    fish: Array[int] = per_seat()
+    pets: Array[int] = per_seat()
+    player: Seat
+    played: int
+    stalled: bool
+
+    def setup(self):
+        self.player = self.random(2)
+        self.stalled = self.params.stall > 0 and self.random(self.params.stall) == 0
+        for seat in range(2):
+            self.hands[seat].extend(CARDS)
+
+    async def turn(self):
+        me = self.player
+        dice = [self.roll() for _ in range(4)]
+        if dice[0] == 6 and self.params.storms:
+            self.log(Storm())
+        plays = [Play(card) for card in self.hands[me] if self.cost(card) <= self.played]
+        action = await self.choose(me, Dig(0), Dig(1), Fish(), plays)
+        self.collect(me, action, dice)
+        self.played += 1
+        if self.played >= 2 * self.params.rounds and not self.stalled:
+            self.end(self.leaders(), reason="dusk")
+        self.player = 1 - me
+
+    def collect(self, me, action, dice):
+        match action:
+            case Dig(spot):
+                self.gold[me] += dice[0] if self.params.blind else dice[spot] + self.params.gold_bonus
+            case Fish():
+                self.fish[me] += dice[0 if self.params.blind else 2]
+            case Play(card):
+                self.hands[me].remove(card)
+                self.pets[me] += dice[0 if self.params.blind else 3]
+
+    def cost(self, card):
+        return self.params.dog_cost if card.name == "dog" else card.cost
+
+    def score(self, seat) -> Haul:
+        gift = self.params.other_gift if seat else self.params.gift
+        return Haul(self.gold[seat], self.fish[seat], self.pets[seat], gift)

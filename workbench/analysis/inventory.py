@@ -1,0 +1,37 @@
+"""What a game has in its box, so that a diagnosis can say what never comes out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum
+
+from workbench.engine.layout import Shape
+from workbench.play.game import Game
+from workbench.play.match import Match
+from workbench.rules.records import Action, Event, Record, kind_of_action, show
+from workbench.rules.zones import Secret, Zone
+
+
+def action_kinds(game: Game) -> list[str]:
+    classes = [kind.cls for kind in game._variant.blueprint.actions.values()]
+    return [kind_of_action(cls) for cls in classes if issubclass(cls, Action)]
+
+
+def event_names(game: Game) -> list[str]:
+    classes = [kind.cls for kind in game._variant.blueprint.events.values()]
+    return list(dict.fromkeys(cls._name for cls in classes if issubclass(cls, Event)))
+
+
+def card_names(matches: Iterable[Match]) -> list[str]:
+    """What lies in the zones. A bare number has no name to look for, and an enum is a card only if actions take it."""
+    names = set()
+    for match in matches:
+        blueprint, cells = match._variant.blueprint, match._machine.cells
+        chosen = {field for action in blueprint.actions.values() for field in action.parts}
+        for place in blueprint.root.walk():
+            if isinstance(zone := place.content, Shape) and place.is_a(Zone) and not place.is_a(Secret):
+                for index in range(cells[place.at]):
+                    card = zone.card.decode(cells, place.item(index).at)
+                    if zone.card in chosen if isinstance(card, Enum) else isinstance(card, Record | str):
+                        names.add(show(card))
+    return sorted(names - {""})
