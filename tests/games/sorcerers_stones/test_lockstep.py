@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import workbench as wb
+from tests.engine.lockstep import play_both_ways
 from tests.games.sorcerers_stones.plain_stones import DEFAULTS, PlainStones
 
 STONES = wb.load("sorcerers-stones")
@@ -70,3 +71,8 @@ def test_both_versions_agree_at_every_decision():
         play_both(seed, random_params(random.Random(seed)) if seed >= 5 else {}, seen)
     rare = ["cash", "keep", "rebuild", "take set key", "destroy set key", "destroy loose key", "colour died out"]
     assert all(seen[thing] >= 3 for thing in rare), seen
+
+
+def test_compiled_and_interpreted_agree_at_every_decision():
+    for seed in range(8):
+        play_both_ways(STONES.replace(**random_params(random.Random(seed))) if seed else STONES, [seed])

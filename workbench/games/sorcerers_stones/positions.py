@@ -6,28 +6,53 @@ from typing import Any
 
 from workbench.rules import WorkbenchError
 
+from .cards import ALL_CARDS, NO_CARDS, Cards
 from .notation import COLOURS, MIRACLE_PLACES, NAMES, OFF_RING, RING, SHUFFLED_TILES, TOP_CARD, Tile
 from .params import StonesParams
 from .sets import lay_out
 from .state import StonesState
 
+_CARDS = {f"{card}{fraction}": card for card in ALL_CARDS for fraction in ("", ".0")}
+
 
 def write(fields: dict[str, Any]) -> dict[str, Any]:
-    position = {name: value for name, value in fields.items() if name != "bonuses"}
-    return {**position, "pawns": [None if place == OFF_RING else place for place in fields["pawns"]]}
+    pawns = [None if place == OFF_RING else place for place in fields["pawns"]]
+    position = {**fields, "pawns": pawns, "cards": [list(Cards(int(bits))) for bits in fields["cards"]]}
+    del position["bonuses"]
+    return position
 
 
 def read(position: dict[str, Any], params: StonesParams) -> dict[str, Any]:
     """A position does not say where its points came from, so they all count as stones."""
     if "bonuses" in position:
         raise WorkbenchError("In the position: 'bonuses' is unknown. Give each seat's total in 'scores'.")
-    return {**position, "bonuses": [0] * params.players}
+    fields = {**position, "bonuses": [0] * params.players}
+    if isinstance(hands := position.get("cards"), list | tuple):
+        fields["cards"] = [_read_hand(f"cards[{seat}]", hand) for seat, hand in enumerate(hands)]
+    return fields
+
+
+def _read_hand(where: str, listed: object) -> Cards:
+    if not isinstance(listed, list | tuple):
+        raise _refusal(where, "it takes a list of cards, such as [1, 2, 5]")
+    hand = NO_CARDS
+    for entry in listed:
+        if (card := _CARDS.get(str(entry).strip())) is None:
+            raise _refusal(where, f"there is no card {entry!r:.40}. They run from 1 to {TOP_CARD}")
+        if card in hand:
+            raise _refusal(where, f"card {card} is listed twice, but a player has only one")
+        hand = hand.plus(card)
+    return hand
+
+
+def _refusal(where: str, problem: str) -> WorkbenchError:
+    return WorkbenchError(f"In the position, at {where}: {problem}.")
 
 
 def check(state: StonesState) -> None:
-    for problems in (_ring_problems, _card_problems, _stone_problems, _ending_problems):
+    for problems in (_ring_problems, _stone_problems, _ending_problems):
         for where, problem in problems(state):
-            raise WorkbenchError(f"In the position, at {where}: {problem}.")
+            raise _refusal(where, problem)
 
 
 def _ring_problems(state: StonesState) -> Iterator[tuple[str, str]]:
@@ -45,15 +70,6 @@ def _ring_problems(state: StonesState) -> Iterator[tuple[str, str]]:
         for marker in stack:
             if not 1 <= marker <= 10:
                 yield f"markers[{colour}]", f"{marker} is outside 1 to 10. A bare tile is an empty list"
-
-
-def _card_problems(state: StonesState) -> Iterator[tuple[str, str]]:
-    for seat, cards in enumerate(state.cards):
-        for card, count in Counter(cards).items():
-            if not 1 <= card <= TOP_CARD:
-                yield f"cards[{seat}]", f"there is no card {card}. They run from 1 to {TOP_CARD}"
-            if count > 1:
-                yield f"cards[{seat}]", f"card {card} is listed {count} times, but a player has only one"
 
 
 def _stone_problems(state: StonesState) -> Iterator[tuple[str, str]]:

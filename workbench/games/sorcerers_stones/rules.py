@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from . import outlook, positions
+from .cards import ALL_CARDS, NO_CARDS, Cards
 from .notation import (
     COLOURS,
     MIRACLE_PLACES,
     RING,
     SHUFFLED_TILES,
-    TOP_CARD,
     Cashed,
     CashSet,
     Curse,
@@ -46,7 +46,8 @@ class SorcerersStones(StonesState):
 
     title = "Sorcerer's Stones"
     picture = staticmethod(draw)
-    waivers: ClassVar = {"card lost": "Markers and power cards are used up."}
+    evaluates_mid_turn = True
+    waivers: ClassVar = {"card lost": "Markers are used up."}
 
     # Set-up
 
@@ -55,7 +56,6 @@ class SorcerersStones(StonesState):
         for seat in range(self.seats):
             self.supply[seat] -= self.params.starting_stones
             self.change(seat, seat, self.params.starting_stones)
-        self.take_cards_back()
 
         tiles = list(SHUFFLED_TILES)  # S2
         self.shuffle(tiles)
@@ -78,8 +78,10 @@ class SorcerersStones(StonesState):
     # A turn
 
     async def turn(self) -> None:
+        on_table = NO_CARDS
         for seat in self.clockwise(self.start_player):  # S4
-            await self.play_card(seat)
+            await self.play_card(seat, on_table)
+            on_table = on_table.plus(self.played[seat])
 
         last = self.start_player
         for order in range(self.seats):  # S5
@@ -92,22 +94,18 @@ class SorcerersStones(StonesState):
             self.start_player = last
         self.take_cards_back()
 
-    async def play_card(self, seat: int) -> None:
+    async def play_card(self, seat: int, on_table: Cards) -> None:
         """S4, after the chance to rebuild of S9."""
+        fresh = self.cards[seat].outside(on_table)
+        playable = self.cards[seat] if fresh == NO_CARDS else fresh
         while not self.played[seat]:
-            match await self.choose(seat, self.playable(seat), Rebuild() if self.broken[seat] else None):
+            match await self.choose(seat, (Play(card) for card in playable), Rebuild() if self.broken[seat] else None):
                 case Play(card):
-                    self.cards[seat].remove(card)
+                    self.cards[seat] = self.cards[seat].minus(card)
                     self.played[seat] = card
                 case Rebuild():
                     self.broken[seat] = 0
                     self.repack(seat)
-
-    def playable(self, seat: int) -> Iterator[Play]:
-        stuck = all(card in self.played for card in self.cards[seat])
-        for card in self.cards[seat]:
-            if stuck or card not in self.played:
-                yield Play(card)
 
     def next_to_move(self) -> int:
         """S5: the highest card. Of equal ones, the first that was played."""
@@ -130,7 +128,7 @@ class SorcerersStones(StonesState):
             await self.alchemy(seat)
         else:
             await self.element(seat, int(tile))
-        self.target, self.budget, self.keys_on_offer = None, 0, 0
+        self.acting, self.target, self.budget, self.keys_on_offer = None, None, 0, 0
 
     def steps_for(self, card: int) -> Iterator[int]:
         farthest = self.params.movement[card - 1]
@@ -141,9 +139,9 @@ class SorcerersStones(StonesState):
 
     def take_cards_back(self) -> None:
         """S6."""
-        for cards in self.cards:
-            if len(cards) == 0:
-                cards.extend(range(1, TOP_CARD + 1))
+        for seat in range(self.seats):
+            if self.cards[seat] == NO_CARDS:
+                self.cards[seat] = ALL_CARDS
 
     # Tiles
 

@@ -17,14 +17,15 @@ class Layout(Record):
     stones_in_sets: int  # keys included
 
 
+OTHER_COLOURS = tuple(tuple(int(colour) for colour in COLOURS if colour != own) for own in COLOURS)
+
+
 def lay_out(stones: Array[int] | list[int], own: int, broken: int) -> Layout:
-    rows, full_rows, set_stones = 0, stones[1 if own == 0 else 0], 0
-    for colour in COLOURS:
-        if colour != own:
-            rows, full_rows = max(rows, stones[colour]), min(full_rows, stones[colour])
-            set_stones += stones[colour]
+    first, second, third, fourth = OTHER_COLOURS[own]
+    keys, counts = stones[own], (stones[first], stones[second], stones[third], stones[fourth])
+    rows = max(counts)
     broken = min(broken, rows)
-    sets = min(stones[own], rows - broken)
-    in_sets = sets + sum(min(max(stones[colour] - broken, 0), sets) for colour in COLOURS if colour != own)
-    complete = min(max(full_rows - broken, 0), sets)
-    return Layout(broken, sets, rows, complete, stones[own] - sets, set_stones, in_sets)
+    sets = min(keys, rows - broken)
+    in_sets = sets + sum(min(max(count - broken, 0), sets) for count in counts)
+    complete = min(max(min(counts) - broken, 0), sets)
+    return Layout(broken, sets, rows, complete, keys - sets, sum(counts), in_sets)

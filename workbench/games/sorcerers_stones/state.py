@@ -2,7 +2,8 @@
 
 from workbench.rules import Array, Rules, Seat, SeenBy, Zone, array, bounded, derived, per_seat, pile, under_way, zone
 
-from .notation import COLOURS, OFF_RING, RING, TOP_CARD, SetBroken, Tile
+from .cards import ALL_CARDS, Cards
+from .notation import COLOURS, OFF_RING, RING, SetBroken, Tile
 from .params import MOST_MARKERS, StonesParams
 from .sets import Layout, lay_out
 
@@ -18,7 +19,7 @@ class StonesState(Rules):
     broken: Array[int] = per_seat(bounded(0, 100))
     supply: Array[int] = array(len(COLOURS), bounded(0, 100))
     markers: Array[Zone[int]] = array(len(COLOURS), pile(MOST_MARKERS, SeenBy.EVERYONE))
-    cards: Array[Zone[int]] = per_seat(zone(TOP_CARD))
+    cards: Array[Cards] = per_seat(ALL_CARDS)
     scores: Array[int] = per_seat(bounded(0, 1_000_000))
     bonuses: Array[int] = per_seat()  # how much of each score came from cashed sets
     scorings: int = bounded(0, 50)
