@@ -130,13 +130,6 @@ class SorcerersStones(StonesState):
             await self.element(seat, int(tile))
         self.acting, self.target, self.budget, self.keys_on_offer = None, None, 0, 0
 
-    def steps_for(self, card: int) -> Iterator[int]:
-        farthest = self.params.movement[card - 1]
-        for steps in range(1, farthest + 1):
-            yield steps
-            if self.params.both_directions:
-                yield -steps
-
     def take_cards_back(self) -> None:
         """S6."""
         for seat in range(self.seats):
@@ -147,7 +140,9 @@ class SorcerersStones(StonesState):
 
     async def element(self, seat: int, owner: int) -> None:
         """S10 and S11."""
-        self.budget = self.markers[owner].pop() if len(self.markers[owner]) else 1
+        self.budget = self.value_of(owner)
+        if len(self.markers[owner]):
+            self.markers[owner].pop()
         if owner == seat or owner >= self.seats:
             await self.gather(seat, owner)
         else:

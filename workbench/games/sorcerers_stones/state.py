@@ -1,5 +1,7 @@
 """What lies on the table, and how a player's stones behave as sets (S7 to S9)."""
 
+from collections.abc import Iterator
+
 from workbench.rules import Array, Rules, Seat, SeenBy, Zone, array, bounded, derived, per_seat, pile, under_way, zone
 
 from .cards import ALL_CARDS, Cards
@@ -34,6 +36,18 @@ class StonesState(Rules):
     budget: int = under_way()  # still to spend on a raid, or to take from the supply or a trading partner
     keys_on_offer: int = under_way()  # the partner's keys that were loose when the trade began
     set_aside: Array[bool] = under_way(array(len(COLOURS)))  # by colour: given in a trade, and not yet handed over
+
+    def steps_for(self, card: int) -> Iterator[int]:
+        """S5."""
+        farthest = self.params.movement[card - 1]
+        for steps in range(1, farthest + 1):
+            yield steps
+            if self.params.both_directions:
+                yield -steps
+
+    def value_of(self, element: int) -> int:
+        """S3: the top marker, or the 1 that is printed on the tile."""
+        return self.markers[element].top if len(self.markers[element]) else 1
 
     def change(self, seat: int, colour: int, count: int) -> None:
         self.stones[seat][colour] += count
