@@ -237,9 +237,9 @@ class PlainDice:
         return {"dice": dice, "hands": self.hands, "face_up": self.face_up, "piles": self.piles, "player": self.player}
 
 
-def random_game(rng, **changes):
+def random_game(rng, scorer=brute_force, **changes):
     """Play one whole game at random, and return its standings."""
     game = PlainDice(opening(rng, **changes), rng, **changes)
     while not game.over:
         game.apply(rng.choice(game.actions()))
-    return game.standings()
+    return game.standings(scorer)

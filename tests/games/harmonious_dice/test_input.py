@@ -26,7 +26,7 @@ def test_cards_typed_another_way(typed):
     [
         (position("i1=1"), {}, "i1 is off the board.*a1 to h8"),
         (position("a0=1"), {}, "a0 is off the board"),
-        (position("a1=1 a1=2/1"), {}, "two dice stand on a1"),
+        (position("a1=1 a1=2/1"), {}, "2 dice stand on a1"),
         (position("a1=7"), {}, "pips.*7 is outside 1 to 6"),
         (position("a1=1/4"), {}, "owner 4.*0 to 3"),
         (position("a1=1/2", players=2), {"players": 2}, "owner 2.*neutral_dice"),

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import workbench as wb
+from tests.engine.lockstep import play_both_ways
 from tests.games.harmonious_dice.plain_dice import DEFAULTS, PlainDice, opening
 from tests.games.harmonious_dice.plain_scoring import POINTS
 
@@ -77,3 +78,9 @@ def test_variants(seed):
     if seed % 3:
         position = huddle(position, rng)
     play_both(game.new(seed=seed, position=position), PlainDice(position, **params), rng, 80)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_compiled_play_equals_interpreted_play(seed):
+    params = random_params(random.Random(seed)) if seed else {}
+    play_both_ways(wb.load("harmonious-dice", **params), [seed], most_steps=100)

@@ -24,7 +24,7 @@ Layout = tuple[int, int, int]  # a number of straight flushes in one suit, the r
 Supply = tuple[int, int]  # cards, and how many wild cards go with them
 
 # The (threes, pairs) that one rank can give. The last three take jokers.
-_USES_OF_A_RANK = ((1, 0), (0, 2), (0, 1), (0, 0), (1, 1), (2, 0), (0, 3))
+_USES_OF_A_RANK = ((1, 0), (0, 2), (0, 1), (1, 1), (2, 0), (0, 3))
 
 
 def can_make(cards: int, jokers: int, order: Order, straights: Straights) -> bool:
@@ -148,25 +148,27 @@ def _lay_straights(
     return False
 
 
-def _lay_groups(supplies: list[Supply], order: Order, threes: int, pairs: int, rank: int) -> bool:
+def _lay_groups(supplies: list[Supply], order: Order, threes: int, pairs: int, first_rank: int) -> bool:
     if threes + pairs == 0:
         return True
-    if rank == RANKS:
-        return False
-    column = COLUMN << rank
-    at_hand = (supplies[0][0] & column).bit_count() + supplies[0][1]
-    for own_threes, own_pairs in _USES_OF_A_RANK:
-        size = 3 * own_threes + 2 * own_pairs
-        if size > at_hand or own_threes > threes or own_pairs > pairs:
+    cards, jokers = supplies[0]
+    for rank in range(first_rank, RANKS):
+        column, later = COLUMN << rank, (ROW >> rank + 1 << rank + 1) * COLUMN
+        at_hand = (cards & column).bit_count() + jokers
+        if at_hand < (2 if pairs else 3):
             continue
-        # D14: a two pair or full house has two different ranks, so none can hold two groups of this one.
-        if own_pairs + max(0, own_threes - order[THREE_OF_A_KIND]) > order[TWO_PAIR] + order[FULL_HOUSE]:
-            continue
-        rest = [(piled & ~column, wild - max(0, size - (piled & column).bit_count())) for piled, wild in supplies]
-        if _enough_for_groups(rest, 0, threes - own_threes, pairs - own_pairs) and _lay_groups(
-            rest, order, threes - own_threes, pairs - own_pairs, rank + 1
-        ):
-            return True
+        for own_threes, own_pairs in _USES_OF_A_RANK:
+            size = 3 * own_threes + 2 * own_pairs
+            if size > at_hand or own_threes > threes or own_pairs > pairs:
+                continue
+            # D14: a two pair or full house has two different ranks, so none can hold two groups of this one.
+            if own_pairs + max(0, own_threes - order[THREE_OF_A_KIND]) > order[TWO_PAIR] + order[FULL_HOUSE]:
+                continue
+            rest = [(piled & later, wild - max(0, size - (piled & column).bit_count())) for piled, wild in supplies]
+            if _enough_for_groups(rest, 0, threes - own_threes, pairs - own_pairs) and _lay_groups(
+                rest, order, threes - own_threes, pairs - own_pairs, rank + 1
+            ):
+                return True
     return False
 
 

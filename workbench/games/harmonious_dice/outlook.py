@@ -7,66 +7,60 @@ from .cardsets import COLUMN, RANKS, ROW, SUITS, pile_up, row
 from .combinations import FLUSH, FOUR_OF_A_KIND, FULL_HOUSE, SIZES, STRAIGHT, THREE_OF_A_KIND, TWO_PAIR, Straights
 from .params import DiceParams
 
-# For each combination, roughly the chance of finding one particular card that it still lacks.
-_CHANCE = (0.4, 0.3, 0.4, 0.5, 0.35, 0.2, 0.2)
+# For each combination, roughly the chance of finding 0, 1, 2 and more cards that it still lacks.
+_CHANCES = tuple(tuple(one**cards for cards in range(6)) for one in (0.4, 0.3, 0.4, 0.5, 0.35, 0.2, 0.2))
 
 
 def outlook(cards: int, jokers: int, params: DiceParams) -> tuple[int, float]:
     """The points that the hand can surely make, and those that it can hope for with more cards."""
     sure, hoped = 0, 0.0
+    piled = pile_up(cards)
     for kind in params.best_paid_first:
         while True:
-            nearest = _nearest(kind, cards, params.straights)
+            nearest = _nearest(kind, cards, piled, params.straights)
             lacking = SIZES[kind] - nearest.bit_count()
             if lacking > jokers:
                 break
             sure += params.points[kind]
-            cards &= ~nearest
-            jokers -= lacking
-        hope = float(params.points[kind])
-        for _ in range(lacking - jokers):
-            hope *= _CHANCE[kind]
-        hoped += hope
+            cards, jokers = cards & ~nearest, jokers - lacking
+            piled = pile_up(cards)
+        hoped += params.points[kind] * _CHANCES[kind][lacking - jokers]
     return sure, hoped
 
 
-def _nearest(kind: int, cards: int, straights: Straights) -> int:
+def _nearest(kind: int, cards: int, piled: int, straights: Straights) -> int:
     """The cards that come nearest to being the combination."""
     if kind == FOUR_OF_A_KIND:
-        return _group(cards, 4)
+        return cards & _best_column(piled, 4)
     if kind == THREE_OF_A_KIND:
-        return _group(cards, 3)
+        return _at_most(3, cards & _best_column(piled, 3))
     if kind in (TWO_PAIR, FULL_HOUSE):
-        first = _group(cards, 2 if kind == TWO_PAIR else 3)
-        return first | _group(cards & ~(_ranks(first) * COLUMN), 2)
+        size = 2 if kind == TWO_PAIR else 3
+        first = _best_column(piled, size)
+        return _at_most(size, cards & first) | _at_most(2, cards & _best_column(piled & ~first, 2))
     if kind == STRAIGHT:
-        ranks, picked = _best_run(_ranks(cards), straights), 0
+        ranks, picked = _best_run(piled & ROW, straights), 0
         for suit in range(SUITS):
             picked |= cards & ranks << RANKS * suit
             ranks &= ~row(cards, suit)
         return picked
-    best = 0
+    best = 0  # two cards of a suit are too little to look at
     for suit in range(SUITS):
         ranks = row(cards, suit)
-        if ranks.bit_count() > best.bit_count():
+        if ranks.bit_count() > max(2, best.bit_count()):
             picked = _at_most(5, ranks) if kind == FLUSH else _best_run(ranks, straights)
             if picked.bit_count() > best.bit_count():
                 best = picked << RANKS * suit
     return best
 
 
-def _group(cards: int, size: int) -> int:
-    """Up to `size` cards of one rank, without breaking up a larger group if that can be helped."""
-    piled = pile_up(cards)
-    for height in range(size - 1, -1, -1):
-        ranks = row(piled, height) & ~row(piled, height + 1) or row(piled, height)
-        if ranks:
-            return _at_most(size, cards & (ranks & -ranks) * COLUMN)
-    return 0
-
-
-def _ranks(cards: int) -> int:
-    return (cards | cards >> RANKS | cards >> 2 * RANKS | cards >> 3 * RANKS) & ROW
+def _best_column(piled: int, size: int) -> int:
+    """The rank nearest to a group of `size`, without breaking up a larger group if that can be helped."""
+    ranks = piled & ROW
+    for height in range(1, size):
+        ranks = row(piled, height) or ranks
+    ranks = ranks & ~row(piled, size) or ranks
+    return (ranks & -ranks) * COLUMN
 
 
 def _best_run(ranks: int, straights: Straights) -> int:

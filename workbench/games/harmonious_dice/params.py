@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
-from workbench.rules import DIAGONAL, ORTHOGONAL, Cell, WorkbenchError, param
+from workbench.rules import ORTHOGONAL, Cell, WorkbenchError, param
 
+from .board import WAYS
 from .cardsets import straight_ranks
 from .combinations import SIZES
 
@@ -57,8 +58,14 @@ class DiceParams:
         return tuple(sides[side] for side in ((0, 2, 1, 3) if self.players == 2 else range(4)))
 
     @cached_property
-    def directions(self) -> tuple[tuple[int, int], ...]:
-        return ORTHOGONAL + DIAGONAL if self.diagonal_moves else ORTHOGONAL
+    def ways(self) -> tuple[int, ...]:
+        """D4: the ways that a die may set off."""
+        return tuple(range(len(WAYS if self.diagonal_moves else ORTHOGONAL)))
+
+    @cached_property
+    def turns(self) -> tuple[tuple[int, ...], ...]:
+        """D6: for each way, those that a die may turn into: neither straight on nor back."""
+        return tuple(tuple(turn for turn in self.ways if WAYS[turn] not in ((dx, dy), (-dx, -dy))) for dx, dy in WAYS)
 
     @cached_property
     def straights(self) -> tuple[int, ...]:

@@ -7,12 +7,19 @@ from workbench.rules import JOKER, Cell, PlayingCard, WorkbenchError, playing_ca
 from .params import DiceParams
 
 
-def check_die(cell: Cell, owner: int, home: bool, taken: bool, params: DiceParams) -> None:
+def check_dice(dice: list[tuple[Cell, int, bool]], params: DiceParams) -> None:
+    """Each die is given as its cell, its owner, and whether it is at home."""
+    for cell, count in Counter(cell for cell, _, _ in dice).items():
+        if count > 1:
+            raise _refusal(f"{count} dice stand on {cell}. Give each die a cell of its own.")
+    for die in dice:
+        _check_die(*die, params)
+
+
+def _check_die(cell: Cell, owner: int, home: bool, params: DiceParams) -> None:
     size = params.board_size
     if not (0 <= cell.x < size and 0 <= cell.y < size):
         raise _refusal(f"{cell} is off the board, which runs from a1 to {Cell(size - 1, size - 1)} (see `board_size`).")
-    if taken:
-        raise _refusal(f"two dice stand on {cell}. Give each die a cell of its own.")
     if not 0 <= owner < params.colours:
         raise _refusal(
             f"the die on {cell} has owner {owner}, but owners run from 0 to {params.colours - 1} "

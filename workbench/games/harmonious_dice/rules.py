@@ -7,8 +7,8 @@ from workbench.rules import (
     JOKER,
     Array,
     Cell,
-    Grid,
     PlayingCard,
+    Record,
     Roster,
     Rules,
     Seat,
@@ -17,7 +17,6 @@ from workbench.rules import (
     array,
     bounded,
     derived,
-    grid,
     hand,
     per_seat,
     pile,
@@ -27,6 +26,7 @@ from workbench.rules import (
 )
 
 from . import positions
+from .board import Board
 from .cardsets import cards_and_jokers
 from .notation import (
     COMBINATIONS,
@@ -50,7 +50,7 @@ from .notation import (
 from .outlook import outlook
 from .params import DiceParams
 from .picture import draw
-from .scoring import best_split
+from .scoring import Counts, best_split
 
 DECK = 54
 AXES = ((1, 0), (0, 1), (1, 1), (1, -1))
@@ -61,6 +61,13 @@ class Die(Struct):
     owner: int
     pips: int = bounded(1, 6)
     home: bool
+
+
+class Split(Record):
+    """A hand that has been scored, so that it need not be scored again."""
+
+    hand: tuple[int, int]
+    counts: Counts
 
 
 class HarmoniousDice(Rules):
@@ -79,17 +86,19 @@ class HarmoniousDice(Rules):
     changed_die: Cell | None = under_way(None)
     cards_owed: int = under_way(0)
     _out_of_game: Zone[PlayingCard] = pile(DECK)
-    board: Grid[int] = derived(grid("board_size", "board_size", -1))  # each cell's place in `dice`, or -1
+    _splits: Array[Split] = per_seat()
+    board: Board = derived()
+    dice_at_home: Array[int] = derived(array(4))  # by colour
 
     # Set-up
 
     async def setup(self) -> None:
         for owner in range(self.params.colours):  # D1
             for place, cell in enumerate(self.params.start_cells[owner]):
-                self.board[cell] = len(self.dice)
                 die = self.dice.add()
                 die.cell, die.owner, die.home = cell, owner, place < 6
                 die.pips = place + 1 if die.home else self.roll()
+        self.set_out_dice()
 
         deck = playing_cards(self.params.ranks, self.params.jokers)  # D2
         self.shuffle(deck)
@@ -97,6 +106,12 @@ class HarmoniousDice(Rules):
         for number, card in enumerate(deck[self.params.removed_cards :]):
             self.piles[number % self.params.piles].append(card)
         self.refill()
+
+    def set_out_dice(self) -> None:
+        self.board.lay_out(len(self.params.ways))
+        for place, die in enumerate(self.dice):
+            self.board.put(place, die.cell)
+            self.dice_at_home[die.owner] += die.home
 
     # A turn
 
@@ -129,7 +144,7 @@ class HarmoniousDice(Rules):
         discard = await self.choose(self.player, (Discard(card) for card in cards))
         cards.give(discard.card, self._out_of_game)
         change = await self.choose(self.player, self.changes())
-        self.dice[self.board[change.cell]].pips = change.pips
+        self.die_at(change.cell).pips = change.pips
         self.changed_die = change.cell
         moves: list[Move] = []
         self.add_moves(change.cell, change.pips, moves)
@@ -139,11 +154,15 @@ class HarmoniousDice(Rules):
         """D8: the number must change, and leave the die a legal move."""
         for die in self.own_dice():
             for pips in range(1, 7):
-                if pips != die.pips:
-                    moves: list[Move] = []
-                    self.add_moves(die.cell, pips, moves)
-                    if moves:
-                        yield Set(die.cell, pips)
+                if pips != die.pips and self.can_move(die.cell, pips):
+                    yield Set(die.cell, pips)
+
+    def can_move(self, start: Cell, pips: int) -> bool:
+        if any(self.board.room(start, way) >= pips for way in self.params.ways):
+            return True  # a straight path, which cannot come back to its start
+        moves: list[Move] = []
+        self.add_moves(start, pips, moves)
+        return len(moves) > 0
 
     def own_dice(self) -> Iterator[Die]:
         for die in self.dice:
@@ -151,36 +170,29 @@ class HarmoniousDice(Rules):
                 yield die
 
     def add_moves(self, start: Cell, pips: int, moves: list[Move]) -> None:
-        """D4."""
-        for dx, dy in self.params.directions:
-            if (first := self.step(start, start, dx, dy)) is not None:
-                self.slide(start, first, dx, dy, pips - 1, moves)
+        """D4. The die's own cell is empty while it moves."""
+        die = self.board.lift(start)
+        self.slide(start, start, self.params.ways, pips, moves)
+        self.board.put(die, start)
 
-    def slide(self, start: Cell, cell: Cell, dx: int, dy: int, steps: int, moves: list[Move]) -> None:
-        """Add each way to end a move that has reached `cell` with `steps` to go."""
-        while steps > 0 and (ahead := self.step(start, cell, dx, dy)) is not None:
-            cell, steps = ahead, steps - 1
-        turned = False
-        if steps > 0:  # D6: a dead end
-            for turn_x, turn_y in self.params.directions:
-                if (turn_x, turn_y) != (-dx, -dy) and (aside := self.step(start, cell, turn_x, turn_y)) is not None:
-                    self.slide(start, aside, turn_x, turn_y, steps - 1, moves)
-                    turned = True
-        if not turned and cell != start:  # D7
-            moves.append(Move(start, cell))
-
-    def step(self, start: Cell, cell: Cell, dx: int, dy: int) -> Cell | None:
-        """D5: a step lands on the first empty cell. The cell that the die started from is empty."""
-        for ahead in self.board.ray(cell, dx, dy):
-            if self.board[ahead] < 0 or ahead == start:
-                return ahead
-        return None
+    def slide(self, start: Cell, cell: Cell, ways: tuple[int, ...], steps: int, moves: list[Move]) -> bool:
+        """Add every move that goes on from `cell` in one of these ways. False if no step is possible."""
+        stepped = False
+        for way in ways:
+            taken = min(steps, self.board.room(cell, way))  # D5: only empty cells count as steps
+            if taken > 0:
+                stepped = True
+                end = self.board.advance(cell, way, taken)
+                turned = taken < steps and self.slide(start, end, self.params.turns[way], steps - taken, moves)  # D6
+                if not turned and end != start:  # D7
+                    moves.append(Move(start, end))
+        return stepped
 
     def make(self, move: Move) -> None:
-        place = self.board[move.start]
-        self.board[move.start], self.board[move.end] = -1, place
-        die = self.dice[place]
-        die.cell, die.home = move.end, False  # D13
+        self.board.put(self.board.lift(move.start), move.end)
+        die = self.die_at(move.end)
+        self.dice_at_home[die.owner] -= die.home  # D13
+        die.cell, die.home = move.end, False
         self.changed_die = None
 
     def count_patterns(self, cell: Cell) -> int:
@@ -188,14 +200,13 @@ class HarmoniousDice(Rules):
         count = 0
         for dx, dy in AXES:
             found: list[Pattern] = []
-            for shift in (-1, 0, 1):
+            for shift in range(1 - self.board.dice_beside(cell, -dx, -dy), self.board.dice_beside(cell, dx, dy)):
                 middle = cell.step(shift * dx, shift * dy)
                 first, last = middle.step(-dx, -dy), middle.step(dx, dy)
-                if self.holds_die(first) and self.holds_die(middle) and self.holds_die(last):
-                    for pattern in self.patterns(self.die_at(first), self.die_at(middle), self.die_at(last)):
-                        if self.params.overlapping_lines or pattern not in found:
-                            found.append(pattern)
-                            self.log(Line(pattern, first, last))
+                for pattern in self.patterns(self.die_at(first), self.die_at(middle), self.die_at(last)):
+                    if self.params.overlapping_lines or pattern not in found:
+                        found.append(pattern)
+                        self.log(Line(pattern, first, last))
             count += len(found)
         return count
 
@@ -211,11 +222,8 @@ class HarmoniousDice(Rules):
         if a.owner != b.owner != c.owner != a.owner:
             yield Pattern.THREE_COLOURS
 
-    def holds_die(self, cell: Cell) -> bool:
-        return self.board.inside(cell) and self.board[cell] >= 0
-
     def die_at(self, cell: Cell) -> Die:
-        return self.dice[self.board[cell]]
+        return self.dice[self.board.dice[cell]]
 
     async def collect(self, earned: int) -> None:
         """D10."""
@@ -259,7 +267,7 @@ class HarmoniousDice(Rules):
         made, points = self.combinations(seat), self.params.points
         return Points(
             cards=self.params.card_points * len(self.hands[seat]),  # D13
-            home=-self.params.home_penalty * self.dice_at_home(seat),
+            home=-self.params.home_penalty * self.dice_at_home[seat],
             two_pair=made[0] * points[0],  # D14
             three_of_a_kind=made[1] * points[1],
             straight=made[2] * points[2],
@@ -269,13 +277,12 @@ class HarmoniousDice(Rules):
             straight_flush=made[6] * points[6],
         )
 
-    def dice_at_home(self, seat: int) -> int:
-        return sum(1 for die in self.dice if die.home and die.owner == seat)
-
-    def combinations(self, seat: int) -> tuple[int, ...]:
+    def combinations(self, seat: int) -> Counts:
         """D14, D15: how many of each combination the seat's best split makes."""
-        cards, jokers = cards_and_jokers(self.hands[seat])
-        return best_split(cards, jokers, self.params.points, self.params.straights)
+        cards, jokers = held = cards_and_jokers(self.hands[seat])
+        if self._splits[seat].hand != held:
+            self._splits[seat] = Split(held, best_split(cards, jokers, self.params.points, self.params.straights))
+        return self._splits[seat].counts
 
     def conclude(self) -> None:
         """D17."""
@@ -299,14 +306,10 @@ class HarmoniousDice(Rules):
     # For the bots
 
     def evaluate(self, seat: int) -> float:
-        rival = max(self.prospects(other) for other in range(self.seats) if other != seat)
-        return self.prospects(seat) - rival
-
-    def prospects(self, seat: int) -> float:
-        """Roughly the seat's score, plus a share of the combinations that it is near while cards remain to be had."""
+        """Roughly the seat's score, plus a share of the combinations that it is near."""
         cards, jokers = cards_and_jokers(self.hands[seat])
         sure, hoped = outlook(cards, jokers, self.params)
-        sure += self.params.card_points * len(self.hands[seat]) - self.params.home_penalty * self.dice_at_home(seat)
+        sure += self.params.card_points * len(self.hands[seat]) - self.params.home_penalty * self.dice_at_home[seat]
         return sure + hoped
 
     # Positions
@@ -322,9 +325,8 @@ class HarmoniousDice(Rules):
         return position | {"face_up": [[] if card is None else [card] for card in position["face_up"]]}
 
     def loaded(self) -> None:
-        for place, die in enumerate(self.dice):
-            positions.check_die(die.cell, die.owner, die.home, self.holds_die(die.cell), self.params)
-            self.board[die.cell] = place
+        positions.check_dice([(die.cell, die.owner, die.home) for die in self.dice], self.params)
+        self.set_out_dice()
         named = [card for zones in (self.hands, self.face_up, self.piles) for cards in zones for card in cards]
         self._out_of_game.extend(positions.rest_of_deck(named, self.params))
 

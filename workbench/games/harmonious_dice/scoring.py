@@ -10,6 +10,7 @@ from .cardsets import sort_suits
 from .combinations import FLUSH, SIZES, STRAIGHT, STRAIGHT_FLUSH, Order, Straights, can_make
 
 Points = tuple[int, ...]  # what each combination pays
+Counts = tuple[int, int, int, int, int, int, int]  # how many of each are made
 Offer = tuple[int, int, int]  # a combination, its points, and the most of it that the hand could make
 Worth = tuple[int, int]  # a split's points, then those of its best combination: the order of D17
 
@@ -17,7 +18,7 @@ _WHOLE = 60  # a multiple of every size, so that points per card are whole numbe
 
 
 @lru_cache(maxsize=1024)
-def best_split(cards: int, jokers: int, points: Points, straights: Straights) -> tuple[int, ...]:
+def best_split(cards: int, jokers: int, points: Points, straights: Straights) -> Counts:
     """How many of each combination the best split makes. Those that pay nothing are never made."""
     cards = sort_suits(cards)
     size = cards.bit_count() + jokers
