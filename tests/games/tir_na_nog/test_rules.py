@@ -64,6 +64,11 @@ def test_the_first_turn_draws_nothing_but_has_its_step(draws, hands):
     assert [len(side(match, seat)["hand"]) for seat in (0, 1)] == hands
 
 
+def test_the_second_players_bonus():
+    position = wb.load("tir-na-nog", second_player_bonus=3, auto_pass=False).new(seed=0).position()
+    assert [each["resources"] for each in position["sides"]] == [0, 3]
+
+
 def test_income_carries_over_up_to_the_cap():
     match = start({"resources": 1, "resource_zone": ["Farm", "Farm"]}, {"resources": 0}, base_income=2)
     seen = []

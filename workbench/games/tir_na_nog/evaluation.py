@@ -1,14 +1,15 @@
-"""How well a seat is doing, for the bots. The unit of worth is about one resource spent well."""
+"""How well a seat is doing, for the bots. The weights were tuned by self-play with the starter decks."""
 
 import math
 
 from workbench.games.tir_na_nog.board import NO_ABILITY, Board, Unit
 from workbench.games.tir_na_nog.cards import CardType, Design, When
 
-LIFE = 4.0  # times its square root, so that the last points count most
-ATTACK, HEALTH, BODY, ABILITY = 0.7, 0.45, 0.8, 0.5
-CARD_IN_HAND, RESOURCE, INCOME = 1.0, 0.3, 3.0
-OPEN_LANE = 0.5  # for each point of attack that faces an empty lane
+LIFE = 3.2  # times its square root, so that the last points count most
+ATTACK, HEALTH, BODY, ABILITY = 0.62, 0.4, 0.5, 0.9
+CARD_IN_HAND, RESOURCE, INCOME = 0.8, 0.4, 4.3
+SAVING = 0.2  # for each resource that the dearest card within next turn's reach costs
+OPEN_LANE = 0.35  # for each point of attack that faces an empty lane
 LAST_CARDS = 5  # of a deck: each one gone brings defeat nearer
 
 
@@ -21,6 +22,11 @@ def _standing(board: Board, seat: int) -> float:
     worth = LIFE * math.sqrt(max(0, side.life)) + RESOURCE * side.resources
     worth += CARD_IN_HAND * min(len(side.hand), board.params.hand_limit)
     worth -= 2 * CARD_IN_HAND * max(0, LAST_CARDS - len(side.deck))
+    purse, dearest = side.resources + board.income(seat), 0
+    for card in side.hand:
+        if dearest < board.design(card).cost <= purse:
+            dearest = board.design(card).cost
+    worth += SAVING * dearest
     for number, unit in enumerate(side.lanes):
         if unit.serial != 0:
             worth += _unit_worth(board, unit)

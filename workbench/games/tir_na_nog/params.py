@@ -71,6 +71,7 @@ class Params:
     opening_hand: int = param(5, 0, 20, "Cards in the opening hand", group="Set-up")
     base_income: int = param(2, 0, 20, "Resources gained in each start step", group="Resources")
     resource_cap: int = param(10, 0, LARGEST_NUMBER, "The most resources a player can hold", group="Resources")
+    second_player_bonus: int = param(0, 0, 10, "Resources that the second player starts with", group="Resources")
     lanes: int = param(5, 1, 9, "Battlefield zones a side", group="Battlefield")
     damage_heals: bool = param(False, doc="Whether cleanup clears units' damage", group="Battlefield", ruling=True)
 

@@ -50,6 +50,7 @@ class TirNaNog(Board):
             side.deck.extend(deck.cards)
             self.shuffle(side.deck)
             effects.draw(self, seat, self.params.opening_hand)
+        effects.gain(self, 1, self.params.second_player_bonus)
 
     async def turn(self) -> None:
         await super().turn()
