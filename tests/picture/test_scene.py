@@ -128,8 +128,9 @@ def test_mistakes_are_named(mistake, message):
         mistake()
 
 
-def test_a_small_file_cannot_ask_for_endless_drawing():
-    scene = Scene.from_json({"size": [9, 9], "description": "", "pieces": [["Track", 0, 0, 1000]] * 60, "ties": []})
+def test_a_small_file_cannot_ask_for_endless_drawing(monkeypatch):
+    monkeypatch.setattr("workbench.picture.scene.MOST_SHAPES", 5_000)
+    scene = Scene.from_json({"size": [9, 9], "description": "", "pieces": [["Track", 0, 0, 1000]] * 3, "ties": []})
     with pytest.raises(WorkbenchError, match="too detailed"):
         list(scene.layers())
 

@@ -291,3 +291,12 @@ def test_use_adds_no_widgets_or_threads_and_closing_frees_all():
     assert set(alive) == opened and "workbench-table" not in {thread.name for thread in threading.enumerate()}
     page.table.close()
     assert set(alive) == before and len(page.table.match.history) == 2
+
+
+def test_a_seats_curve_rests_on_its_own_decisions_and_ends_in_the_result(monkeypatch):
+    monkeypatch.setattr(advice, "CURVE_SIMULATIONS", 2)
+    monkeypatch.setattr("workbench.play.asking.native_for", lambda *_, **__: None)  # too small to be worth a compile
+    page = Page(Auction, *["bid 1", "bid 0", "bid 0", "guess 1"] * 4, viewpoint=1)
+    page.send("curve", on=True)
+    assert [step for step, _ in page["curve"]["points"]] == [1, 5, 9, 13, 16] and page["error"] == ""
+    assert page["curve"]["points"][-1][1] == [1, 0, 0] and "as seat 1 could tell" in page["curve"]["caption"]

@@ -53,9 +53,9 @@ export function winCurve(go) {
       draw({ points: state.curve.points, turning: state.curve.turning }, looks, end);
       cursor.style.left = `${(100 * state.step) / (end || 1)}%`;
       const [step, chances] = state.curve.points.findLast(([step]) => step <= state.step) ?? [];
-      const seats = chances?.map((chance, seat) => h("span", {}, chip(looks[seat]), ` Seat ${seat} ${percent(chance)}`));
+      const entry = (chance, seat) => h("span", {}, chip(looks[seat]), ` Seat ${seat} ${percent(chance)}`);
       const stale = chances && step !== state.step && h("span.wb-muted", {}, `at step ${step}`);
-      fill(legend, seats, stale, h("span.wb-muted.wb-push", {}, state.curve.caption));
+      fill(legend, chances?.map(entry), stale, h("span.wb-muted.wb-push", {}, state.curve.caption));
     },
   };
 }

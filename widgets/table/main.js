@@ -36,6 +36,7 @@ function mount({ model, el }) {
   );
 
   let root, resting;
+  let frame = {};
   function refresh() {
     const state = model.get("state");
     const focused = document.activeElement;
@@ -44,7 +45,10 @@ function mount({ model, el }) {
     for (const part of Object.values(parts)) part.update(state, model.get("log"));
     if (root) {
       root.style.setProperty("--wb-board-width", `${state.board.width}px`);
-      root.style.setProperty("--wb-board-shape", state.board.width / state.board.height);
+      // A picture may be lower at the next step, but the timeline must stay under the hand that is stepping.
+      if (frame.width !== state.board.width) frame = { width: state.board.width, height: 0 };
+      frame.height = Math.max(frame.height, state.board.height);
+      root.style.setProperty("--wb-board-shape", frame.width / frame.height);
       root.dataset.step = state.step;
       // What was pressed may be gone. Focus stays in the table, or the next key would go to the notebook.
       if (hadFocus && !el.contains(document.activeElement)) {

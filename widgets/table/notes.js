@@ -5,7 +5,12 @@ import { button } from "./bits.js";
 export function notePanel(link) {
   const text = h("textarea.wb-field", { rows: 2, "aria-label": "Note", placeholder: "What happened here?" });
   const author = h("input.wb-field", { "aria-label": "Author", placeholder: "Author (optional)" });
-  const save = button("Save note", () => link.send("save", { text: text.value, author: author.value }));
+  let dismissed = true; // if anything else closes the form, its text waits for the next note
+  const leave = (request, details) => {
+    dismissed = true;
+    link.send(request, details);
+  };
+  const save = button("Save note", () => leave("save", { text: text.value, author: author.value }));
   save.classList.add("wb-primary");
   const tools = ["Ring", "Arrow"].map((name) => button(name, () => link.send("tool", { arrow: name === "Arrow" })));
   const advice = h("span.wb-muted");
@@ -14,7 +19,7 @@ export function notePanel(link) {
     {},
     h("div.wb-row", {}, tools, button("Clear marks", () => link.send("wipe")), advice),
     text,
-    h("div.wb-row", {}, author, h("div.wb-row.wb-push", {}, button("Cancel", () => link.send("cancel")), save)),
+    h("div.wb-row", {}, author, h("div.wb-row.wb-push", {}, button("Cancel", () => leave("cancel")), save)),
   );
   const list = h("div.wb-notices");
 
@@ -38,7 +43,8 @@ export function notePanel(link) {
       showNotes(draft ? [] : notes.filter((note) => note.step === step));
       if (draft && !open) {
         const edited = notes.find((note) => note.id === draft.note);
-        text.value = edited?.text ?? "";
+        if (edited || dismissed) text.value = edited?.text ?? "";
+        dismissed = false;
         if (edited) author.value = edited.author ?? "";
         text.focus({ preventScroll: true });
       }

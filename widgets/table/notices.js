@@ -4,7 +4,8 @@ import { button } from "./bits.js";
 
 export function notices(link) {
   const node = h("div.wb-notices");
-  const card = (kind, role, text, ...buttons) => h(`div.wb-card.wb-row.${kind}`, { role }, h("span", {}, text), buttons);
+  const card = (kind, role, text, ...buttons) =>
+    h(`div.wb-card.wb-row.${kind}`, { role }, h("span", {}, text), buttons);
   const draw = whenChanged((error, slow, finishing, whatIf) => {
     const finish = whatIf?.unfinished && !finishing && button("Let the bots finish", () => link.send("finish"));
     fill(

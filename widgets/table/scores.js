@@ -17,7 +17,7 @@ function seatRow(link, seat) {
   const showScore = whenChanged(({ look, score, old, winner }) => {
     fill(name, chip(look), `Seat ${seat}`, winner && h("span.wb-winner", {}, "★ wins"));
     if (!score) {
-      fill(total, h("span.wb-muted", { title: "This score rests on something that the viewpoint cannot see" }, "hidden"));
+      fill(total, h("span.wb-muted", { title: "It rests on something that this seat cannot see" }, "hidden"));
       return fill(parts);
     }
     fill(total, old && h("span.wb-old", {}, `${figure(old.total)} → `), h("b", {}, figure(score.total)));

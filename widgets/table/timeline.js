@@ -96,8 +96,8 @@ export function timeline(link, signal) {
     },
     /** Whether the key was one of the timeline's. */
     onKey({ key, shiftKey }) {
-      const arrows = shiftKey ? { ArrowLeft: "turnBack", ArrowRight: "turnOn" } : { ArrowLeft: "back", ArrowRight: "on" };
-      const name = { ...arrows, Home: "start", End: "end", p: "play" }[key];
+      const [ArrowLeft, ArrowRight] = shiftKey ? ["turnBack", "turnOn"] : ["back", "on"];
+      const name = { ArrowLeft, ArrowRight, Home: "start", End: "end", p: "play" }[key];
       if (name && !state.draft) moves[name]();
       return Boolean(name);
     },

@@ -116,7 +116,7 @@ class _Layout:
         if card is None:
             return centred(44, 60, lambda x, y: PlayingCard(x, y, None, height=60))
         fields = dict(card) if isinstance(card, Mapping) else {"": card}
-        owner = next((fields[key] for key in ("owner", "seat", "player") if type(fields.get(key)) is int), self.owner)
+        owner = next((seat for seat in map(fields.get, ("owner", "seat", "player")) if type(seat) is int), self.owner)
         for item in fields.values():
             self.stand(item, owner, pawn=True)
         face = phrase(fields.pop(next(iter(fields), ""), ""))[:200]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from types import UnionType
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeGuard
 
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.picture.shapes import Area, Shape
@@ -22,9 +22,14 @@ MOST_LETTERS = 2_000
 MOST_ITEMS = 1_000
 
 
+def _within(value: Any, low: float, high: float) -> TypeGuard[float]:
+    real = isinstance(value, int | float | numbers.Real) and not isinstance(value, bool)
+    return real and low <= value <= high
+
+
 def number(low: float, high: float) -> Callable[[object], float]:
     def check(value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float | numbers.Real) or not low <= value <= high:
+        if not _within(value, low, high):
             raise ValueError(f"It must be a number from {low:,} to {high:,}.")
         rounded = round(float(value), 1)
         return int(rounded) if rounded.is_integer() else rounded
@@ -51,7 +56,7 @@ def one_of(names: Collection[str]) -> Check:
 
 
 def wording(value: object) -> str:
-    if isinstance(value, numbers.Real) and not abs(value) >= 1e30:  # type: ignore[operator]
+    if isinstance(value, bool | float) or _within(value, -1e30, 1e30):
         return str(value)
     if not isinstance(value, str) or len(value) > MOST_LETTERS:
         raise ValueError(f"It must be a number or a text of at most {MOST_LETTERS:,} letters.")
@@ -102,7 +107,7 @@ def _check_for(hint: Any) -> Check:
 
 
 @cache
-def _checks(kind: type[Piece]) -> dict[str, Check]:
+def _checks(kind: type) -> dict[str, Check]:
     hints = typing.get_type_hints(kind, include_extras=True)
     return {each.name: _check_for(hints[each.name]) for each in dataclasses.fields(kind)}
 
@@ -121,7 +126,7 @@ class Piece:
             Piece.kinds[cls.__name__] = cls
 
     def __post_init__(self) -> None:
-        for name, check in _checks(type(self)).items():
+        for name, check in _checks(typing.cast(type, type(self))).items():
             value = getattr(self, name)
             try:
                 object.__setattr__(self, name, check(value))

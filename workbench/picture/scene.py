@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.errors import WorkbenchError, brief, suggest
+from workbench.files import write_whole
 from workbench.picture import svg
 from workbench.picture.marks import Mark, Pointer
 from workbench.picture.piece import Piece, coordinate, number
@@ -160,11 +161,7 @@ class Scene:
         if not isinstance(path, str | PathLike) or (file := Path(path)).suffix.lower() not in (".png", ".svg"):
             raise WorkbenchError(f"A board is saved under a name that ends in .png or .svg, not {brief(path)}.")
         content = self.to_png(theme, scale=scale) if file.suffix.lower() == ".png" else self.to_svg(theme).encode()
-        try:
-            file.write_bytes(content)
-        except OSError as error:
-            raise WorkbenchError(f"Cannot write {file}: {error.strerror}.") from None
-        return file
+        return write_whole(file, content)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         # An untrusted notebook shows no SVG output and no inline <svg>, but it does show this <img>.

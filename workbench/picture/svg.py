@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterable, Mapping
 
 from workbench.errors import WorkbenchError, brief
+from workbench.picture.fonts import check_fonts
 from workbench.picture.shapes import DASH, FONT, KOREAN_FONT, Area, Disc, Polygon, Rect, Shape, Style, Words
 from workbench.picture.theme import PALETTES, palette
 
 MOST_PIXELS = 100_000_000
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_HANGUL = re.compile("[ㄱ-ㆎ가-힣]")
+HANGUL = re.compile("[ㄱ-ㆎ가-힣]")
 _ANCHORS = {"left": ' text-anchor="start"', "centre": "", "right": ' text-anchor="end"'}
 
 
@@ -40,7 +41,7 @@ def _paint(style: Style, colours: Mapping[str, str] | None) -> str:
 def _element(shape: Shape, colours: Mapping[str, str] | None) -> str:
     if isinstance(shape, Words):
         look = _paint(Style(shape.colour), colours) + _ANCHORS[shape.align] + ' font-weight="700"' * shape.bold
-        if _HANGUL.search(shape.text):  # the PNG renderer does not go down the list of fonts letter by letter
+        if HANGUL.search(shape.text):  # the PNG renderer does not go down the list of fonts letter by letter
             look += f' font-family="{KOREAN_FONT}"'
         place = f'x="{_n(shape.x)}" y="{_n(shape.baseline)}" font-size="{_n(shape.size)}"'
         return f"<text {place}{look}>{html.escape(printable(shape.text))}</text>"
@@ -93,4 +94,5 @@ def png(markup: str, area: float, scale: float) -> bytes:
 
     if not isinstance(scale, int | float) or not 0.1 <= scale <= 20 or area * scale**2 > MOST_PIXELS:
         raise WorkbenchError(f"scale={brief(scale)} must be from 0.1 to 20, and give at most {MOST_PIXELS:,} pixels.")
+    check_fonts(markup)
     return vl_convert.svg_to_png(markup, scale=scale)

@@ -10,6 +10,7 @@ from workbench.play.forking import fork
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.seeds import whole_number
+from workbench.play.steps import Step
 
 MOST_BRANCHES = 1_000
 
@@ -47,6 +48,7 @@ class Branches:
     def __init__(self, match: Match) -> None:
         self.all = [Branch(at(match, length(match)), "Main line")]
         self.current = self.all[0]
+        self._lent: tuple[Match, list[Step]] | None = None  # with its steps as the table last saw them
         self.go(self.end)
 
     @property
@@ -55,7 +57,7 @@ class Branches:
 
     def go(self, step: int) -> None:
         self.shown = at(self.current.match, step)
-        self.step = length(self.shown)
+        self.step, self._lent = length(self.shown), None
 
     def switch(self, number: int) -> None:
         self.current = self.all[whole_number("branch", number, 0, len(self.all) - 1)]
@@ -70,6 +72,8 @@ class Branches:
         step, here = self.step, self.current
         after = at(here.match, step)
         after.apply(action)
+        if after.diverged_at is not None and step < after.diverged_at:
+            after.diverged_at = None  # a new line leaves the what-if before the place where play differed
         action = str(action_after(after, step))
         for branch in (here, *self.all):
             if branch.shares(here, step) and action_after(branch.match, step) == action:
@@ -83,18 +87,26 @@ class Branches:
         else:
             here.match, here.old = line, old
         here.trial_of = None
-        self.shown, self.step = after, step + 1
+        self.shown, self.step, self._lent = after, step + 1, None
+
+    def lend(self) -> Match:
+        """A copy of the match on show for the user's code, which runs while bots may be using the table."""
+        if self._lent is None:
+            self._lent = at(self.shown, self.step), list(self.shown._steps)
+        return self._lent[0]
 
     def catch_up(self) -> None:
-        """Take in what code has done to the match on show, as if it had been done at the table."""
-        shown, line = self.shown, self.current.match._steps
-        if length(shown) == self.step and shown._steps[-1] is line[self.step]:
+        """Take in what code has done to the match that was lent, as if it had been done at the table."""
+        if self._lent is None:
             return
-        common = sum(mine is theirs for mine, theirs in zip(shown._steps, line, strict=False)) - 1
-        self.go(common)
-        for action in shown._played[common:]:
-            self.play(action)
-        shown._steps, self.shown = self.shown._steps, shown
+        lent, before = self._lent
+        now = copy.copy(lent)
+        if now._steps[-1] is not before[-1]:
+            common = sum(mine is theirs for mine, theirs in zip(now._steps, before, strict=False)) - 1
+            self.go(common)
+            for action in now._played[common:]:
+                self.play(action)
+            self._lent = lent, now._steps
 
     def change(self, game: Game) -> None:
         """Replay this line under other parameters, as a new branch."""

@@ -6,6 +6,7 @@ import html
 import re
 from typing import Any
 
+from workbench.bots.thinker import can_defeat
 from workbench.engine.blueprint import Blueprint
 from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
@@ -90,15 +91,13 @@ def status(sitting: Sitting) -> str:
     match = sitting.match
     if not match.over:
         return f"Seat {match.player} {'is thinking…' if sitting.mover.busy else 'to play'}"
-    *others, last = match.winners or [None]
-    if last is None:
-        result = "The game wins"
-    elif not others:
-        result = f"Seat {last} wins"
-    elif len(match.winners) == match.game.seats:
-        result = "A draw"
+    winners = [str(seat) for seat in match.winners]
+    if len(winners) < 2:
+        result = f"Seat {winners[0]} wins" if winners else "The game wins"
+    elif len(winners) == match.game.seats:
+        result = "Everyone wins" if can_defeat(match._variant.blueprint) else "A draw"
     else:
-        result = f"Seats {', '.join(map(str, others))} and {last} share the win"
+        result = f"Seats {', '.join(winners[:-1])} and {winners[-1]} share the win"
     return result + (f" ({match.ending})" if match.ending else "")
 
 
@@ -186,8 +185,6 @@ def _what_if(sitting: Sitting) -> Json | None:
     match, step = branch.match, branch.match.diverged_at
     if branch.old is None:
         return None
-    if step is not None and step > length(match):
-        step = None  # this line left the what-if before play differed
     if step is None:
         text = "The same seed and actions were replayed, and play is the same."
     elif sitting.viewpoint is None or sitting.viewpoint == match.at(step).player or match.at(step).over:

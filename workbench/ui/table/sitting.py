@@ -88,10 +88,14 @@ class Sitting:
 
     def catch_up(self) -> None:
         with self._lock:
-            before = self.branches.current, self.branches.step
+            before = self.match
             self.branches.catch_up()
-            if before != (self.branches.current, self.branches.step):
-                self._moved(Motion.ANSWERING if self.branches.step > before[1] else Motion.PAUSED)
+            if self.match is not before:
+                self._moved(Motion.ANSWERING if self.branches.step == self.branches.end else Motion.PAUSED)
+
+    def lend(self) -> Match:
+        with self._lock:
+            return self.branches.lend()
 
     def close(self) -> None:
         with self._lock:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import anywidget
 import traitlets
-from IPython import get_ipython  # type: ignore[attr-defined]
+from IPython import get_ipython
 
 from workbench.errors import WorkbenchError, brief
 from workbench.picture import Scene, Text
@@ -80,7 +80,7 @@ class Table:
     @property
     def match(self) -> Match:
         """The match on show. What code plays, undoes or annotates on it, the table shows when the cell ends."""
-        return self._sitting.match
+        return self._sitting.lend()
 
     @property
     def branches(self) -> list[Match]:
@@ -97,7 +97,7 @@ class Table:
             self._controls.close()
 
     def __repr__(self) -> str:
-        return f"<Table showing {self.match!r}>"
+        return f"<Table showing {self._sitting.match!r}>"
 
     def _ipython_display_(self) -> None:
         self._cell_ran()
@@ -133,21 +133,21 @@ class Table:
                 getattr(sitting, f"do_{name}")(**details)
 
     def _show(self) -> None:
-        sitting, seats = self._sitting, self.match.game.seats
+        sitting = self._sitting
         blank = Scene(640, 120, "No picture")
         blank.add(Text(320, 60, "This step cannot be drawn.", align="centre"))
         self._scene = self._tried(lambda: showing.scene_on_show(sitting), blank)
         if look := self._look:
             self._tried(lambda: self._board.draw(self._scene, *look), None)
-        scores = self._tried(lambda: showing.scores(sitting), [{}] * seats)
+        scores = self._tried(lambda: showing.scores(sitting), [{"score": None}] * sitting.match.game.seats)
         with self._parts.hold_sync():
             line = sitting.branches.current.match
             if self._logged != (line, sitting.viewpoint):
                 self._logged = line, sitting.viewpoint
                 self._parts.log = self._tried(lambda: showing.log(line, sitting.viewpoint), [])
             self._parts.state = {**showing.state(sitting, self._scene, scores), "done": self._done}
-        if self._controls and differences(self._game, self.match.game):
-            self._game = self.match.game
+        if self._controls and differences(self._game, sitting.match.game):
+            self._game = sitting.match.game
             self._controls.show(self._game)
 
     def _tried(self, work: Callable[[], T], otherwise: T) -> T:
@@ -161,7 +161,7 @@ class Table:
 
 def _after_each_cell(method: Callable[[], None]) -> Callable[[], None]:
     """Returns the way to stop."""
-    if (shell := get_ipython()) is None:  # type: ignore[no-untyped-call]
+    if (shell := get_ipython()) is None:
         return lambda: None
 
     def hook(_: object = None) -> None:
