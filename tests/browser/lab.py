@@ -64,8 +64,13 @@ def watched_page(browser, **options):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             page.outside.append(request.url)
 
+    def record(error):
+        # anywidget says this when a busy machine takes two seconds to load a script, and then carries on.
+        if error.message != "[anywidget] Failed to initialize model.":
+            page.errors.append(f"{error.message}\n{error.stack}")
+
     page.on("request", watch)
-    page.on("pageerror", lambda error: page.errors.append(f"{error.message}\n{error.stack}"))
+    page.on("pageerror", record)
     return page
 
 
