@@ -63,14 +63,14 @@ def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
 
 
 def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
-    labelled = _labelled(runs)
+    labelled = _by_player(runs)
     parts = list(dict.fromkeys(part for run in labelled.values() for part in run.parts))
     series = {label: _only("points", by_table(run, parts)) for label, run in labelled.items()}
     return interval_chart(series, "Where points come from", "Points a player, with 95% intervals.", width=width)
 
 
 def score_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
-    values = {label: run.finished_players.select(value="score") for label, run in _labelled(runs).items()}
+    values = {label: run.finished_players.select(value="score") for label, run in _by_player(runs).items()}
     return spread_chart(values, "Score spread", "players", "final score", width)
 
 
@@ -125,6 +125,13 @@ def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, widt
 
 def _only(metric: str, measures: Sequence[Measure]) -> list[Estimate]:
     return estimate([measure for measure in measures if measure.metric == metric])
+
+
+def _by_player(runs: Runs) -> Mapping[str, Frames]:
+    """Where different bots, or people and bots, shared the tables of a lone run: a series for each."""
+    if not isinstance(runs, Frames) or not 1 < len(runs.bots) <= MOST_RUNS:
+        return _labelled(runs)
+    return {bot: Frames(runs.games, runs.players.filter(pl.col("bot").cast(pl.String) == bot)) for bot in runs.bots}
 
 
 def _labelled(runs: Runs) -> Mapping[str, Frames]:

@@ -54,7 +54,7 @@ def collect(matches: Iterable[Any] | Match) -> Run:
 
 def match_from(recipe: Mapping[str, Any], game: Game) -> Match:
     """One of the matches in a collected run's recipe, played again."""
-    match = game.new(recipe["seed"], position=recipe["position"])
+    match = game.new(recipe["seed"], position=recipe["position"] and dict(recipe["position"]))
     match._apply_all(map(Chosen, recipe["actions"], recipe["chosen_by"]))
     return match
 

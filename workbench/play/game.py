@@ -90,12 +90,15 @@ class Game:
         declared, values = self._parameters, self._latest.values
         return {name: value for name, value in values.items() if not declared[name].same(value, declared[name].default)}
 
+    @property
+    def _settings(self) -> list[str]:
+        return [f"{name}={_short(value)}" for name, value in self._changes.items()]
+
     def __repr__(self) -> str:
         """The line that loads this game."""
         source = self._id or self._path
         first = json.dumps(source, ensure_ascii=False) if source else self._latest.blueprint.rules.__name__
-        changes = [f"{name}={_short(value)}" for name, value in self._changes.items()]
-        return f"wb.load({', '.join([first, *changes])})"
+        return f"wb.load({', '.join([first, *self._settings])})"
 
     def _repr_html_(self) -> str:
         changes, rows = self._changes, []

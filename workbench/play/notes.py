@@ -86,10 +86,11 @@ class NoteBook:
                 kept[note] = replace(first, _replaces=tuple(dict.fromkeys((*first._replaces, *note._replaces))))
         self.notes = list(kept.values())
 
-    def follow_removals(self, other: NoteBook) -> None:
-        """For a later state of the same match, whose author has thought better of some notes."""
-        self.removed |= other.removed
-        self.notes = [note for note in self.notes if note.id not in other.removed or note in other.notes]
+    def update(self, later: NoteBook) -> None:
+        """Merge a later state of the same match, which has the last word on what is removed."""
+        self.notes = [note for note in self.notes if note.id not in later.removed]
+        self.removed = (self.removed | later.removed) - {note.id for note in later.notes}
+        self.merge(later)
 
     def _named(self, note: Note) -> Note:
         taken = self.removed.union(*((known.id, *known._replaces) for known in self.notes), note._replaces)
@@ -194,7 +195,8 @@ def with_notes(scene: Scene, notes: Iterable[Note]) -> Scene:
         return all(not isinstance(place, str) or place in scene.spots for place in places)
 
     for note in notes:
-        scene = scene.annotated(filter(shown, note.marks), [ends for ends in note.arrows if shown(*ends)])
+        marks = [place for place in note.marks if shown(place)]
+        scene = scene.annotated(marks, [ends for ends in note.arrows if shown(*ends)])
     return scene
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import io
 import json
-import lzma
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ import polars as pl
 
 from workbench.errors import WorkbenchError, brief
 from workbench.files import replacing
-from workbench.sharing.schema import FORMAT, VERSION, Member, require
+from workbench.sharing.schema import FORMAT, VERSION, Member, limit, require
 
 CONTENTS = "playtest.json"
 MOST_BYTES = 256_000_000  # of the file, and of all that is in it once unpacked
@@ -24,7 +24,7 @@ MOST_TEXT_BYTES = 64_000_000  # of one JSON or SVG member
 MOST_MEMBERS = 20_000
 MOST_VALUES = 200_000_000  # rows times columns, over all tables
 
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OverflowError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 _NOT_DATA = (pl.Object, pl.Binary, pl.Unknown)
 
 
@@ -44,7 +44,8 @@ class Members(dict[Member, bytes]):
         return self.put(folder, "json", to_json(value))
 
     def put_table(self, frame: pl.DataFrame) -> Member:
-        _check_table(frame.height, frame.schema)
+        for name, kind in frame.schema.items():
+            require(kind not in _NOT_DATA, f"The column {brief(name)} holds {kind}, not numbers or text")
         frame.rechunk().write_parquet(buffer := io.BytesIO(), statistics=False)
         return self.put("tables", "parquet", buffer.getvalue())
 
@@ -58,24 +59,27 @@ class Members(dict[Member, bytes]):
             raise WorkbenchError(f"{brief(name)} is not valid JSON: {error}.") from None
 
     def table(self, name: Member) -> pl.DataFrame:
-        self.values_in(name)
-        try:
+        with _parquet(name):
             return pl.read_parquet(self[name])
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise WorkbenchError(f"{brief(name)} is not valid Parquet.") from None
 
-    def values_in(self, name: Member) -> int:
-        """Read from the table's footer alone, since a small file can stand for a huge table."""
-        try:
+    def outline(self, name: Member) -> tuple[int, pl.Schema]:
+        """A table's rows and columns, from its footer alone: a small file can stand for a huge table."""
+        with _parquet(name):
             table = pl.scan_parquet(self[name])
-            return _check_table(table.select(pl.len()).collect().item(), table.collect_schema())
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise WorkbenchError(f"{brief(name)} is not valid Parquet.") from None
+            return table.select(pl.len()).collect().item(), table.collect_schema()
 
     def check_limits(self) -> None:
         _check_sizes({name: len(content) for name, content in self.items()})
-        values = sum(self.values_in(name) for name in self if name.endswith(".parquet"))
-        require(values <= MOST_VALUES, f"The tables hold {values:,} values, and the limit is {MOST_VALUES:,}")
+        outlines = [self.outline(name) for name in self if name.endswith(".parquet")]
+        limit("Its tables hold {} values", sum(rows * len(schema) for rows, schema in outlines), MOST_VALUES)
+
+
+@contextlib.contextmanager
+def _parquet(name: Member) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise WorkbenchError(f"{brief(name)} is not valid Parquet.") from None
 
 
 def to_json(value: object, indent: int | None = None) -> bytes:
@@ -132,10 +136,7 @@ def _unpack(path: Path, archive: zipfile.ZipFile) -> Members:
 
     if sizes[CONTENTS] <= MOST_TEXT_BYTES:  # a newer format may have other limits, so its version speaks first
         _check_version(path, Members({CONTENTS: unpacked(CONTENTS)}).json(CONTENTS))
-    try:
-        _check_sizes(sizes)
-    except WorkbenchError as error:
-        raise Unreadable(f"{path} is too large. {error}") from None
+    _check_sizes(sizes)
     return Members({name: unpacked(name) for name in sizes})
 
 
@@ -152,20 +153,11 @@ def _check_version(path: Path, contents: object) -> None:
 
 
 def _check_sizes(sizes: Mapping[Member, int]) -> None:
-    total = sum(sizes.values())
-    require(len(sizes) <= MOST_MEMBERS, f"It holds {len(sizes):,} files, and the limit is {MOST_MEMBERS:,}")
-    require(total <= MOST_BYTES, f"It unpacks to {total:,} bytes, and the limit is {MOST_BYTES:,}")
+    limit("It holds {} files", len(sizes), MOST_MEMBERS)
+    limit("It unpacks to {} bytes", sum(sizes.values()), MOST_BYTES)
     for name, size in sizes.items():
-        if size > MOST_TEXT_BYTES and not name.endswith(".parquet"):
-            raise WorkbenchError(f"{brief(name)} unpacks to {size:,} bytes, and the limit is {MOST_TEXT_BYTES:,}.")
-
-
-def _check_table(rows: int, schema: pl.Schema) -> int:
-    for name, kind in schema.items():
-        require(kind not in _NOT_DATA, f"The column {brief(name)} holds {kind}, not numbers or text")
-    values = rows * len(schema)
-    require(values <= MOST_VALUES, f"A table holds {values:,} values, and the limit is {MOST_VALUES:,}")
-    return values
+        if not name.endswith(".parquet"):
+            limit(f"{brief(name)} unpacks to {{}} bytes", size, MOST_TEXT_BYTES)
 
 
 def _not_a_number(word: str) -> None:

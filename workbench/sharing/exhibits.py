@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 import polars as pl
 
-from workbench.errors import WorkbenchError, brief
+from workbench.errors import WorkbenchError, brief, listing
+from workbench.estimates.frames import PLAYER_COLUMNS
 from workbench.estimates.wording import counted
 from workbench.picture import Scene
 from workbench.play.game import Game
@@ -20,6 +21,7 @@ from workbench.sharing.rulebooks import record_of
 from workbench.sharing.schema import ExhibitRecord, Figure, TextRecord, require
 
 MOST_LETTERS = 200_000
+_RUN_COLUMNS = {"games": ("game", "seed", "turns", "decisions", "finished", "ending"), "players": PLAYER_COLUMNS}
 _TABLES_OF = {"run": ("summary", "games", "players"), "analysis": ("summary",), "table": ("summary",)}
 
 
@@ -50,6 +52,9 @@ class Exhibit:
         for name in _TABLES_OF.get(record["kind"], ()):
             require(name in record["tables"], f"A {record['kind']} has no table {name!r}")
         require(all(name.endswith(".parquet") for name in record["tables"].values()), "A table is not Parquet")
+        for name, needed in _RUN_COLUMNS.items() if record["kind"] == "run" else ():
+            columns = members.outline(record["tables"][name])[1]
+            require(all(column in columns for column in needed), f"A run's {name} need the columns {listing(needed)}")
 
     def table(self, name: str) -> pl.DataFrame:
         return self._members.table(self.record["tables"][name])

@@ -12,7 +12,8 @@ from xml.etree import ElementTree
 from workbench.errors import WorkbenchError
 from workbench.estimates import display
 from workbench.picture import Scene
-from workbench.picture.svg import printable
+from workbench.picture.shapes import KOREAN_FONT
+from workbench.picture.svg import HANGUL, printable
 from workbench.sharing.archive import Members
 from workbench.sharing.schema import Figure, require
 
@@ -103,6 +104,8 @@ def _kept(element: ElementTree.Element) -> list[ElementTree.Element]:
     kept = ElementTree.Element("g" if tag == "a" else tag, looks)
     kept.text, kept.tail = element.text, element.tail
     kept.extend([clean for child in element for clean in _kept(child)])
+    if HANGUL.search(kept.text or ""):  # else the PNG renderer takes any font that has the letters
+        kept.set("font-family", KOREAN_FONT)
     if tag == "image":
         source = element.get("href") or element.get("{http://www.w3.org/1999/xlink}href", "")
         if not _BITMAP.fullmatch(source):

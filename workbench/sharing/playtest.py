@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import importlib.metadata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError, brief
 from workbench.files import FileName, checked_path, write_whole
 from workbench.play.match import Match
-from workbench.play.notes import NoteBook, checked_text
+from workbench.play.notes import MOST_NOTES, NoteBook, checked_text
 from workbench.sharing import archive
 from workbench.sharing.archive import CONTENTS, Members, Unreadable
 from workbench.sharing.exhibits import Exhibit, Text, exhibit_of
@@ -26,15 +27,16 @@ from workbench.sharing.schema import (
     ExhibitRecord,
     MatchRecord,
     TextRecord,
+    TooLarge,
     conforming,
-    require,
+    limit,
 )
+from workbench.sharing.viewpoint import Item
 
 if TYPE_CHECKING:
     from workbench.play.run import Run
     from workbench.sharing.verifying import Verification
 
-Item = Text | SavedMatch | Exhibit
 MOST_ITEMS = 2_000
 MOST_TITLE = 500
 
@@ -60,7 +62,7 @@ class Playtest:
 
     @property
     def runs(self) -> list[Run]:
-        from workbench.sharing.verifying import saved_run
+        from workbench.sharing.runs import saved_run
 
         return [saved_run(item) for item in self._items if isinstance(item, Exhibit) and item.record["kind"] == "run"]
 
@@ -72,23 +74,16 @@ class Playtest:
         """
         title, items = checked_text("A title", title, MOST_TITLE), list[Item]()
         for thing in things:
-            if isinstance(thing, str):
-                items.append(Text(thing))
-                continue
-            if isinstance(thing, SavedMatch):
-                items.append(_copied(thing, title))
-            elif isinstance(thing, Match) or hasattr(type(thing), "branches"):
-                items += _lines([thing] if isinstance(thing, Match) else thing.branches, title)  # type: ignore[attr-defined]
-            else:
-                items.append(exhibit_of(thing, title, events))
-            title = ""
+            items += _items_of(thing, title, events)
+            title = title if isinstance(thing, str) else ""
         known = {match._identity for match in self.matches}
         fresh = []
         for item in items:
             if not isinstance(item, SavedMatch) or item._identity not in known:
                 fresh.append(item)
                 known.add(item._identity)
-        self._take([*self._items, *fresh], items, follow_removals=True)
+        with _advice_if_too_large():
+            self._take([*self._items, *fresh], items, NoteBook.update)
 
     def merge(self, other: Playtest | FileName) -> Playtest:
         """Take in another copy's notes, and whatever else only it has, and return this playtest.
@@ -109,7 +104,8 @@ class Playtest:
             items.insert(place, item)
             keys.insert(place, key)
             place += 1
-        self._take(items, arrivals)
+        with _advice_if_too_large():
+            self._take(items, arrivals, NoteBook.merge)
         return self
 
     def verify(self, *rules: Source) -> Verification:
@@ -125,7 +121,8 @@ class Playtest:
             hint = " For a report, use playtest.export()." if file.suffix.lower() in (".html", ".htm") else ""
             raise WorkbenchError(f"Cannot write {file}: give a name that ends in .playtest.{hint}")
         self._catch_up()
-        archive.write(file, self._packed(self._items))
+        with _advice_if_too_large():
+            archive.write(file, self._packed())
         return file
 
     def export(self, path: FileName, *, seat: int | None = None) -> Path:
@@ -143,18 +140,20 @@ class Playtest:
         try:
             members = archive.read(file)
             contents = conforming(members.json(CONTENTS), Contents, CONTENTS)
-            require(len(contents["items"]) <= MOST_ITEMS, f"It has over {MOST_ITEMS:,} items")
+            limit("It has {} items", len(contents["items"]), MOST_ITEMS)
             playtest = cls(contents["title"])
             items = [_read(record, f"Item {n}", members) for n, record in enumerate(contents["items"], 1)]
-            playtest._take(items, items)
+            playtest._take(items, items, NoteBook.update)
         except Unreadable:
             raise
         except WorkbenchError as error:
-            raise Unreadable(f"{file} is damaged. {error}") from None
+            raise Unreadable(
+                f"{file} is {'too large' if isinstance(error, TooLarge) else 'damaged'}. {error}"
+            ) from None
         return playtest
 
     def __repr__(self) -> str:
-        kinds = Counter(item._to_record(set())["kind"] for item in self._items)
+        kinds: Counter[str] = Counter(item._to_record(set())["kind"] for item in self._items)
         kinds["note"] = len({(match._start, note.id) for match in self.matches for note in match.notes})
         plurals = {"match": "matches", "analysis": "analyses"}
         counts = [f"{n} {kind if n == 1 else plurals.get(kind, kind + 's')}" for kind, n in kinds.items() if n]
@@ -165,21 +164,20 @@ class Playtest:
 
         return cell_html(self.title, self._items)
 
-    def _take(self, items: list[Item], arrivals: Sequence[Item], follow_removals: bool = False) -> None:
+    def _take(self, items: list[Item], arrivals: Sequence[Item], join: Callable[[NoteBook, NoteBook], None]) -> None:
         """Hold `items` from now on, with the notes of `arrivals`. Past a limit, nothing changes."""
-        try:
-            require(len(items) <= MOST_ITEMS, f"It has over {MOST_ITEMS:,} items")
-            Members({name: content for item in items for name, content in item._members.items()}).check_limits()
-        except WorkbenchError as error:
-            advice = "Start another playtest, or add a run with events=False."
-            raise Unreadable(f"{brief(self.title)} would be too large. {error} {advice}") from None
+        matches = [item for item in arrivals if isinstance(item, SavedMatch)]
         books = {match._start: match._book for match in self.matches}
-        for match in (item for item in arrivals if isinstance(item, SavedMatch)):
-            book = books.setdefault(match._start, NoteBook())
-            book.merge(match._book)
-            if follow_removals or not self._items:
-                book.follow_removals(match._book)
-            match._book = book
+        drafts = {match._start: books.setdefault(match._start, NoteBook()).copy() for match in matches}
+        for match in matches:
+            join(drafts[match._start], match._book)
+        limit("It has {} items", len(items), MOST_ITEMS)
+        limit("A match has {} notes", max((len(draft.notes) for draft in drafts.values()), default=0), MOST_NOTES)
+        _members_of(items).check_limits()
+        for start, draft in drafts.items():  # in place, since a resumed match holds the same book
+            books[start].notes, books[start].removed = draft.notes, draft.removed
+        for match in matches:
+            match._book = books[match._start]
         self._items = items
 
     def _catch_up(self) -> None:
@@ -191,19 +189,46 @@ class Playtest:
                     self._items.insert(self._items.index(saved) + 1, branch := _saved(line, ""))
                     branch._book = saved._book
 
-    def _packed(self, items: Sequence[Item]) -> Members:
+    def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
         contents: Contents = {
             "format": FORMAT,
             "version": VERSION,
             "written_by": f"tabletop-workbench {importlib.metadata.version('tabletop-workbench')}",
             "title": self.title,
-            "items": [dict(item._to_record(written)) for item in items],
+            "items": [dict(item._to_record(written)) for item in self._items],
         }
-        members = Members({name: content for item in items for name, content in item._members.items()})
+        members = _members_of(self._items)
         members[CONTENTS] = archive.to_json(contents, indent=1)
         members.check_limits()
         return members
+
+
+@contextlib.contextmanager
+def _advice_if_too_large() -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as error:
+        advice = "Start another playtest, or add a run with events=False."
+        raise WorkbenchError(f"This playtest would be too large. {error} {advice}") from None
+
+
+def _members_of(items: Sequence[Item]) -> Members:
+    return Members({name: content for item in items for name, content in item._members.items()})
+
+
+def _items_of(thing: Any, title: str, events: bool) -> Sequence[Item]:
+    if isinstance(thing, str):
+        return [Text(thing)]
+    if isinstance(thing, SavedMatch):
+        return [_copied(thing, title)]
+    matches = thing.branches if hasattr(type(thing), "branches") else thing  # a table, which this layer cannot import
+    matches = matches if isinstance(matches, list | tuple) else [matches]
+    if all(isinstance(match, Match) for match in matches):
+        return list(_lines(matches, title))
+    if isinstance(thing, list | tuple):
+        return [item for n, it in enumerate(thing) for item in _items_of(it, "" if n else title, events)]
+    return [exhibit_of(thing, title, events)]
 
 
 def _read(record: dict[str, Any], where: str, members: Members) -> Item:

@@ -8,7 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 _LINKS = ("http://", "https://", "mailto:", "#")
 
@@ -29,15 +29,17 @@ _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
-def to_html(markdown: str) -> Markup:
-    """Its highest heading becomes an h2, under the report's title."""
+def rendered(markdown: str) -> tuple[str, Markup]:
+    """The words of its first heading, and its HTML. The highest heading becomes an h2, under the report's title."""
     first, newline, rest = markdown.partition("\n")  # a triple-quoted text is indented along with the code
     tokens = _MARKDOWN.parse(first + newline + textwrap.dedent(rest) if _all_indented(rest) else markdown)
     headings = [token for token in tokens if token.type.startswith("heading")]
     levels = sorted({token.tag for token in headings})
     for token in headings:
         token.tag = f"h{min(levels.index(token.tag) + 2, 6)}"
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})) if tokens else escape("")
+    first_heading = tokens[tokens.index(headings[0]) + 1].children if headings else None
+    title = "".join(token.content for token in first_heading or ())
+    return title, Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
 def _all_indented(text: str) -> bool:

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
 import json
-import re
-from collections.abc import Iterator
 from typing import Any
 
-from workbench.engine.positions import zone_contents
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
 from workbench.play.knowledge import known_scores
@@ -17,6 +13,7 @@ from workbench.play.steps import log_lines
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
 from workbench.sharing.schema import LogRecord, MatchRecord, Replay, Standing, StepRecord, View
+from workbench.sharing.unseen import CardWatch
 
 MOST_STEPS = 10_000
 
@@ -64,28 +61,17 @@ def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
     return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment, seat)]
 
 
-def naming(names: list[str]) -> re.Pattern[str]:
-    """Finds the names as whole words. A Korean particle may follow one without a space."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-    return re.compile(rf"(?<![A-Za-z0-9])(?:{either})(?![A-Za-z0-9])")
-
-
 def _replay(match: Match) -> Replay:
-    seats = (None, *range(match.game.seats))
-    views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in seats]
+    views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in (None, *range(match.game.seats))]
     numbers: dict[Piece, int] = {}
-    cards: set[str] = set()
-    seen: list[set[str]] = [set() for _ in seats]
+    cards = CardWatch(match)
     for number in range(len(match._steps)):
-        moment = match.at(number)
-        cards.update(_texts(zone_contents(moment._variant, moment._machine.cells)))
-        for view, texts in zip(views, seen, strict=True):
-            view["steps"].append(step := _step(moment, view["seat"], numbers))
-            if cards and view["seat"] is not None:
-                texts.update(_texts(moment.view(view["seat"])), (line["text"] for line in step["log"]))
-    names = sorted(card for card in cards if any(map(str.isalpha, card)))
-    for view, texts in zip(views[1:], seen[1:], strict=True):
-        view["unseen"] = sorted({*names} - texts - {*naming(names).findall("\n".join(texts))})
+        cards.look(moment := match.at(number))
+        for view in views:
+            view["steps"].append(_step(moment, view["seat"], numbers))
+    for seat, view in enumerate(views[1:]):
+        told = (line["text"] for step in view["steps"] for line in step["log"])
+        view["unseen"] = cards.unseen(seat, {*told, *(step["description"] for step in view["steps"])})
     return {"pieces": [piece.to_json() for piece in numbers], "views": views}
 
 
@@ -100,10 +86,3 @@ def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRec
         "description": scene.description,
         "pieces": [numbers.setdefault(piece, len(numbers)) for piece in (*scene.pieces, *scene.marks)],
     }
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple | dict):
-        yield from itertools.chain.from_iterable(map(_texts, value.values() if isinstance(value, dict) else value))

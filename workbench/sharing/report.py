@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import functools
 import hashlib
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -89,5 +88,5 @@ def _templates() -> jinja2.Environment:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     templates.filters["score"] = score_text
     templates.filters["image"] = lambda scene: Markup(scene._repr_mimebundle_()["text/html"])
-    templates.tests["korean"] = lambda text: re.search("[가-힣]", text) is not None
+    templates.tests["korean"] = svg.HANGUL.search
     return templates

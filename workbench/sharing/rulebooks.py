@@ -13,8 +13,9 @@ from workbench.files import FileName
 from workbench.play.game import Game, load
 from workbench.play.loading import find_rules, game_ids
 from workbench.rules import Rules
+from workbench.rules.tables import Table
 from workbench.sharing.archive import to_json
-from workbench.sharing.schema import RulesRecord
+from workbench.sharing.schema import RulesRecord, require
 
 Source = FileName | type[Rules] | Game
 """Whatever `wb.load` takes."""
@@ -47,7 +48,12 @@ def game_for(record: RulesRecord, given: Sequence[Game] = (), *, insist: bool = 
     game = fitting[0] if fitting else load(_rules_at_hand(record))
     if gone := [name for name in record["changed"] if name not in game._parameters]:
         raise WorkbenchError(f"It was played with {listing(gone)} changed, which {game.title} no longer has.")
-    return game.replace(**{name: value for name, value in record["params"].items() if name in game._parameters})
+    params = {name: value for name, value in record["params"].items() if name in game._parameters}
+    for name, value in params.items():  # a table also takes a path, which a file must not choose
+        require(
+            isinstance(value, list) or not isinstance(game._parameters[name], Table), f"{name} is not a list of rows"
+        )
+    return game.replace(**params)
 
 
 def setting(name: str, value: Any) -> str:
@@ -78,5 +84,6 @@ def _is_named(rules: type[Rules], record: RulesRecord) -> bool:
 
 def _descendants(base: type[Rules]) -> Iterator[type[Rules]]:
     for rules in base.__subclasses__():
-        yield rules
-        yield from _descendants(rules)
+        if "__setattr__" not in vars(rules):  # else it is the engine's own window onto a class
+            yield rules
+            yield from _descendants(rules)

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from workbench.errors import WorkbenchError, brief
+from workbench.estimates.wording import counted
 from workbench.picture import Scene
 from workbench.picture.piece import Piece
 from workbench.play.game import Game, load
@@ -20,7 +21,7 @@ from workbench.play.steps import Chosen
 from workbench.sharing.archive import Members
 from workbench.sharing.recording import MOST_STEPS, log_of, plain, scores_of
 from workbench.sharing.rulebooks import Source, game_for
-from workbench.sharing.schema import MatchRecord, NoteRecord, Replay, StepRecord, View, conforming, require
+from workbench.sharing.schema import MatchRecord, NoteRecord, Replay, StepRecord, View, conforming, limit, require
 
 
 class SavedMatch(Annotated):
@@ -81,8 +82,8 @@ class SavedMatch(Annotated):
         return match
 
     def __repr__(self) -> str:
-        steps, notes = len(self.history), len(self.notes)
-        return f"<{self.title}, saved: seed {self.seed}, {steps} step{'s' * (steps != 1)}, {notes} note{'s' * (notes != 1)}>"
+        size = f"{counted(len(self.history), 'step')}, {counted(len(self.notes), 'note')}"
+        return f"<{self.title}, saved: seed {self.seed}, {size}>"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {**self.scene()._repr_mimebundle_(**options), "text/plain": repr(self)}
@@ -168,8 +169,8 @@ class SavedMatch(Annotated):
         record, views = self._record, self._replay["views"]
         steps, seats = len(record["actions"]), record["rules"]["seats"]
         checked_seed(record["seed"])
-        require(steps <= MOST_STEPS, f"A match has {steps:,} steps, and the limit is {MOST_STEPS:,}")
-        require(len(record["notes"]) <= MOST_NOTES, f"A match has over {MOST_NOTES:,} notes")
+        limit("A match has {} steps", steps, MOST_STEPS)
+        limit("A match has {} notes", len(record["notes"]), MOST_NOTES)
         require(len(record["chosen_by"]) == steps, "A match does not say who chose each action")
         in_order = 0 < seats == len(views) - 1 and [view["seat"] for view in views] == [None, *range(seats)]
         require(in_order, "A replay does not have a view for each seat")

@@ -139,6 +139,16 @@ def require(condition: object, problem: str) -> None:
         raise WorkbenchError(f"{problem}.")
 
 
+class TooLarge(WorkbenchError):
+    pass
+
+
+def limit(what: str, count: int, most: int) -> None:
+    """`what` has {} where the count goes."""
+    if count > most:
+        raise TooLarge(f"{what.replace('{}', f'{count:,}')}, and the limit is {most:,}.")
+
+
 @functools.cache
 def _checker(shape: Any) -> Callable[[Any], None]:
     origin, arguments = typing.get_origin(shape) or shape, typing.get_args(shape)

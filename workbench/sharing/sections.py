@@ -84,7 +84,8 @@ def sections(viewpoint: Viewpoint) -> Iterator[Section]:
     told: list[tuple[SavedMatch, str]] = []
     for item in viewpoint.items:
         if isinstance(item, Text):
-            yield Prose("text", html=prose.to_html(viewpoint.words(item.markdown)))
+            title, html = prose.rendered(viewpoint.words(item.markdown))
+            yield Prose("text", title, html=html)
         elif isinstance(item, Exhibit):
             yield _showing(item, viewpoint)
         else:
@@ -109,8 +110,8 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
     steps, last = match._steps(seat), len(match.history)
     kin = [(shared_steps(other.history, match.history), title) for other, title in told if other._start == match._start]
     parting, parent = max(kin, key=lambda pair: pair[0], default=(-1, ""))
-    title = record["title"] or _untitled(match, parting, told)
-    facts = [rules["title"], *([f"branches from “{parent}” at step {parting}"] if kin else []), *changes(rules)]
+    title = viewpoint.words(record["title"]) or _untitled(match, parting, told)
+    facts = [f"as in “{parent}” up to step {parting}"] if kin else [*_unsaid([rules], title), *changes(rules)]
     facts += [counted(last, "step"), f"seed {match.seed}" if seat is None else f"as seat {seat} saw it"]
     if record["diverged_at"] is not None and seat is None:
         facts.append(f"play differs from step {record['diverged_at']}: {record['divergence']}")
@@ -119,14 +120,14 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
     scenes = [with_notes(match._scene_at(step, seat), by_step.get(step, ())) for step in range(last + 1)]
 
     def worded(note: Note) -> tuple[str, str]:
-        return viewpoint.words(note.author or "", match), viewpoint.words(note.text, match)
+        return viewpoint.words(note.author or ""), viewpoint.words(note.text)
 
     own = {step: notes for step, notes in by_step.items() if step > parting}  # the earlier ones have been told
     stills = [Still(step, scenes[step], list(map(worded, own.get(step, ())))) for step in sorted({*own, last})]
     return Replay(
         "match",
-        viewpoint.words(title, match),
-        [viewpoint.words(fact) for fact in facts],
+        title,
+        facts,
         _settings([rules]),
         steps=steps,
         scenes=scenes,
@@ -139,7 +140,7 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
 
 def _untitled(match: SavedMatch, parting: int, told: Sequence[tuple[SavedMatch, str]]) -> str:
     if parting >= 0:
-        return f"Branch from step {parting}"
+        return f"Branch from step {parting}" if parting < len(match.history) else f"Up to step {parting}"
     for other, _ in told:
         before, after = other._record["rules"], match._record["rules"]
         differing = [setting(name, it) for name, it in after["params"].items() if before["params"].get(name) != it]
@@ -167,6 +168,11 @@ def _outcome(match: SavedMatch) -> str:
     return f"{result} ({ending})." if (ending := match._record["ending"]) else f"{result}."
 
 
+def _unsaid(games: Sequence[RulesRecord], title: str) -> list[str]:
+    """The games' names, unless the title has them."""
+    return list(dict.fromkeys(rules["title"] for rules in games if rules["title"] not in title))
+
+
 def _settings(games: Sequence[RulesRecord]) -> list[tuple[str, list[str]]]:
     return [
         (
@@ -184,18 +190,18 @@ def _showing(item: Exhibit, viewpoint: Viewpoint) -> Showing:
         return cleaned(item._members[name])
 
     pictures = [
-        Picture(viewpoint.words(it["description"]), drawn(it["light"]), drawn(it["dark"]) if it["dark"] else None)
+        Picture(viewpoint.unseeded(it["description"]), drawn(it["light"]), drawn(it["dark"]) if it["dark"] else None)
         for it in record["figures"]
     ]
     games = record["rules"]
     common = [it for it in changes(games[0]) if all(it in changes(other) for other in games)] if games else []
     return Showing(
         record["kind"],
-        viewpoint.words(record["title"]),
-        [*dict.fromkeys(rules["title"] for rules in games), *common],
+        viewpoint.unseeded(record["title"]),
+        [*_unsaid(games, record["title"]), *common],
         _settings(games),
-        sentences=list(map(viewpoint.words, record["sentences"])),
-        method=viewpoint.words(record["method"]),
+        sentences=list(map(viewpoint.unseeded, record["sentences"])),
+        method=viewpoint.unseeded(record["method"]),
         pictures=pictures,
         numbers=_numbers(item.table("summary"), viewpoint) if "summary" in record["tables"] else None,
     )
@@ -205,7 +211,7 @@ def _numbers(frame: pl.DataFrame, viewpoint: Viewpoint) -> Numbers:
     shown = frame.head(MOST_ROWS)[:, :MOST_COLUMNS] if frame.width else frame
     cut = f"The first {shown.height} of {frame.height:,} rows. " * (shown.height < frame.height)
     cut += f"The first {shown.width} of {frame.width:,} columns." * (shown.width < frame.width)
-    rows = [[viewpoint.words(_cell(value)) for value in row] for row in shown.iter_rows()]
+    rows = [[viewpoint.unseeded(_cell(value)) for value in row] for row in shown.iter_rows()]
     return Numbers([(name, kind.is_numeric()) for name, kind in shown.schema.items()], rows, cut)
 
 

@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 from polars.testing import assert_frame_equal
 
 from workbench.errors import WorkbenchError, listing
 from workbench.estimates.wording import counted
-from workbench.play.collecting import collect, match_from
 from workbench.play.game import Game, load
-from workbench.play.match import Match
-from workbench.play.plan import make_plan
-from workbench.play.run import Run, planned_run
-from workbench.play.simulation import simulate
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import RulesNotAtHand, Source, game_for
+from workbench.sharing.runs import played_again
 from workbench.sharing.saved import SavedMatch
-from workbench.sharing.schema import RulesRecord, require
+from workbench.sharing.schema import RulesRecord
 
 SAME, DIFFERS, NOT_CHECKED = "same", "differs", "not checked"
-# All that a file may ask of `simulate`. Above all it may not name a folder to write to.
-_RUN_OPTIONS = {"games", "bots", "seed", "bot_seed", "rotate", "max_decisions", "events", "standings"}
 
 
 class Verdict(NamedTuple):
@@ -76,43 +70,6 @@ def verify(items: Sequence[SavedMatch | Exhibit], rules: Sequence[Source]) -> Ve
     return Verification(verdicts)
 
 
-def saved_run(item: Exhibit) -> Run:
-    """A run from its stored frames. It looks for the rules only to replay a game."""
-    record, recipe = item.record, item.record["recipe"]
-    tables = {name: item.table(name) for name in record["tables"] if name != "summary"}
-
-    def replayer(number: int) -> Match:
-        require(recipe is not None and record["rules"], "These games were played by code that a file cannot hold")
-        assert recipe is not None
-        game = game_for(record["rules"][0], item.games)
-        if "matches" in recipe:
-            match = match_from(recipe["matches"][number], game)
-        else:
-            options = {name: value for name, value in _run_options(recipe).items() if name != "games"}
-            match = planned_run(make_plan(game, **options), {name: it.lazy() for name, it in tables.items()}, 0).replay(
-                number
-            )
-        scores = tables["players"].filter(pl.col("game") == number)["score"].to_list()
-        decisions = tables["games"].filter(pl.col("game") == number)["decisions"].item()
-        require(
-            (match.scores, len(match.history)) == (scores, decisions),
-            f"Game {number} no longer plays as it was saved: the rules or the bots have changed",
-        )
-        return match
-
-    title = record["rules"][0]["title"] if record["rules"] else record["title"]
-    description = record["method"].partition(", ")[2].removesuffix(".")  # after the count of games
-    run = Run(tables, title=title, description=description, recipe=recipe, replayer=replayer)
-    run.seed = (recipe or {}).get("seed")
-    try:
-        run.game = game_for(record["rules"][0], item.games) if record["rules"] else None
-    except WorkbenchError:
-        run.game = None
-    if run.game and run.game._variant.blueprint.fingerprint != record["rules"][0]["fingerprint"]:
-        run.game = None  # these are not the rules that made the games
-    return run
-
-
 def _judge(item: SavedMatch | Exhibit, records: Sequence[RulesRecord], at_hand: Sequence[Game]) -> tuple[str, str]:
     try:
         games = [game_for(record, at_hand) for record in records]
@@ -144,18 +101,10 @@ def _difference(item: Exhibit, games: Sequence[Game]) -> str:
 
         fresh = {"summary": reproduce(recipe, list(games)).frame}
     else:
-        if "matches" in recipe:
-            run = collect([match_from(match, games[0]) for match in recipe["matches"]])
-        else:
-            run = simulate(games[0], **_run_options(recipe))
+        run = played_again(item, games[0])
         fresh = {name: run.scan(name).collect() for name in item.record["tables"] if name != "summary"}
         fresh["summary"] = run.summary()
     return next(filter(None, (_table_difference(name, item.table(name), it) for name, it in fresh.items())), "")
-
-
-def _run_options(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    require(_RUN_OPTIONS.issuperset(recipe), f"A run's recipe cannot have {listing(recipe.keys() - _RUN_OPTIONS)}")
-    return dict(recipe)
 
 
 def _table_difference(name: str, saved: pl.DataFrame, fresh: pl.DataFrame) -> str:

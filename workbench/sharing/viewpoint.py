@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from workbench.errors import WorkbenchError
 from workbench.play.seeds import whole_number
 from workbench.sharing.exhibits import Exhibit, Text
-from workbench.sharing.recording import naming
 from workbench.sharing.saved import SavedMatch, shared_steps
+from workbench.sharing.unseen import naming
 
 Item = Text | SavedMatch | Exhibit
 BLANK = "[hidden]"
@@ -35,13 +35,16 @@ class Viewpoint:
         self._seeds = naming(
             [f"{match.seed:{commas}}" for match in matches if match.seed > 9999 for commas in ("", ",")]
         )
+        shown = [item for item in self.items if isinstance(item, SavedMatch)]
+        self._cards = naming([name for match in shown for name in match._view(seat)["unseen"]])
 
-    def words(self, text: str, about: SavedMatch | None = None) -> str:
-        """The text with seeds blanked, and the names of the cards that the seat never saw in the match."""
-        if self.seat is None:
-            return text
-        text = self._seeds.sub(BLANK, _SEED.sub(lambda found: found[1] + BLANK, text))
-        return naming(about._view(self.seat)["unseen"]).sub(BLANK, text) if about else text
+    def unseeded(self, text: str) -> str:
+        """For the workbench's own sentences. A run's seed would give away the deal of each game in it."""
+        return text if self.seat is None else self._seeds.sub(BLANK, _SEED.sub(lambda it: it[1] + BLANK, text))
+
+    def words(self, text: str) -> str:
+        """For what people wrote: without seeds, and without the names of cards that the seat never saw."""
+        return self._cards.sub(BLANK, self.unseeded(text))
 
     def _is_safe(self, item: Item, seat: int) -> bool:
         if isinstance(item, Exhibit):  # a designer's own chart, board or table could show anything

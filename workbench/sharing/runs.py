@@ -1,0 +1,73 @@
+"""A run in a playtest: read back from its frames, or played again from its recipe."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+import polars as pl
+
+from workbench.errors import WorkbenchError, listing
+from workbench.play.collecting import collect, match_from
+from workbench.play.game import Game
+from workbench.play.match import Match
+from workbench.play.plan import make_plan
+from workbench.play.run import TABLES, Run, planned_run
+from workbench.play.simulation import simulate
+from workbench.sharing.exhibits import Exhibit
+from workbench.sharing.rulebooks import game_for
+from workbench.sharing.schema import require
+
+# All that a file may ask of `simulate`. Above all, it may not name a folder to write to.
+_OPTIONS = {"games", "bots", "seed", "bot_seed", "rotate", "max_decisions", "events", "standings"}
+
+
+def saved_run(item: Exhibit) -> Run:
+    """Its `game` is None unless the very rules that made it are at hand."""
+    record, game = item.record, None
+    for rules in record["rules"][:1]:
+        with contextlib.suppress(WorkbenchError):
+            found = game_for(rules, item.games)
+            game = found if found._variant.blueprint.fingerprint == rules["fingerprint"] else None
+    tables = {name: item.table(name) for name in TABLES if name in record["tables"]}
+    return Run(
+        tables,
+        title=record["rules"][0]["title"] if record["rules"] else record["title"],
+        description=record["method"].partition(", ")[2].removesuffix("."),  # what follows the count of games
+        game=game,
+        seed=(record["recipe"] or {}).get("seed"),
+        recipe=record["recipe"],
+        replayer=lambda number: _replay(item, tables, number),
+    )
+
+
+def played_again(item: Exhibit, game: Game) -> Run:
+    recipe = item.record["recipe"] or {}
+    if "matches" in recipe:
+        return collect([match_from(match, game) for match in recipe["matches"]])
+    games = item._members.outline(item.record["tables"]["games"])[0]
+    require(recipe.get("games") == games, f"Its recipe is not for the {games:,} games that it holds")
+    return simulate(game, games, **_options(recipe))
+
+
+def _replay(item: Exhibit, tables: dict[str, pl.DataFrame], number: int) -> Match:
+    recipe, rules = item.record["recipe"], item.record["rules"]
+    if recipe is None or not rules:
+        raise WorkbenchError("These games rested on code that a file cannot hold, so they cannot be replayed.")
+    game = game_for(rules[0], item.games)
+    if "matches" in recipe:
+        match = match_from(recipe["matches"][number], game)
+    else:
+        plan = make_plan(game, **_options(recipe))
+        match = planned_run(plan, {"games": tables["games"].lazy()}, tables["games"].height).replay(number)
+    games, players = (tables[name].filter(pl.col("game") == number) for name in ("games", "players"))
+    require(
+        (match.scores, [len(match.history)]) == (players["score"].to_list(), games["decisions"].to_list()),
+        f"Game {number} no longer plays as it was saved: the rules or the bots have changed",
+    )
+    return match
+
+
+def _options(recipe: dict[str, Any]) -> dict[str, Any]:
+    require(_OPTIONS.issuperset(recipe), f"A run's recipe cannot have {listing(sorted(recipe.keys() - _OPTIONS))}")
+    return {name: value for name, value in recipe.items() if name != "games"}
