@@ -114,7 +114,7 @@ def _simulate(options: argparse.Namespace) -> None:
     bots = [name.strip() for name in options.bots.split(",")]
     game = _game(options)
     run = wb.simulate(game, options.games, bots if len(bots) > 1 else bots[0], options.seed, events=False)
-    print(f"{game!r}\n{run._sentence} {run._note}".strip())
+    print(f"{game!r}: {len(run):,} games. {run._note}")
     plain = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "tbl_formatting": "ASCII_MARKDOWN"}
     with pl.Config(tbl_rows=-1, fmt_str_lengths=80, float_precision=3, tbl_cell_numeric_alignment="RIGHT", **plain):  # type: ignore[arg-type]
         print(run.summary())

@@ -45,7 +45,8 @@ def play_both_ways(game, seeds, most_steps=200):
         rng = random.Random(seed)
         slow, fast, spare = Interpreter(variant), compiled(variant).machine(), compiled(variant).machine()
         slow.cells[header.RECORDING] = fast[header.RECORDING] = 1
-        assert (count := ops.start(slow, seed)) == fast.do(abi.START, seed)
+        count = ops.start(slow, seed)
+        assert count == fast.do(abi.START, seed)
         for _ in range(most_steps):
             assert words_at(fast, abi.LOG, fast[abi.LOG_LENGTH]) == slow.log
             assert_same(slow, fast)
@@ -65,4 +66,5 @@ def play_both_ways(game, seeds, most_steps=200):
                 fast, spare = spare, fast
                 fast[header.RECORDING] = 1
             option = rng.randrange(count)
-            assert (count := ops.apply(slow, option)) == fast.do(abi.APPLY, option)
+            count = ops.apply(slow, option)
+            assert count == fast.do(abi.APPLY, option)

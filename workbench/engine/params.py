@@ -50,7 +50,7 @@ def cleaned(
 
 def make_params(cls: type, declarations: Mapping[str, Parameter], values: Mapping[str, Any]) -> Any:
     """Runs the class's own `check`, which refuses values that cannot work together."""
-    params = object.__new__(_read_only(cls))
+    params: Any = object.__new__(_read_only(cls))
     vars(params).update({name: declarations[name].for_rules(value) for name, value in values.items()})
     try:
         problem = params.check() if hasattr(params, "check") else None

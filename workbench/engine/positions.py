@@ -9,7 +9,7 @@ from typing import Any
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
 from workbench.engine.interpreter import Checkpoint, Interpreter, Stage, opening
-from workbench.engine.kinds import EnumKind, IntKind, Kind, record_kind
+from workbench.engine.kinds import EnumKind, IntKind, Kind, UnionKind, record_kind
 from workbench.engine.layout import Place, Shape
 from workbench.engine.notation import from_json, to_json
 from workbench.engine.windows import bind
@@ -183,13 +183,18 @@ class _Reader:
         except WorkbenchError as error:
             unseen = " A view cannot be loaded: it has None for each unseen thing." if data is None else ""
             raise _refusal(place, f"{error}{unseen}") from None
-        bounds = (0, self._seats - 1) if isinstance(kind, IntKind) and kind.seat else place.declaration.bounds
-        if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
+        bounds = (0, self._seats - 1) if _is_seat(kind) else place.declaration.bounds
+        if bounds and isinstance(value, int) and not bounds[0] <= value <= bounds[1]:
             raise _refusal(place, f"{value} is outside {bounds[0]} to {bounds[1]}.")
         return value
 
     def _write(self, at: int, words: list[int]) -> None:
         self._cells[at : at + len(words)] = array("q", words)
+
+
+def _is_seat(kind: Kind) -> bool:
+    members = kind.members if isinstance(kind, UnionKind) else (kind,)
+    return any(isinstance(member, IntKind) and member.seat for member in members)
 
 
 def _sequence(place: Place, data: Any, fewest: int, most: int) -> Sequence[Any]:

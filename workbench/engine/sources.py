@@ -53,7 +53,7 @@ def _find(code: types.CodeType) -> Definition:
     named = definitions.get((code.co_name, code.co_firstlineno), [])
     if len(named) > 1:  # lambdas on one line are told apart by where their bodies start
         starts = {(line, column) for line, _, column, _ in code.co_positions()}
-        named = [node for node in named if isinstance(node, ast.Lambda) and _start(node.body) in starts][:1]
+        named = [node for node in named if isinstance(node.body, ast.expr) and _start(node.body) in starts]
     if not named:
         raise NoSource(f"the source of {code.co_name} cannot be found. Keep the rules in a file or a notebook cell")
     if _essence(code) not in map(_essence, codes.get((code.co_name, code.co_firstlineno), [])):

@@ -13,7 +13,7 @@ from workbench.rules.components import Component
 
 
 def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0) -> Any:
-    window = object.__new__(_window_class(shape))
+    window: Any = object.__new__(_window_class(shape))
     vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={})
     return window
 
@@ -95,4 +95,4 @@ def _window_class(shape: Shape) -> type:
         body |= _item_methods(shape) if shape.item is not None else {}
         body |= {"__setattr__": _set_attribute, "__eq__": _refuse_comparing, "__hash__": object.__hash__}
         known = vars(shape)["window_class"] = type(shape.cls.__name__, (shape.cls,), body)
-    return known  # type: ignore[no-any-return]
+    return known

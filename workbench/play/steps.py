@@ -91,7 +91,8 @@ class LogLine:
 def log_lines(steps: Sequence[Step], seat: int | None) -> list[LogLine]:
     lines = []
     for number, step in enumerate(steps):
-        for entry in (*filter(None, [step.decision]), *step.happenings):
+        entries: list[Decision | Happening] = [step.decision] if step.decision else []
+        for entry in entries + list(step.happenings):
             if text := entry.text_for(seat):
                 lines.append(LogLine(number, entry.turn, entry.player, text, entry is step.decision))
     return lines

@@ -107,7 +107,7 @@ class Rules(Component):
     def total_score(self, seat: int) -> float:
         score = self.score(seat)
         if isinstance(score, Score):
-            return sum(field_values(score))  # type: ignore[no-any-return]
+            return sum(field_values(score))
         return score
 
     def leaders(self) -> list[int]:

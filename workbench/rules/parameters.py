@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args, get_origin
@@ -44,7 +43,7 @@ class Parameter:
         low, high = self.low, self.high
         if item in (int, float):
             examples = choices or (self.default if isinstance(self.default, tuple | list) else (self.default,))
-            sizes = [example for example in examples if isinstance(example, numbers.Real)] or [0]
+            sizes = [example for example in examples if isinstance(example, int | float)] or [0]
             low = low if low is not None else min(sizes) if choices else min(0, 10 * min(sizes))
             high = high if high is not None else max(sizes) if choices else max(10, 10 * max(sizes))
         done = replace(self, name=name, type=item, length=length, choices=choices, low=low, high=high)

@@ -6,6 +6,7 @@ import dataclasses
 import inspect
 import re
 import string
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -129,6 +130,9 @@ def show(value: object) -> str:
 
 
 class _Formatter(string.Formatter):
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
+        return getattr(args[0], str(key))  # so that a template can name properties as well as fields
+
     def format_field(self, value: Any, format_spec: str) -> str:
         return format(value, format_spec) if format_spec else show(value)
 
@@ -137,17 +141,7 @@ _FORMATTER = _Formatter()
 
 
 def fill(template: str, record: Record) -> str:
-    return _FORMATTER.vformat(template, (), _Attributes(record))  # type: ignore[arg-type]
-
-
-class _Attributes:
-    """Lets a template name properties as well as fields."""
-
-    def __init__(self, record: Record) -> None:
-        self._record = record
-
-    def __getitem__(self, name: str) -> object:
-        return getattr(self._record, name)
+    return _FORMATTER.format(template, record)
 
 
 def _checked_template(cls: type[Record], template: str) -> str:

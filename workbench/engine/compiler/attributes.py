@@ -126,9 +126,8 @@ class Attributes(Sequences):
         if isinstance(thing, Super):
             cls = class_of(thing.receiver.kind) or self.program.blueprint.params_class
             member = _class_member(cls.__mro__[cls.__mro__.index(thing.after) + 1 :], name)
-            found = _ABSENT if member is _ABSENT else self._bound(member, thing.receiver, cls)
-            if found is not _ABSENT:
-                return found  # type: ignore[no-any-return]
+            if member is not _ABSENT:
+                return self._bound(member, thing.receiver, cls)
         elif (member := getattr(thing, name, _ABSENT)) is not _ABSENT:
             if isinstance(member, types.MethodType):
                 return static(Bound(member.__func__, self.constant(member.__self__)))

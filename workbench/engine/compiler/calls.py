@@ -90,7 +90,7 @@ class Calls(Functions):
             try:
                 inspect.signature(primitive).bind(*arguments, **named)
             except TypeError as error:
-                raise Unsupported(f"this form of {thing.__name__} is not compiled: {error}") from None
+                raise Unsupported(f"this form of {static(thing).kind} is not compiled: {error}") from None
             return primitive(*arguments, **named)
         if isinstance(thing, type):
             return self.construct(thing, arguments, named)

@@ -1,7 +1,8 @@
 """The translator's lowest layer: arithmetic on words, memory, faults and branches.
 
 The layers build on each other in this order: emitter, conversions, variables, operators, comparisons, sequences,
-attributes, expressions, builtins, primitives, functions, calls, statements. What one needs from a later is declared here.
+attributes, expressions, builtins, primitives, functions, calls, statements. What a layer needs from a later one is
+declared here.
 """
 
 from __future__ import annotations

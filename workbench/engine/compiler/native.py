@@ -76,7 +76,7 @@ def compiled(variant: Variant) -> NativeGame:
         translation, entry = build.result.result()
     if (known := vars(variant).get("_native")) is None:
         known = vars(variant)["_native"] = NativeGame(variant, translation, entry)
-    return known  # type: ignore[no-any-return]
+    return known
 
 
 def native_game(variant: Variant) -> NativeGame | None:

@@ -16,7 +16,7 @@ class InterpretedWarning(UserWarning):
 
 
 def warn_interpreted(title: str, reason: str) -> None:
-    message = f"{title} runs interpreted, with the same results but some hundred times slower, because of {reason}."
+    message = f"{title} runs interpreted, which is hundreds of times slower, because of {reason}."
     warnings.warn_explicit(message, InterpretedWarning, "workbench", 0)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 import inspect
 import operator
 import types
@@ -84,7 +83,10 @@ class Operators(Variables):
         return result
 
     def any_of(self, bits: Iterable[Word]) -> Word:
-        return functools.reduce(functools.partial(self.op, "or"), bits, 0)
+        result: Word = 0
+        for bit in bits:
+            result = self.op("or", result, bit)
+        return result
 
     def truth(self, value: Value) -> Word:
         kind = value.kind

@@ -135,7 +135,9 @@ def list_sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     keys = items if key is None else [key(item) for item in items]
     for index in range(1, len(items)):
         item, rank, at = items[index], keys[index], index
-        while at > 0 and (keys[at - 1] < rank if reverse else rank < keys[at - 1]):
+        for _ in range(index):
+            if not (keys[at - 1] < rank if reverse else rank < keys[at - 1]):
+                break
             items[at] = items[at - 1]
             keys[at] = keys[at - 1]
             at -= 1

@@ -208,7 +208,8 @@ class Sequences(Comparisons):
         if self.is_split(items):
             return self.split(items, lambda member: self.sliced(member, bounds))
         if isinstance(items.kind, TupleKind) and all(bound.is_constant for bound in bounds) and bounds[2].words != (0,):
-            return tuple_of(items.parts()[slice(*(self.whole(bound) if bound.words else None for bound in bounds))])
+            start, stop, step = (int(self.whole(bound)) if bound.words else None for bound in bounds)
+            return tuple_of(items.parts()[start:stop:step])
         flavour = flavour_of(items.kind)
         if flavour not in ("list", "tuple"):
             raise Missing(f"a {items.kind} cannot be sliced. Slice list(...) of it")
@@ -236,7 +237,9 @@ class Sequences(Comparisons):
         elif isinstance(kind, TupleKind):
             self._iterate_tuple(items, consume)
         elif flavour_of(kind) == "set":
-            raise Unsupported("a set has no fixed order. Go through sorted(...) of it")
+            raise Unsupported(
+                "a set has no fixed order, so such games may not even replay. Go through sorted(...) of it"
+            )
         elif flavour_of(kind) == "dict":
             self.iterate(self.entries(items), lambda pair: consume(pair.parts()[0]))
         elif flavour_of(kind):

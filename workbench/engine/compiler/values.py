@@ -32,7 +32,7 @@ class Unsupported(Exception):
 
 
 class Missing(Unsupported):
-    """This kind of value has no such operation. If it is only one of the kinds possible, that is a fault at run time."""
+    """This kind of value has no such operation. If other kinds are possible too, that is a fault at run time."""
 
 
 @dataclass(frozen=True)

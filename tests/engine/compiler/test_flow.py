@@ -1,0 +1,79 @@
+"""Random programs full of awaits: compiled and copied mid-turn, they must behave as Python's own coroutines do."""
+
+import random
+
+import pytest
+
+import workbench as wb
+from tests.engine.compiler.programs import game_from
+from tests.engine.lockstep import play_both_ways
+from tests.sample_games import SAMPLES
+
+NAMES = ("x", "y", "z")
+
+
+class Writer:
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        self.callable = []
+
+    def number(self, depth=2, pausing=True):
+        rng = self.rng
+        if depth == 0:
+            return rng.choice([*NAMES, "len(items)", "items[-1]", "self.total", "self.roll(4)", str(rng.randrange(5))])
+        one, other = self.number(depth - 1, pausing), self.number(depth - 1, pausing)
+        forms = [one, f"({one} + {other}) % 7", f"({one} or {other})", f"({one} if {other} % 2 else 3)"]
+        forms.append(f"sum(k for k in items[-3:] if k != {self.number(0)}) % 5")
+        if pausing:
+            forms.append(f"(await self.choose(x % 2, Pick({one}), (Pick(k) for k in range(y % 3)))).number")
+            forms.append(f"sum([(await self.choose(0, Pick(k), Pick(4))).number for k in range({self.number(0)} % 3)])")
+            forms += [f"(await self.{name}({one}, items))" for name in self.callable]
+        return rng.choice(forms)
+
+    def block(self, depth, looping=False):
+        return [line for _ in range(self.rng.randint(1, 3)) for line in self.statement(depth, looping)]
+
+    def statement(self, depth, looping):
+        rng, name = self.rng, self.rng.choice(NAMES)
+        kind = rng.choice(["set", "set", "say", "append", "leave", *["if", "for", "generator", "while"] * (depth > 0)])
+
+        def inner(loop):
+            return ["    " + line for line in self.block(depth - 1, loop)]
+
+        if kind == "set":
+            return [f"{rng.choice([name, 'self.total'])} {rng.choice(['=', '^='])} {self.number()}"]
+        if kind == "say":
+            return [f"self.log(Said({self.number()}))"]
+        if kind == "append":
+            return [rng.choice([f"items.append({self.number()})", f"items = [{self.number()}, {name}]"])]
+        if kind == "leave":
+            ways = [f"return {name}", *["break", "continue"] * looping]
+            return [f"if {self.number(1)} % 3 == 0: {rng.choice(ways)}"]
+        if kind == "if":
+            return [f"if {self.number()} > 1 and {self.number(1)} != 2:", *inner(looping), "else:", *inner(looping)]
+        if kind == "while":
+            return [f"while {self.number(1)} != 1 and self.roll(3) > 1:", *inner(True)]
+        items = f"range({self.number(1)} % 4)" if kind == "for" else f"evens({name} % 4)"
+        return [f"for {name} in {items}:", *inner(True), "else:", *inner(looping)]
+
+    def method(self, name):
+        body = ["y, z = 1, 2", *self.block(2), "self.log(Said(x + 10 * y + 100 * z + 1000 * sum(items)))", "return y"]
+        self.callable.append(name)
+        return "\n".join([f"async def {name}(self, x, items):", *("    " + line for line in body)])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_program(seed):
+    writer = Writer(seed)
+    methods = "\n".join(["total: int", *map(writer.method, ("inner", "outer"))])
+    game = game_from("for n in range(3):\n    self.total += await self.outer(n, [n])", methods)
+    play_both_ways(game, range(5), most_steps=40)
+
+
+@pytest.mark.parametrize("rules", SAMPLES)
+def test_sample_games_agree(rules):
+    play_both_ways(wb.load(rules), range(8))
+
+
+def test_a_large_board_of_bits_agrees():
+    play_both_ways(wb.load(SAMPLES[2], size=9), range(4))
