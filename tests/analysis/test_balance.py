@@ -28,7 +28,7 @@ def test_a_seats_edge_is_evened_out():
 
 def test_a_balanced_game_is_left_alone():
     result = wb.balance(wb.load(Camp), vary=["gift"], goals={"turns": (None, 10)}, **QUICK)
-    assert (result.met, result.changes, result.trials.height) == (True, {}, 1)
+    assert (result.met, result.changes, result.trials.height) == (True, {}, 3)
     assert "Change nothing" in result.sentences[0]
 
 

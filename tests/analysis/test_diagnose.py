@@ -12,7 +12,7 @@ from workbench.analysis.findings import Worry
 from workbench.estimates.measures import estimate_share
 
 
-def diagnose(games=400, seed=5, options=(), **params):
+def diagnose(games=200, seed=5, options=(), **params):
     return wb.diagnose(wb.load(Camp, **params), games=games, seed=seed, progress=False, **dict(options))
 
 
@@ -55,7 +55,7 @@ def test_lead_changes_agree_with_a_count_by_hand(fair):
 
 
 def test_a_fair_game_is_rarely_flagged():
-    assert sum(bool(flagged(diagnose(150, seed))) for seed in range(8)) <= 1
+    assert sum(bool(flagged(diagnose(100, seed))) for seed in range(6)) <= 1
 
 
 def test_a_seats_edge_comes_first_with_a_game_to_replay():

@@ -13,7 +13,7 @@ ANALYSES = {
     "sweep": lambda game, **options: wb.sweep(game, {"gift": range(2), "storms": {"calm": False}}, **options),
     "sensitivity": lambda game, **options: wb.sensitivity(game, vary=["gift"], **options),
     "balance": lambda game, **options: wb.balance(
-        game, vary={"rounds": (4, 6)}, goals={("turns", "game"): (11, None)}, **options
+        game, vary={"rounds": (4, 6)}, goals={("turns", "game"): (11, None)}, stronger_games=2, **options
     ),
     "diagnose": wb.diagnose,
 }

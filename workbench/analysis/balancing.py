@@ -184,7 +184,8 @@ class _Judge:
         again = {}
         for setting in sorted(shortlist, key=lambda each: distance(self.dials, each)):
             checks = self.play(self.game.replace(**self.changes(setting)), self.lab.games * _RETEST, stage=1)
-            if all(check.is_sure for check in checks):
+            # The designer's own values need only seem to meet the goals: doubt is no reason to change them.
+            if all(check.is_sure for check in checks) or not (self.changes(setting) or _miss(checks)):
                 return setting
             again[setting] = _miss(checks)
         return min(again, key=lambda each: again[each])

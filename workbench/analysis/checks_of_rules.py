@@ -18,7 +18,8 @@ from workbench.estimates.measures import Estimate, estimate_share
 from workbench.estimates.wording import counted, figure
 
 _TOPIC = "rules"
-_DOMINANT = 0.95  # of the decisions that offer another kind of action too
+_DOMINANT = 0.98  # of the decisions that offer another kind of action too
+_HANDICAP = 0.75  # of an even share
 _MOST_OPTIONS = 60  # a kind with more, such as every move on a board, will always have some unused
 _OFTEN_OFFERED = 10  # of the replayed games
 _MOST_BARRED = 12
@@ -49,8 +50,11 @@ def cards(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]
 
     Where actions do not name the cards, events stand in. Where those do not either, nothing can be said.
     """
-    if not evidence.cards:
-        return
+    found = (finding for names in evidence.cards if names for finding in _cards(evidence, names, wanted))
+    yield from {finding.key: finding for finding in found}.values()
+
+
+def _cards(evidence: Evidence, names: Sequence[str], wanted: Collection[str]) -> Iterator[Finding]:
     kept = evidence.decisions.filter(~pl.col("action_kind").cast(pl.String).str.contains("discard"))
     trace = evidence.frames.events.lazy()
     fields = [name for name, kind in trace.collect_schema().items() if kind == pl.String]
@@ -60,14 +64,14 @@ def cards(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]
         if name not in ("event", "action_kind")
     ]
     for texts in (kept.select("game", text=pl.col("action").cast(pl.String)), pl.concat(mentions)):
-        usage = _usage(evidence, "card_used", _naming(texts, evidence.cards), evidence.cards)
+        usage = _usage(evidence, "card_used", _naming(texts, names), names)
         if 2 * sum(example is not None for _, example in usage) < len(usage):
             continue
         usage.sort(key=lambda use: use[0].value or 0)
         rare = _RARE * (usage[len(usage) // 2][0].value or 0)
         for place, (found, example) in enumerate(usage):
             if place == 0 or (found.value or 0) <= rare or found.subject in wanted:
-                name = f"The card “{found.subject}”" + ("" if example is None or place else ", the least used,")
+                name = f"The card “{found.subject}”" + ("" if example is None or place else ", the rarest of its kind,")
                 worry = Never("Make it playable, make it better, or take it out.", 0.55)
                 yield Finding(_TOPIC, found, _used(name, "is used", "was never used", found), worry, example)
         return
@@ -101,14 +105,16 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
     taken = Counter(offer.options[offer.chosen] for offer in open_offers)
     kinds = wanted or [kind for kind, _ in taken.most_common(_MOST_BARRED)]
     for kind in kinds:
-        won, even, caveat = evidence.barred(kind, among=len(kinds))
+        (won, even, caveat, _), bar = evidence.barred(kind, among=len(kinds))
         rate = taken[kind] / max(chances[kind], 1)
-        if won.surely_outside(low=even):
+        if bar.change.surely_outside(low=0, among=len(kinds)):
             meaning = "The action matters."
-        elif won.surely_outside(high=even):
+        elif bar.change.surely_outside(high=0, among=len(kinds)):
             meaning = "It does better without: the action is a trap, at least for these bots."
+        elif bar.change.surely_outside(high=even * (_HANDICAP - 1)):
+            meaning = "It loses little, if anything."
         else:
-            meaning = "It loses nothing that these games can show."
+            meaning = "These games cannot tell whether it matters."
         rivals = {other for offer in open_offers if kind in offer.options.values() for other in offer.options.values()}
         advice = (
             f"It is chosen {figure(rate, share=True)} of the time over "
@@ -117,9 +123,9 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
         yield Finding(
             _TOPIC,
             replace(won, metric="barred", subject=kind),
-            f"A player who avoids “{kind}” wins {FIGURE} of games, against {figure(even, share=True)} "
-            f"otherwise. {meaning}{caveat}",
-            Worry(advice, 0.65, low=even * 0.75) if rate >= _DOMINANT else None,
+            f"A player who avoids “{kind}” wins {FIGURE} of games, against {figure(bar.before.value, share=True)} "
+            f"in the same games otherwise. {meaning}{caveat}",
+            Worry(advice, 0.65, low=even * _HANDICAP) if rate >= _DOMINANT else None,
         )
 
 

@@ -24,7 +24,7 @@ _MOST_FORCED = 0.5
 def skill(evidence: Evidence) -> Iterator[Finding]:
     """The first rung of the ladder: thinking against not thinking."""
     player = evidence.thinker or (evidence.searcher if evidence.bot._kind == "random" else evidence.bot)
-    won, even, caveat = evidence.duel(player, bot("random"))
+    won, even, caveat, _ = evidence.duel(player, bot("random"))
     least = even + _LEAST_SKILL * (1 - even) if evidence.game.seats > 1 else even + 0.05
     yield Finding(
         "skill and luck",
@@ -38,7 +38,7 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
 def depth(evidence: Evidence) -> Iterator[Finding]:
     """The second rung: looking ahead against taking the obvious move."""
     searcher, greedy = evidence.searcher, bot("greedy")
-    won, even, caveat = evidence.duel(searcher, greedy)
+    won, even, caveat, _ = evidence.duel(searcher, greedy)
     if won.surely_outside(high=even):
         meaning = "Looking ahead pays."
     elif won.surely_outside(low=even):

@@ -87,6 +87,7 @@ class Diagnosis(Result):
         seats = self.games[0].seats
         for metric, (title, note) in _CHARTS.items():
             if found := [each.finding.estimate for each in self._verdicts if each.finding.estimate.metric == metric]:
+                found.sort(key=lambda each: -(each.value or 0))
                 even = [1 / seats] if metric in ("skill", "barred") and seats > 1 else []
                 charts.append(interval_chart({"": found}, title, f"{note}.{' Dashed: even.' * len(even)}", guides=even))
         return charts

@@ -15,8 +15,9 @@ from workbench.play.machine_code import native_for
 from workbench.play.plan import lineup
 from workbench.play.simulation import Bots
 
-_STEPS_A_SECOND = 500_000
-"""Of one core, for a game as heavy as Harmonious Dice."""
+_STEPS_A_SECOND = 1_000_000
+"""Of one core, for a game of hobby size."""
+_SEARCHED = 2  # times as slow: a search reshuffles the unseen cards for each simulation
 _INTERPRETED = 200  # times as slow
 _STEPS_FOR_A_FUNCTION = 300  # for each decision that a Python function takes
 _FEWEST_GAMES = 20
@@ -30,12 +31,15 @@ class Effort:
     game: Game
     trials: Trials
     scale: float = 1.0
-    """Stretches every allowance, for a designer who asked for more games."""
+    """Multiplies every allowance, for a designer who asked for more games or fewer."""
 
     def seconds_a_game(self, bots: Bots) -> float:
         run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
         steps = run._steps * (1 if native_for(self.game._variant) else _INTERPRETED)
-        if any(player._recipe is None for player in lineup(bots, self.game.seats)):
+        players = lineup(bots, self.game.seats)
+        if any(player._kind == "mcts" for player in players):
+            steps *= _SEARCHED
+        if any(player._recipe is None for player in players):
             steps += _STEPS_FOR_A_FUNCTION * int(run.games["decisions"].sum())
         return max(steps, 1) / _TRIAL_GAMES / _STEPS_A_SECOND / self.scale
 

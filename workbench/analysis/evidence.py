@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import polars as pl
 
+from workbench.analysis.contrast import Contrast
 from workbench.analysis.effort import Effort
 from workbench.analysis.inventory import card_names
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
-from workbench.estimates.measures import Estimate, Key, Measure, estimate
+from workbench.estimates.measures import Estimate, Key, Measure, estimate, estimate_differences
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
 from workbench.estimates.wording import counted
@@ -28,8 +29,8 @@ from workbench.rules.records import kind_of_action
 OneBot = str | Bot | Strategy
 
 # Nominal seconds of one core (see effort.py) for each part of a diagnosis.
-_TABLE, _DUEL, _SEARCH, _BARRING, _SECOND_LOOK, _POSITIONS = 4, 1.5, 10, 8, 10, 2
-_USUAL_GAMES = 2000
+_TABLE, _DUEL, _SEARCH, _BARRING, _SECOND_LOOK = 8, 1.5, 8, 9, 8
+_USUAL_GAMES, _GAMES_AT_FULL_EFFORT = 2000, 1000
 _SEARCHED_GAMES = 200
 _FEWEST_SEARCHED_AGAIN = 100
 _MOST_DECISIONS_KEPT = 500_000
@@ -54,6 +55,8 @@ class Duel(NamedTuple):
     even: float
     """What the player would win if it were like the others."""
     caveat: str
+    rows: pl.LazyFrame
+    """The player's own, from the finished games."""
 
 
 def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
@@ -63,7 +66,7 @@ def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, s
                 "diagnose takes one bot for all seats: with a mix, skill would pass for a seat's edge."
             )
     rival = None if second is None else as_bot(second)
-    effort = Effort(game, trials, scale=max((games or 0) / _USUAL_GAMES, 1))
+    effort = Effort(game, trials, scale=1 if games is None else max(games / _GAMES_AT_FULL_EFFORT, 0.1))
     if bots is not None:
         player = as_bot(bots)
     elif game._variant.blueprint.can_evaluate:
@@ -122,7 +125,7 @@ class Evidence:
         return self._play(self.bot, min(self.games, _GAMES_WITH_STANDINGS), standings=True).scan("standings")
 
     @cached_property
-    def cards(self) -> list[str]:
+    def cards(self) -> list[list[str]]:
         """Those in play as the first games start and end."""
         return card_names(state for match in list(self._replays.values())[:10] for state in (match.at(0), match))
 
@@ -165,13 +168,19 @@ class Evidence:
         games = self.effort.games(table, seconds, most=self.games)
         frames = self._play(table, max(games - games % seats, 1), rotate=True).frames
         players = frames.finished_players
-        (won,) = estimate([Measure("win", "one", players.filter(pl.col("bot") == "one"), pl.col("win"), share=True)])
+        rows = players.filter(pl.col("bot") == "one")
+        (won,) = estimate([Measure("win", "one", rows, pl.col("win"), share=True)])
         usual = self._play(others, games).frames.finished_players if seats == 1 else players
         caveat = f" Another {counted(frames.unfinished, 'game')} never finished." if frames.unfinished else ""
-        return Duel(won, usual.select(pl.mean("win")).collect().item() or 0.0, caveat)
+        return Duel(won, usual.select(pl.mean("win")).collect().item() or 0.0, caveat, rows)
 
-    def barred(self, kind: str, among: int) -> Duel:
-        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=min(_BARRING / among, _TABLE))
+    def barred(self, kind: str, among: int) -> tuple[Duel, Contrast]:
+        """Also against the same seats of the same games with no bar, which cancels much of the luck."""
+        duel = self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=_BARRING / max(among, 4))
+        free = self.frames.finished_players.join(duel.rows, on=["game", "seat"], how="semi", maintain_order="left")
+        before = Measure("win", "one", free, pl.col("win"), share=True)
+        (change,) = estimate_differences([before], [replace(before, table=duel.rows)])
+        return duel, Contrast(estimate([before])[0], duel.won, change)
 
     def same_deals(self) -> tuple[Bot, Frames, Frames]:
         """The same seeds twice. A bot that never slips would repeat itself, and all would seem decided by the deal."""
@@ -191,14 +200,14 @@ class Evidence:
                 player, thinker = None, self.searcher
         if player is None:
             player = bot(self.bot, mistakes=min(self.bot._mistakes + _SLIPS, 1))
-        games = self.effort.games(player, _SECOND_LOOK if player._kind == "mcts" else _TABLE, most=self.games)
+        games = self.effort.games(player, _SECOND_LOOK, most=self.games)
         return replace(self, bot=player, games=games, thinker=thinker, first=self)
 
     @cached_property
     def _replays(self) -> dict[int, Match]:
         if self.first:
             return self.first._replays
-        games = self.frames.games.lazy().head(_GAMES_REPLAYED).collect()
+        games = self.frames.games.lazy().head(min(max(self.games // 10, 12), _GAMES_REPLAYED)).collect()
         affordable = games.filter(pl.col("decisions").cum_sum() - pl.col("decisions") < _DECISIONS_REPLAYED)
         return {number: self.run.replay(number) for number in affordable["game"]}
 

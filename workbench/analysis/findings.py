@@ -110,7 +110,7 @@ class Verdict:
         if not self.flagged or worry is None:
             return 0.0
         size = min(abs(worry.excess(self.finding.estimate)), 1)
-        return worry.weight * (1 + size) * (0.25 if self.holds is False else 1)
+        return worry.weight * (1 + size) * (0.6 if self.holds is False else 1)
 
     @property
     def text(self) -> str:

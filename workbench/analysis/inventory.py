@@ -22,9 +22,9 @@ def event_names(game: Game) -> list[str]:
     return list(dict.fromkeys(cls._name for cls in classes if issubclass(cls, Event)))
 
 
-def card_names(matches: Iterable[Match]) -> list[str]:
-    """What lies in the zones. A bare number has no name to look for, and an enum is a card only if actions take it."""
-    names = set()
+def card_names(matches: Iterable[Match]) -> list[list[str]]:
+    """What lies in the zones, by type. Numbers are no names, and an enum is a card only if actions take it."""
+    names: dict[type, set[str]] = {}
     for match in matches:
         blueprint, cells = match._variant.blueprint, match._machine.cells
         chosen = {field for action in blueprint.actions.values() for field in action.parts}
@@ -33,5 +33,5 @@ def card_names(matches: Iterable[Match]) -> list[str]:
                 for index in range(cells[place.at]):
                     card = zone.card.decode(cells, place.item(index).at)
                     if zone.card in chosen if isinstance(card, Enum) else isinstance(card, Record | str):
-                        names.add(show(card))
-    return sorted(names - {""})
+                        names.setdefault(type(card), set()).add(show(card))
+    return [sorted(name for name in group if any(map(str.isalpha, name))) for group in names.values()]

@@ -21,6 +21,7 @@ Setting = tuple[int, ...]
 """A place on each dial."""
 
 _FLOAT_STEPS = 40
+_ENOUGH = 3  # settings that meet the goals, in case the nearest was only lucky
 _REPEATS = 4  # Optuna may suggest a setting again; that costs no games, but must not go on for ever
 
 
@@ -112,6 +113,8 @@ def search(dials: Sequence[Dial], miss: Callable[[Setting], float], trials: int,
         for setting in queue:
             study.enqueue_trial({dial.name: place for dial, place in zip(dials, setting, strict=True)})
         for _ in range(len(queue) if few else trials * _REPEATS):
+            if (few or misses.get(home) == 0) and sum(miss == 0 for miss in misses.values()) >= _ENOUGH:
+                return misses  # nothing that is still untried can be nearer than the best of these
             if not few and len(misses) >= max(trials * 3 // 4, 1):
                 break
             trial = study.ask()
