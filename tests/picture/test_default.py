@@ -87,6 +87,19 @@ def test_a_huge_or_odd_state_still_draws():
     assert scene.height < 10_000 and "more than fits" in scene.to_svg()
 
 
+def test_a_picture_is_told_the_latest_turn_as_its_viewpoint_saw_it():
+    class Told(Market):
+        picture = staticmethod(lambda sight: Scene(9, 9, ", ".join(sight.recent) or "nothing"))
+
+    match = wb.load(Told, hand_limit=2).new(seed=1)
+    assert match.scene().description == "nothing"
+    for _ in range(3):
+        match.apply(match.actions()[0])
+    assert match.scene(1).description == "draw, pass, discard a card"
+    match.apply("draw")
+    assert match.scene(1).description == "draw"
+
+
 def test_a_picture_must_return_a_scene():
     class Forgetful:
         picture = staticmethod(lambda sight: None)

@@ -18,6 +18,7 @@ class Sight:
     player: int | None = None  # the seat to act
     actions: Sequence[str] = ()  # empty when the viewpoint may not know them
     last_action: str | None = None
+    recent: Sequence[str] = field(default=(), kw_only=True)  # the actions of the turn that `last_action` was in
     # For the default picture: the component at each path of the view, such as "traders[].hand". It is one of
     # "per_seat", "list", "cells" followed by the board's columns and rows, or "zone", "grid" or "track" followed
     # by the names of the suits that it may hold.

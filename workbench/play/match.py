@@ -14,7 +14,18 @@ from workbench.engine.kinds import text_of
 from workbench.errors import RulesError, WorkbenchError, brief, listing
 from workbench.play.notes import Annotated, NoteBook
 from workbench.play.seeds import checked_seed, whole_number
-from workbench.play.steps import PERSON, Chosen, Decision, Happening, LogLine, Step, chooser, find_option, log_lines
+from workbench.play.steps import (
+    PERSON,
+    Chosen,
+    Decision,
+    Happening,
+    LogLine,
+    Step,
+    chooser,
+    find_option,
+    log_lines,
+    recent_actions,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -152,6 +163,7 @@ class Match(Annotated):
             player=self.player,
             actions=tuple(self.actions()) if seat in (None, self.player) else (),
             last_action=last.text_for(seat) if last else None,
+            recent=recent_actions(self._steps, seat),
             hints=positions.hints(self._variant),
         )
         return scene_of(blueprint.rules, sight)

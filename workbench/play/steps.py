@@ -98,6 +98,16 @@ def log_lines(steps: Sequence[Step], seat: int | None) -> list[LogLine]:
     return lines
 
 
+def recent_actions(steps: Sequence[Step], seat: int | None) -> tuple[str, ...]:
+    """The last action and those before it in the same turn, oldest first, as `seat` saw them."""
+    texts, last = [], steps[-1].decision
+    for step in reversed(steps):
+        if not (last and step.decision and step.decision.turn == last.turn):
+            break
+        texts.append(step.decision.text_for(seat))
+    return tuple(reversed(texts))
+
+
 def find_option(options: Sequence[Action], text: str) -> tuple[int | None, str]:
     """The index of the option that `text` means, however it was typed; or None, and any reason that is known."""
     texts = [str(option) for option in options]

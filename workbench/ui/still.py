@@ -13,6 +13,7 @@ from IPython.display import display as _display
 from ipywidgets import Widget
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
+_INVITATION = "<p><i>A still picture. Run the cell to bring it to life.</i></p>"
 # Only a trusted notebook keeps this, and only there does a widget with no kernel show as an error.
 _NO_ERROR = (
     "<style>.jp-OutputArea-child:has(.wb-still)+.jp-OutputArea-child:has(.jupyter-widgets):not(:has(.wb-root))"
@@ -30,7 +31,7 @@ class Still:
         """Show `html` (or `text`, in a terminal), and then the widget."""
         self._html = html
         self._handle = _display(self._bundle(html, text), raw=True, display_id=True)  # type: ignore[no-untyped-call]
-        live = {_VIEW: widget._repr_mimebundle_()[_VIEW], "text/plain": "Run the cell to bring this to life."}
+        live = {_VIEW: widget._repr_mimebundle_()[_VIEW], "text/plain": ""}
         _display(live, raw=True)  # type: ignore[no-untyped-call]
 
     def update(self, html: str, text: str) -> None:
@@ -40,4 +41,5 @@ class Still:
             self._handle.update(self._bundle(html, text), raw=True)  # type: ignore[no-untyped-call]
 
     def _bundle(self, html: str, text: str) -> dict[str, str]:
-        return {"text/html": f'<div class="wb-still {self.name}">{html}</div>{_NO_ERROR}', "text/plain": text}
+        markup = f'<div class="wb-still {self.name}">{html}{_INVITATION}</div>{_NO_ERROR}'
+        return {"text/html": markup, "text/plain": text}
