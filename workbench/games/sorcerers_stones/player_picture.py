@@ -1,5 +1,7 @@
 """One player's area: power cards on the left, and stones on the right with a column for each set."""
 
+import functools
+
 from workbench.picture import Box, Circle, Panel, Region, Scene, Sight, Symbol, Text, Token, spread
 
 from .notation import NAMES, TOP_CARD
@@ -35,17 +37,23 @@ def _draw_cards(scene: Scene, sight: Sight, seat: int, left: float, top: float) 
     for card in range(1, TOP_CARD + 1):
         row, column = divmod(card - 1, 5)
         x, y = left + column * (CARD_WIDTH + 3), top + row * (CARD_HEIGHT + 3)
-        played = now is not None and now["played"][seat] == card
-        if not played and card not in sight.view["cards"][seat]:
-            scene.add(Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=None, stroke="faint", radius=3, dashed=True))
-            continue
-        fill = "paper" if now is None or not played else "grey" if now["moved"][seat] else "back"
-        scene.add(
-            Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=fill, stroke="line", radius=3, spot=f"seat {seat} card {card}")
-        )
-        middle, reach = x + CARD_WIDTH / 2, sight.params.movement[card - 1]
-        scene.add(Text(middle, y + 11, str(card), size=14, bold=True, on=fill, align="centre"))
-        scene.add(Text(middle, y + 26, f"›{reach}", size=10, on=fill, align="centre"))
+        if now is not None and now["played"][seat] == card:
+            fill = "grey" if now["moved"][seat] else "back"
+        else:
+            fill = "paper" if card in sight.view["cards"][seat] else ""
+        for piece in _card(x, y, seat, card, sight.params.movement[card - 1], fill):
+            scene.add(piece)
+
+
+@functools.lru_cache(maxsize=1024)  # cards are most of the picture, and a replay draws them thousands of times
+def _card(x: float, y: float, seat: int, card: int, reach: int, fill: str) -> tuple[Box | Text, ...]:
+    if not fill:
+        return (Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=None, stroke="faint", radius=3, dashed=True),)
+    return (
+        Box(x, y, CARD_WIDTH, CARD_HEIGHT, fill=fill, stroke="line", radius=3, spot=f"seat {seat} card {card}"),
+        Text(x + CARD_WIDTH / 2, y + 11, str(card), size=14, bold=True, on=fill, align="centre"),
+        Text(x + CARD_WIDTH / 2, y + 26, f"›{reach}", size=10, on=fill, align="centre"),
+    )
 
 
 def _draw_sets(scene: Scene, seat: int, stones: list[int], layout: Layout, area: Region) -> None:

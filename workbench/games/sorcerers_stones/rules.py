@@ -47,12 +47,14 @@ class SorcerersStones(StonesState):
     title = "Sorcerer's Stones"
     picture = staticmethod(draw)
     evaluates_mid_turn = True
+    greedy_lookahead = 1  # the evaluation allows for the rest of a tile's action, so searching it gains little
     waivers: ClassVar = {"card lost": "Markers are used up."}
 
     # Set-up
 
     async def setup(self) -> None:
-        self.supply.fill(self.params.stones_per_colour)  # S1
+        self.take_cards_back()  # S1
+        self.supply.fill(self.params.stones_per_colour)
         for seat in range(self.seats):
             self.supply[seat] -= self.params.starting_stones
             self.change(seat, seat, self.params.starting_stones)
@@ -257,7 +259,7 @@ class SorcerersStones(StonesState):
 
         for seat in self.clockwise(stopped):
             while self.layouts[seat].complete:
-                if isinstance(await self.choose(seat, CashSet(), KeepSets()), KeepSets):
+                if not await self.wants_to_cash(seat):
                     self.log(Kept(seat, self.scorings, self.layouts[seat].complete))
                     break
                 self.cash_set(seat)
@@ -266,6 +268,9 @@ class SorcerersStones(StonesState):
             self.end_game()
         if self.params.refill_markers:  # S10
             self.stack_markers()
+
+    async def wants_to_cash(self, seat: int) -> bool:
+        return isinstance(await self.choose(seat, CashSet(), KeepSets()), CashSet)
 
     def cash_set(self, seat: int) -> None:
         for colour in COLOURS:

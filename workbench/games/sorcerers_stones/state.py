@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.rules import Array, Rules, Seat, SeenBy, Zone, array, bounded, derived, per_seat, pile, under_way, zone
 
-from .cards import ALL_CARDS, Cards
+from .cards import Cards
 from .notation import COLOURS, OFF_RING, RING, SetBroken, Tile
 from .params import MOST_MARKERS, StonesParams
 from .sets import Layout, lay_out
@@ -21,7 +21,7 @@ class StonesState(Rules):
     broken: Array[int] = per_seat(bounded(0, 100))
     supply: Array[int] = array(len(COLOURS), bounded(0, 100))
     markers: Array[Zone[int]] = array(len(COLOURS), pile(MOST_MARKERS, SeenBy.EVERYONE))
-    cards: Array[Cards] = per_seat(ALL_CARDS)
+    cards: Array[Cards] = per_seat()
     scores: Array[int] = per_seat(bounded(0, 1_000_000))
     bonuses: Array[int] = per_seat()  # how much of each score came from cashed sets
     scorings: int = bounded(0, 50)
