@@ -21,8 +21,9 @@ from workbench.rules.records import kind_of_action
 
 Strategy = Callable[[dict[str, Any], list[str], random.Random], str]
 
+_MOST_LOOKAHEAD = 100_000
 _KINDS = {"random": mind.RANDOM, "greedy": mind.GREEDY, "mcts": mind.MCTS}
-_EFFORTS = {"greedy": ("lookahead", 48, 100_000), "mcts": ("simulations", 1000, 1_000_000)}  # name, default, most
+_EFFORTS = {"greedy": ("lookahead", 0, _MOST_LOOKAHEAD), "mcts": ("simulations", 1000, 1_000_000)}  # name, default (0: the rules' own), most
 
 
 class NothingToGoOn(UserWarning):
@@ -147,7 +148,7 @@ class Bot:
         kind = _KINDS[self._kind] if isinstance(self._kind, str) else mind.FUNCTION
         return [
             kind,
-            self._effort,
+            self._effort or whole_number("greedy_lookahead", blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD),
             round(self._mistakes * mind.CERTAIN),
             len(self._avoid),
             *map(tags.__getitem__, self._avoid),

@@ -31,6 +31,7 @@ class Rules(Component):
     title: ClassVar[str] = ""
     loads_mid_turn: ClassVar[bool] = False  # true if `turn` can start afresh at any of its decisions
     evaluates_mid_turn: ClassVar[bool] = False  # true if `evaluate` is sound at any decision, so bots may stop there
+    greedy_lookahead: ClassVar[int] = 48  # the trials that the greedy bot spends on a decision, by default
     patience: ClassVar[float] = 5  # seconds of work between two decisions before a loop counts as endless
     waivers: ClassVar[Mapping[str, str]] = {}  # findings of `wb.check` that are meant, each with its reason
 
