@@ -135,7 +135,7 @@ class StackRules(Rules, Generic[Item]):
             if route.priority != Priority.NEVER:
                 await self._window(route.priority == Priority.ALWAYS)
             place = route.then if self._conditions[place](self) else place + 1
-        self.player = self.next_seat(self.player)
+        self.step, self.player = "", self.next_seat(self.player)
 
     def granted_priority(self) -> bool:
         """Whether anyone has had priority in this step. As a `when`, it repeats a step until it passes quietly."""

@@ -33,6 +33,7 @@ class TirNaNog(Board):
     title = "Tír na nÓg"
     structure = TURN
     Params = Params
+    evaluates_mid_turn = True
     waivers: ClassVar = {
         "hint": "R9: with auto_pass a seat is asked only if it can act. Switch it off to bluff.",
         "card lost": "A deployed resource card is kept inside a Resource record.",
