@@ -35,9 +35,10 @@ def _difference(old: Match, new: Match, action: str | None) -> str:
         return f"The game {ended if new.over else 'no longer ends here'}."
     if new.game.seats != old.game.seats:
         return f"There are now {new.game.seats} players, not {old.game.seats}."
-    before, after = (positions.zone_contents(match._variant, match._machine.cells) for match in (old, new))
-    if changed := [path.lstrip("_") for path in after if before.get(path) != after[path]]:
-        return f"Other things now lie in {listing(changed, most=3)}."
+    if old._machine.cells != new._machine.cells:  # mostly they are equal, and reading every zone is slow
+        before, after = (positions.zone_contents(match._variant, match._machine.cells) for match in (old, new))
+        if changed := [path.lstrip("_") for path in after if before.get(path) != after[path]]:
+            return f"Other things now lie in {listing(changed, most=3)}."
     if new.player != old.player:
         return f"Seat {new.player} is now to choose, not seat {old.player}."
     was, now = dict.fromkeys(old.actions()), dict.fromkeys(new.actions())
