@@ -82,9 +82,7 @@ def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> Non
                 for word in range(pool.width):
                     cells[slot + word] = pool.faces[face + word]
         else:
-            _sort(cells, unseen, pool.width)
-            for index in range(1, len(unseen)):
-                _swap(cells, unseen[index], unseen[_random(cells, index + 1)], pool.width)
+            _redeal(cells, unseen, pool.width)
 
 
 def _random(cells: Cells, count: int) -> int:
@@ -111,21 +109,42 @@ def _unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
     return unseen
 
 
-def _sort(cells: Cells, slots: list[int], width: int) -> None:
-    """Shell sort: it leaves no trace of where the cards really were."""
-    for gap in (57, 23, 10, 4, 1):
-        for index in range(gap, len(slots)):
-            at = index
-            while at >= gap and _before(cells, slots[at], slots[at - gap], width):
-                _swap(cells, slots[at], slots[at - gap], width)
-                at -= gap
-
-
-def _before(cells: Cells, one: int, other: int, width: int) -> bool:
+def _redeal(cells: Cells, slots: list[int], width: int) -> None:
+    order = _by_content(cells, slots, width)
+    for index in range(1, len(order)):
+        other = _random(cells, index + 1)
+        order[index], order[other] = order[other], order[index]
+    column = [0] * len(slots)
     for word in range(width):
-        if cells[one + word] != cells[other + word]:
-            return cells[one + word] < cells[other + word]
-    return False
+        for index in range(len(slots)):
+            column[index] = cells[order[index] + word]
+        for index in range(len(slots)):
+            cells[slots[index] + word] = column[index]
+
+
+def _by_content(cells: Cells, slots: list[int], width: int) -> list[int]:
+    """The slots in an order that only their cards decide, so that no trace of where each card lay is left.
+
+    This sorts by a digest in one pass: each goes to the place that its top bits name, or just after.
+    """
+    bits = len(slots).bit_length() + 1
+    table = [(0, 0)] * ((1 << bits) + len(slots))
+    for slot in slots:
+        digest = 1
+        for word in range(width):
+            digest = mix(digest ^ cells[slot + word]) | 1
+        entry, at = (digest, slot), digest >> 63 - bits
+        while table[at][0]:
+            if table[at][0] > entry[0]:
+                table[at], entry = entry, table[at]
+            at += 1
+        table[at] = entry
+    order, count = [0] * (len(slots) + 1), 0
+    for digest, slot in table:
+        order[count] = slot
+        count += digest != 0
+    order.pop()
+    return order
 
 
 def _swap(cells: Cells, one: int, other: int, width: int) -> None:

@@ -97,6 +97,7 @@ class Builtins(Expressions):
             prelude.indexable: self._indexable,
             prelude.reserve: self._effect(lambda items, capacity: self.reserve(items, self.whole(capacity))),
             prelude.resize: self._effect(lambda items, length: self.resize(items, self.whole(length))),
+            prelude.fill: self.fill,
             prelude.list_append: self._effect(self.append),
             prelude.flavoured: lambda items, flavour: self.flavoured(items, self._known_text(flavour)),
             prelude.truncated: self._int,

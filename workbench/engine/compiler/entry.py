@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +28,7 @@ from workbench.rules.components import Roster
 from workbench.rules.zones import Zone
 
 _FUEL_A_TURN = 20
-_WORTH_TRIMMING = 96  # cells: a smaller zone is quicker copied whole
+_WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
 
 
 class NotCompilable(Exception):
@@ -137,7 +138,7 @@ class _Entry(Translator):
     def _prepare(self, seed: Word | None) -> None:
         if seed is not None:
             recording = self.control(header.RECORDING)
-            self.move(0, 0, self.program.blueprint.shape.size, source=self.control(abi.BLANK))
+            self._copy_state(self.control(abi.BLANK), options=0)
             self.set_control(header.RECORDING, recording)
             self.set_control(
                 header.RNG, self.primitives[chance.mix](self.primitives[chance.advance](integer(seed))).word
@@ -186,22 +187,27 @@ class _Entry(Translator):
             total = self.helper("builtin_sum", tuple_of(score.parts())) if score.parts() else score
             self.set_control(abi.TOTAL, self.coerce(total, FLOAT).word)
 
-    def _copy(self, source: Word) -> None:
+    def _copy_run(self, start: int, count: Word, source: Word) -> None:
+        """In whole blocks, since most runs are too short to be worth a call. What it copies too much is harmless."""
+        more = functools.partial(self.compare, "sgt", self.op("add", start, count))
+        self.count(start, more, lambda at: self.move(at, at, abi.COPY_BLOCK, source), abi.COPY_BLOCK)
+
+    def _copy_state(self, source: Word, options: Word) -> None:
         """Only the part of each large zone that is in use is copied."""
-        program, memory, start = self.program, self.program.memory, 0
-        for place in program.blueprint.root.walk():
+        start = 0
+        for place in self.program.blueprint.root.walk():
             shape = place.content
-            if (
-                place.at >= start
-                and isinstance(shape, Shape)
-                and place.is_a(Zone, Roster)
-                and shape.size > _WORTH_TRIMMING
-            ):
+            if place.at < start or not isinstance(shape, Shape) or not place.is_a(Zone, Roster):
+                continue
+            if shape.size > _WORTH_TRIMMING:
                 used = self.op("mul", self.load(place.at, "", base=source), shape.stride)
-                self.move(start, start, self.op("add", used, place.at + shape.first - start), source)
+                self._copy_run(start, self.op("add", used, place.at + shape.first - start), source)
                 start = place.at + shape.size
-        options = self.op("mul", self.load(header.COUNT, "", base=source), memory.option_stride)
-        self.move(start, start, self.op("add", options, memory.options - start), source)
+        self._copy_run(start, self.op("add", options, self.program.memory.options - start), source)
+
+    def _copy(self, source: Word) -> None:
+        program, memory = self.program, self.program.memory
+        self._copy_state(source, self.op("mul", self.load(header.COUNT, "", base=source), memory.option_stride))
         frames = -abi.CONTROL_CELLS - program.frame_cells
         self.move(frames, frames, program.frame_cells, source)
         top = self.load(abi.HEAP_TOP, "", base=source)

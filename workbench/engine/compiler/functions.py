@@ -100,11 +100,7 @@ class Functions(Primitives):
         ir.enter(self._start)
         release = self._mark_heap(holds_lists(given)) if self.allocates and not holds_lists(result) else lambda: None
         ir.jump(self._body)
-        if ir.enter(self._returning):
-            release()
-            self._return(shape, [RETURNED, *map(ir.get, self._results[: result.width])])
-        if ir.enter(self.exit):
-            self._return(shape, [ir.get(self.status)])
+        self._return(result, release)
         parameters = "".join(f", i64 %a{number}" for number in range(given.width))
         signature = f"internal {shape} {self.instance.name}(ptr noalias %m, i64 %resume{parameters}) nounwind"
         give_up = f"ret {shape} {{i64 {self.program.fault('the compiler lost its way')}{', i64 0' * result.width}}}"
@@ -127,11 +123,25 @@ class Functions(Primitives):
 
         return release
 
-    def _return(self, shape: str, words: Sequence[Word]) -> None:
-        packed = "undef"
-        for place, word in enumerate(words):
-            packed = self.ir.scratch(f"insertvalue {shape} {packed}, i64 {word}, {place}")
-        self.ir.close(f"ret {shape} {packed}")
+    def _return(self, result: Kind, release: Callable[[], None]) -> None:
+        """By one `ret`: once a call is laid out in place, LLVM can then send each status straight to its branch."""
+        ir, shape, last = self.ir, _result_type(result), self.ir.block()
+        ways: list[tuple[str, list[str]]] = []
+        for block in (self._returning, self.exit):
+            if ir.enter(block):
+                if block is self._returning:
+                    release()
+                    ir.set(self.status, RETURNED)
+                slots = [self.status, *(self._results[: result.width] if block is self._returning else ())]
+                words = [ir.scratch(f"load i64, ptr {slot}") for slot in slots]
+                ways.append((block.label, words + ["undef"] * (1 + result.width - len(words))))
+                ir.jump(last)
+        if ir.enter(last):
+            sources = (", ".join(f"[{words[at]}, %{label}]" for label, words in ways) for at in range(1 + result.width))
+            packed = "undef"
+            for place, word in enumerate([ir.scratch(f"phi i64 {source}") for source in sources]):
+                packed = ir.scratch(f"insertvalue {shape} {packed}, i64 {word}, {place}")
+            ir.close(f"ret {shape} {packed}")
 
     def raw_call(self, instance: Instance, words: Sequence[Word]) -> tuple[Word, Value]:
         """The status and the result. The first word says whether to resume."""

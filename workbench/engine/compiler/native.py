@@ -101,7 +101,7 @@ class NativeGame:
                 words += self._packed(kind, getattr(variant.params, name))
             except Exception as error:
                 raise NotCompilable(f"self.params.{name}, which is not the {kind} it declares ({error})") from error
-        self.params, self.blank = self._address(words), self._address(variant.blank)
+        self.params, self.blank = self._address(words), self._address([*variant.blank, *[0] * abi.COPY_BLOCK])
 
     def machine(self) -> NativeMachine:
         return NativeMachine(self)

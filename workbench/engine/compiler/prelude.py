@@ -26,6 +26,10 @@ def indexable(items: Any) -> Any:
     """The items themselves if they can be indexed, else a list of them."""
 
 
+def fill(items: Any) -> None:
+    """Make every item of a list the same as its first."""
+
+
 def reserve(items: Any, capacity: int) -> None: ...
 def resize(items: Any, length: int) -> None: ...
 def list_append(items: Any, item: Any) -> None: ...
@@ -46,8 +50,11 @@ def repeated(items: Any, times: int) -> Any:
     if size and times > 1:
         reserve(made, size * times)
         resize(made, size * times)
-        for index in range(size, size * times):
-            made[index] = made[index - size]
+        if size == 1:
+            fill(made)
+        else:
+            for index in range(size, size * times):
+                made[index] = made[index - size]
     return made
 
 

@@ -89,6 +89,15 @@ class Sequences(Comparisons):
         grown = self.ir.word(f"call i64 @grow(ptr %m, i64 {items.word}, i64 {items.kind.item.width}, i64 {capacity})")
         self.fail_if(self.negated(grown), _HEAP_FULL)
 
+    def fill(self, items: Value) -> Value:
+        item, first = self._get(items, 0), self.load(self.op("add", items.word, ITEMS), _HEAP)
+
+        def put(index: Word) -> None:
+            self.write(self.op("add", first, self.op("mul", index, len(item.words))), item.words, _HEAP)
+
+        self.count(1, functools.partial(self.compare, "sgt", self.length(items)), put)
+        return NOTHING
+
     def resize(self, items: Value, length: Word) -> None:
         self.store(self.op("add", self._changeable(items).word, LENGTH), length, _HEAP)
 
