@@ -137,7 +137,7 @@ def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():
     ("line", "advice"),
     [
         ("self.x = len(f'{self.x}')", "Use a fixed text"),
-        ("self.x = collections.Counter([1])[1]", "Use a Record, a tuple or a list"),
+        ("self.x = collections.deque([1])[0]", "Use a Record, a tuple or a list"),
         ("self.x = sum([k for k in {1, self.x}])", r"sorted\(...\)"),
         ("print('', end='')", r"self.log\(event\)"),
         ("await self.again(1)", "cannot call itself"),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import array as arrays
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from workbench.rules.records import defining_scope
 
@@ -81,7 +81,13 @@ class Array(Container[T]):
     def __len__(self) -> int:
         return self._size
 
-    def __getitem__(self, index: int) -> T:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            return list(self)[index]
         if not 0 <= index < self._size:
             raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
         item: T = self._item(index)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import overload
 
 from workbench.rules.components import Container, T
 
@@ -25,7 +26,13 @@ class Zone(Container[T]):
     def __len__(self) -> int:
         return self._size
 
-    def __getitem__(self, index: int) -> T:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            return list(self)[index]
         card: T = self._item(self._place(index))[0]
         return card
 

@@ -12,7 +12,7 @@ from workbench.engine.sources import remember
 
 _numbers = itertools.count()
 HEAD = """
-import functools, itertools, math
+import collections, functools, itertools, math
 from enum import Enum, IntEnum
 from typing import NamedTuple
 from workbench.rules import *

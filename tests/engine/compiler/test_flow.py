@@ -75,5 +75,15 @@ def test_sample_games_agree(rules):
     play_both_ways(wb.load(rules), range(8))
 
 
+def test_slices_of_components_and_starred_options_agree():
+    turn = """
+    self.cards.extend(range(5))
+    self.row[1] = (await self.choose(0, Pick(9), *[Pick(card) for card in self.cards[-3:]])).number
+    self.log(Said(sum(self.row[:2])))
+    self.end(*[seat for seat in range(2) if self.row[1] > 2 + seat])
+    """
+    play_both_ways(game_from(turn, "cards: Zone[int] = zone(5)\nrow: Array[int] = array(3, 1)"), range(8))
+
+
 def test_a_large_board_of_bits_agrees():
     play_both_ways(wb.load(SAMPLES[2], size=9), range(4))

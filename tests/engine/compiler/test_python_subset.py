@@ -62,6 +62,15 @@ EXPRESSIONS = [
 
 STATEMENTS = [
     """
+    counts = collections.Counter(k * k % 5 for k in range(a))
+    totals, groups = collections.defaultdict(int), collections.defaultdict(list)
+    for k in range(a):
+        totals[k % 2] += k
+        groups[k % 3].append(k)
+    ranks = sum(i * key * n for i, (key, n) in enumerate(counts.most_common(b), 1))
+    return ranks + counts[b] + totals[b] + len(groups[b]) + len(counts) + 10 * len(totals) + max(counts.values())
+    """,
+    """
     items = []
     for k in range(a):
         items.append(k * k)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import collections
 import dataclasses
 import functools
 import inspect
@@ -59,6 +60,7 @@ IN_PRELUDE: dict[Any, Any] = {
     set: prelude.set_of,
     frozenset: prelude.set_of,
     dict: prelude.dict_of,
+    collections.Counter: prelude.counter_of,
 } | {
     getattr(module, name.removeprefix(prefix)): function
     for prefix, module in (("builtin_", builtins), ("math_", math), ("itertools_", itertools))
@@ -80,6 +82,7 @@ class Builtins(Expressions):
             min: functools.partial(self._extreme, 0),
             max: functools.partial(self._extreme, 1),
             next: self._next,
+            collections.defaultdict: self._defaultdict,
             pow: functools.partial(self.binary, ast.Pow()),
             isinstance: lambda value, classes: boolean(self.is_instance(value, _classes(classes))),
             type: self._type,
@@ -143,6 +146,11 @@ class Builtins(Expressions):
         if items is None or flavour_of(items.kind) == "tuple":
             return items or tuple_of([])
         return self.flavoured(self.helper("listed", items), "tuple")
+
+    def _defaultdict(self, factory: Value) -> Value:
+        if factory.thing not in (int, list):
+            raise Unsupported("only defaultdict(int) and defaultdict(list) are compiled. Use a dict and setdefault")
+        return self.new_list(flavour=f"defaultdict({factory.kind})")
 
     def _indexable(self, items: Value) -> Value:
         indexed = written_method(items.kind, "__getitem__") and written_method(items.kind, "__len__")

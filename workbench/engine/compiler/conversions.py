@@ -102,7 +102,7 @@ class Conversions(Emitter):
             return Value(FLOAT, (self._float_of(value.word),))
         if is_number(source) and source != FLOAT and target == INT:
             return Value(INT, value.words)
-        if flavour_of(source) is not None and flavour_of(source) == flavour_of(target):
+        if flavour_of(source) is not None and family_of(source) == family_of(target):
             return self._into_sequence(value, target)
         advice = ". Use // to divide, or round()" if source == FLOAT else ""
         raise Missing(f"this is a {source}, where a {target} is needed{advice}")

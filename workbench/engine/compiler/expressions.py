@@ -23,6 +23,7 @@ from workbench.engine.compiler.values import (
 )
 from workbench.engine.compiler.variables import Scope
 from workbench.engine.kinds import TupleKind
+from workbench.rules.base import Rules
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _SHORT_LOOP = 1000
@@ -164,9 +165,14 @@ class Expressions(Attributes):
         arguments: list[Value] = []
         for argument in node.args:
             value = self.evaluate(argument.value if isinstance(argument, ast.Starred) else argument)
-            if isinstance(argument, ast.Starred) and not isinstance(value.kind, TupleKind):
+            if not isinstance(argument, ast.Starred):
+                arguments.append(value)
+            elif isinstance(value.kind, TupleKind):
+                arguments += value.parts()
+            elif getattr(callee.thing, "function", None) in (Rules.choose, Rules.end):  # these take groups as well
+                arguments.append(self.helper("listed", value))
+            else:
                 raise Unsupported(_ADVICE[ast.Starred])
-            arguments += value.parts() if isinstance(argument, ast.Starred) else [value]
         if not all(keyword.arg for keyword in node.keywords):
             raise Unsupported("** is not compiled. Name each argument")
         named = {str(keyword.arg): self.evaluate(keyword.value) for keyword in node.keywords}

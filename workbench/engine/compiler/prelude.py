@@ -232,7 +232,7 @@ def dict_get(table: Any, key: Any, default: Any = None) -> Any:
 def dict_setdefault(table: Any, key: Any, default: Any = None) -> Any:
     if key not in table:
         table[key] = default
-    return table[key]
+    return look_up(table, key)
 
 
 def dict_items(table: Any) -> Any:
@@ -247,7 +247,35 @@ def dict_values(table: Any) -> Any:
     return [value for _, value in entries(table)]
 
 
-dict_copy = dict_of
+def dict_copy(table: Any) -> Any:
+    return dict(table)
+
+
+def counter_of(items: Any = ()) -> Any:
+    made = flavoured([], "Counter")
+    for item in entries(items) if isinstance(items, dict) else items:
+        if isinstance(items, dict):
+            made[item[0]] = item[1]
+        else:
+            made[item] += 1
+    return made
+
+
+def count_of(counts: Any, key: Any) -> Any:
+    return counts.get(key, 0)
+
+
+def dict_most_common(counts: Any, count: int | None = None) -> Any:
+    ranked = sorted(entries(counts), key=lambda pair: pair[1], reverse=True)
+    return ranked if count is None else ranked[: max(0, count)]
+
+
+def number_of(table: Any, key: Any) -> Any:
+    return table.setdefault(key, 0)
+
+
+def list_of(table: Any, key: Any) -> Any:
+    return table.setdefault(key, [])
 
 
 def range_length(start: int, stop: int, step: int) -> int:

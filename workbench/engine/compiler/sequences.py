@@ -13,6 +13,7 @@ from workbench.engine.compiler.ir import Dead, Word
 from workbench.engine.compiler.operators import written_method
 from workbench.engine.compiler.values import (
     CELLS,
+    DICTS,
     NEVER,
     NOTHING,
     RANGE,
@@ -23,6 +24,7 @@ from workbench.engine.compiler.values import (
     Missing,
     Unsupported,
     Value,
+    family_of,
     flavour_of,
     holds_lists,
     integer,
@@ -170,7 +172,7 @@ class Sequences(Comparisons):
         if kind == CELLS:
             return integer(self.load(self.whole(key), "cells"))
         if flavour_of(kind) == "dict":
-            return self.helper("look_up", items, key)
+            return self.helper(DICTS[str(family_of(kind))], items, key)
         if flavour_of(kind) in ("list", "tuple"):
             index = self._index(items, key)
             return self._tuple_item(items, index) if isinstance(kind, TupleKind) else self._get(items, index)
@@ -219,6 +221,8 @@ class Sequences(Comparisons):
         if isinstance(items.kind, TupleKind) and all(bound.is_constant for bound in bounds) and bounds[2].words != (0,):
             start, stop, step = (int(self.whole(bound)) if bound.words else None for bound in bounds)
             return tuple_of(items.parts()[start:stop:step])
+        if written_method(items.kind, "__getitem__") and written_method(items.kind, "__len__"):
+            return self.helper("sliced", items, *bounds)
         flavour = flavour_of(items.kind)
         if flavour not in ("list", "tuple"):
             raise Missing(f"a {items.kind} cannot be sliced. Slice list(...) of it")

@@ -141,6 +141,8 @@ class Value:
 
 
 NOTHING = Value(NONE)
+# Each flavour of dict, and the function of prelude.py that reads an item of it.
+DICTS = {"dict": "look_up", "Counter": "count_of", "defaultdict(int)": "number_of", "defaultdict(list)": "list_of"}
 Consumer = Callable[[Value], object]
 
 
@@ -243,7 +245,10 @@ def is_number(kind: Kind) -> bool:
 
 
 def flavour_of(kind: Kind) -> str | None:
-    return kind.flavour if isinstance(kind, ListKind | TableKind) else "tuple" if isinstance(kind, TupleKind) else None
+    """The built-in collection that Python sees: a Counter is a dict."""
+    if isinstance(kind, ListKind | TableKind):
+        return "dict" if kind.flavour in DICTS else kind.flavour
+    return "tuple" if isinstance(kind, TupleKind) else None
 
 
 def members_of(kind: Kind) -> tuple[Kind, ...]:
@@ -252,7 +257,7 @@ def members_of(kind: Kind) -> tuple[Kind, ...]:
 
 def family_of(kind: Kind) -> Hashable:
     """Kinds of one family widen into one; others sit side by side in a union."""
-    return "number" if is_number(kind) else flavour_of(kind) or kind
+    return "number" if is_number(kind) else getattr(kind, "flavour", flavour_of(kind)) or kind
 
 
 def join(kinds: Iterable[Kind], constant: bool = False) -> Kind:
@@ -276,7 +281,7 @@ def _widened(one: Kind, other: Kind, constant: bool) -> Kind:
         return one if isinstance(one, TableKind) else other
     both = (one, other)
     items = [item for kind in both for item in ([kind.item] if isinstance(kind, ListKind | TableKind) else kind.parts)]
-    flavour = flavour_of(one) or "tuple"
+    flavour = str(family_of(one))
     if constant:
         return TableKind(join(items, constant), flavour)
     return ListKind(join(items), flavour, frozenset().union(*(getattr(kind, "sites", ()) for kind in both)))
