@@ -109,7 +109,8 @@ def test_an_error_in_the_callback_shows_and_text_stays_text():
     assert "&lt;b&gt;Points&lt;/b&gt; &amp; more" in label(controls, "goal")
 
 
-def test_closing_leaves_no_widget_behind():
+@pytest.mark.parametrize("rules", [Market, Odd])
+def test_closing_leaves_no_widget_behind(rules):
     before = set(ipywidgets.widgets.widget._instances)
-    panel(Market)[0].close()
+    panel(rules)[0].close()
     assert set(ipywidgets.widgets.widget._instances) <= before

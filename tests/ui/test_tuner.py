@@ -109,7 +109,6 @@ def test_pinning_recalling_and_a_new_baseline(open_tuner):
     slide(tuner, "rounds", 2)
     settled(tuner)
     assert "6 (baseline), 10 (긴 <b>), 4 (now)" in chart(tuner, "turns")["text"]
-    assert "<b>)" not in chart(tuner, "turns")["svg"]
     assert "긴 &lt;b&gt;" in showing.still(tuner._bench)[0]
     assert "already" in ask(tuner, "pin", name="긴 <b>")["errors"][0]
     ask(tuner, "pin", name="baseline")

@@ -1,5 +1,5 @@
 // The first line of the parameter panel, and what the panel's stock ipywidgets lack: names, and keys for its folders.
-import { fill, h, watchTheme } from "../page.js";
+import { fill, h, keepKeys, watchTheme } from "../page.js";
 
 function nameControls(panel) {
   for (const row of panel.querySelectorAll(".wb-parameter")) {
@@ -59,7 +59,7 @@ function mountHeading({ model, el }) {
   // `el` joins the page only after this function returns.
   const arrival = new ResizeObserver(() => {
     if (root || !(root = el.closest(".wb-controls"))) return;
-    root.dataset.lmSuppressShortcuts = "true";
+    keepKeys(root, signal);
     root.addEventListener("click", onClick, { signal });
     root.addEventListener("keydown", onKey, { signal });
     watchTheme((theme) => (root.dataset.theme = theme), signal);

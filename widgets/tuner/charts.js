@@ -3,11 +3,12 @@ import { fill, h, whenChanged } from "../page.js";
 import { button } from "../table/bits.js";
 import { digits } from "./toolbar.js";
 
-function chartCard(link) {
+function chartCard(link, toSvg) {
   const picture = h("div.wb-picture", { role: "group", onclick: pick, onkeydown: onKey });
   const badge = h("span.wb-badge");
   const node = h("div.wb-card.wb-chart", {}, picture, badge);
-  let shown, targets = [];
+  let shown, wanted, state, drawing;
+  let targets = [];
 
   function pick({ target }) {
     const bar = shown.bars[targets.indexOf(target)];
@@ -23,41 +24,62 @@ function chartCard(link) {
     event.preventDefault();
   }
 
-  function draw({ svg, text, bars, problem }) {
+  function hang({ text, bars, problem }, svg) {
     const focused = targets.indexOf(document.activeElement);
     targets = [];
     picture.ariaLabel = text;
     if (problem) return fill(picture, h("div.wb-problem", { role: "alert" }, `⚠ ${problem}`));
-    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-    for (const part of drawing.querySelectorAll("[role]")) {
+    const image = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    for (const part of image.querySelectorAll("[role]")) {
       const number = part.matches(".mark-rect > path") && /^bar (\d+)$/.exec(part.getAttribute("aria-label"))?.[1];
       for (const name of ["role", "aria-label", "aria-roledescription"]) part.removeAttribute(name);
       if (number) targets[Number(number)] = part;
     }
     targets.forEach((target, number) => {
       const label = `${bars[number].text} (${bars[number].series}). Open an example game`;
-      const tip = document.createElementNS(drawing.namespaceURI, "title");
+      const tip = document.createElementNS(image.namespaceURI, "title");
       tip.textContent = label;
       target.append(tip);
       target.classList.add("wb-bar");
       target.tabIndex = number ? -1 : 0;
       target.setAttribute("role", "button");
     });
-    fill(picture, drawing);
+    fill(picture, image);
     targets[Math.min(focused, targets.length - 1)]?.focus({ preventScroll: true });
   }
 
-  function update(chart, state) {
-    if (chart.svg !== shown?.svg || chart.problem !== shown?.problem) draw(chart);
-    shown = chart;
-    const stale = state.waiting || chart.moment !== state.moment;
-    Object.assign(node.dataset, { key: chart.key, games: chart.games, moment: chart.moment, stale: stale || "" });
-    fill(badge, stale ? "out of date" : chart.games < state.games && `first ${digits(chart.games)}`);
+  /** Says what the picture on show is of, which lags behind what the kernel has sent. */
+  function label() {
+    const stale = !shown || state.waiting || shown.moment !== state.moment;
+    Object.assign(node.dataset, { key: wanted.key, games: shown?.games, moment: shown?.moment, stale: stale || "" });
+    if (!shown) fill(badge, "drawing…");
+    else fill(badge, stale ? "out of date" : shown.games < state.games && `first ${digits(shown.games)}`);
+  }
+
+  async function catchUp() {
+    drawing = true;
+    while (shown !== wanted) {
+      const chart = wanted;
+      try {
+        if (chart.spec !== shown?.spec || chart.problem) hang(chart, chart.spec && (await toSvg(chart.spec)));
+      } catch (error) {
+        hang({ problem: `This chart cannot be drawn: ${error.message}` });
+      }
+      shown = chart;
+      label();
+    }
+    drawing = false;
+  }
+
+  function update(chart, latest) {
+    [wanted, state] = [chart, latest];
+    label();
+    if (!drawing) catchUp();
   }
   return { node, update };
 }
 
-export function chartWall(link) {
+export function chartWall(link, toSvg) {
   const cards = new Map();
   const alerts = h("div.wb-alerts");
   const wall = h("div.wb-charts");
@@ -78,7 +100,7 @@ export function chartWall(link) {
 
   function update(state, charts) {
     for (const chart of charts) {
-      if (!cards.has(chart.key)) cards.set(chart.key, chartCard(link));
+      if (!cards.has(chart.key)) cards.set(chart.key, chartCard(link, toSvg));
       cards.get(chart.key).update(chart, state);
     }
     arrange(charts.map((chart) => chart.key));

@@ -2,6 +2,7 @@
 import { coverStill, h, watchTheme } from "../page.js";
 import { connect } from "../table/link.js";
 import { chartWall } from "./charts.js";
+import { draughtsman } from "./vega.js";
 import { findings } from "./findings.js";
 import { toolbar } from "./toolbar.js";
 import { variantBar } from "./variants.js";
@@ -12,7 +13,7 @@ function mountTuner({ model, el }) {
   const life = new AbortController();
   const { signal } = life;
   const link = connect(model, signal);
-  const parts = [toolbar(link), variantBar(link), chartWall(link), findings(link)];
+  const parts = [toolbar(link), variantBar(link), chartWall(link, draughtsman(model, link, signal)), findings(link)];
   el.classList.add("wb-tuner-parts");
   el.append(...parts.flatMap((part) => part.nodes));
 

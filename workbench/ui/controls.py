@@ -58,11 +58,13 @@ class Controls:
                 grids.append(_folder(name.replace("_", " ").capitalize(), [row.widget], is_open=not grids))
             else:
                 groups.setdefault(row.declared.group or "General", []).append(row.widget)
-        loose = [box(rows, "wb-group") for rows in groups.values()] if list(groups) == ["General"] else None
         if not self._rows:
-            loose = [widgets.HTML("This game has none. Declare them in a <code>Params</code> class.")]
-        folders = loose or [_folder(title, rows) for title, rows in groups.items()]
-        self.panel = box([self._heading, box(folders, "wb-groups")], "wb-panel")
+            shown = [widgets.HTML("This game has none. Declare them in a <code>Params</code> class.")]
+        elif list(groups) == ["General"]:
+            shown = [box(groups["General"], "wb-group")]
+        else:
+            shown = [_folder(title, rows) for title, rows in groups.items()]
+        self.panel = box([self._heading, box(shown, "wb-groups")], "wb-panel")
         self.grids = box(grids, "wb-grids")
         self.widget = box([self.panel, self.grids], "wb-root", "wb-controls")
         self.show(game)

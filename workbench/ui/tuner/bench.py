@@ -29,7 +29,7 @@ BASELINE, NOW = "baseline", "now"
 MOST_GAMES = 100_000
 MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
-_GLIMPSE = 50  # games: enough for a first chart
+_GLIMPSE = 30  # games: enough for a first chart
 _GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
 _DRAW_EVERY = 0.7  # seconds of rest between two rough drawings, which take time from the games
 

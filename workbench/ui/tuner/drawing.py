@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import importlib.metadata
+import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,10 +12,11 @@ from typing import Any
 import polars as pl
 
 from workbench.analysis.naming import phrase
+from workbench.engine.compiler import cache
 from workbench.errors import WorkbenchError
 from workbench.estimates import charts
 from workbench.estimates.custom import Metrics, custom_measures
-from workbench.estimates.display import Chart, describe, to_spec, to_svg
+from workbench.estimates.display import Chart, describe, to_html, to_spec
 from workbench.estimates.frames import Frames
 from workbench.estimates.marks import interval_chart, plain
 from workbench.estimates.measures import estimate
@@ -31,10 +34,24 @@ _BY_BOT = " win"  # with a space, so that it is unlikely to be the name of a des
 class Drawing:
     key: str
     games: int
-    svg: str = ""
+    spec: str = ""  # Vega-Lite, as JSON. The page draws it, faster than the kernel could and without holding it up
     text: str = ""
     bars: list[Bar] = field(default_factory=list)
     problem: str = ""
+
+    @functools.cached_property
+    def picture(self) -> str:
+        """For the saved notebook."""
+        return to_html(json.loads(self.spec)) if self.spec else ""
+
+
+def vega_script() -> str:
+    """The chart libraries as one module. Making it takes seconds, so it is kept with the compiled games."""
+    import vl_convert
+
+    name = f"vega-{importlib.metadata.version('vl-convert-python')}"
+    script = cache.fetch(name) or cache.keep(name, vl_convert.javascript_bundle("export default vegaEmbed;").encode())
+    return script.decode()
 
 
 def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: str) -> Iterator[Drawing]:
@@ -55,7 +72,7 @@ def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: st
             spec = {**to_spec(make(shown), dark=theme == "dark"), "background": palette(theme)["panel"]}
             _drop_legends(spec)
             bars = _add_bars(key, spec, label)
-            yield Drawing(key, mine.count, to_svg(spec, dark=theme == "dark"), describe(spec), bars)
+            yield Drawing(key, mine.count, json.dumps(spec), describe(spec), bars)
         except WorkbenchError as error:
             yield Drawing(key, mine.count, problem=str(error))
 

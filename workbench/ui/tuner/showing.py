@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-import base64
+import dataclasses
 import html
 from typing import Any
 
+from workbench.engine.compiler import native
+from workbench.engine.compiler.entry import NotCompilable
 from workbench.estimates.display import PALETTE
 from workbench.estimates.wording import counted
 from workbench.play.bot import blindness
 from workbench.play.game import Game
+from workbench.play.plan import Plan
 from workbench.play.run import describe
 from workbench.rules.tables import Table
 from workbench.ui.table.branches import differences
 from workbench.ui.table.sitting import explain
 from workbench.ui.tuner.bench import BASELINE, NOW, Bench
+from workbench.ui.tuner.drawing import Drawing
 from workbench.ui.tuner.trial import Trial
 
 _SYMBOLS = "●■▲◆✚▼▶◀"  # as the charts' legends have them
@@ -22,7 +26,6 @@ _SYMBOLS = "●■▲◆✚▼▶◀"  # as the charts' legends have them
 
 def state(bench: Bench) -> dict[str, Any]:
     plan, trials = bench.current.plan, bench.trials
-    blueprint = plan.variant.blueprint
     drawn = [label for label, trial in trials.items() if not trial.error]
     errors = [f"With {label}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
     return {
@@ -48,7 +51,7 @@ def state(bench: Bench) -> dict[str, Any]:
         "refusal": bench.refusal,
         "errors": [*errors, *([explain(bench.error)] if bench.error else [])],
         "crashed": getattr(bench.current.error, "match", None) is not None,
-        "caveats": [blindness(blueprint)] * any(player._is_blind(blueprint) for player in plan.bots),
+        "caveats": _caveats(plan),
         "unfinished": [
             f"With {label}, {bench.unfinished[label]:,} of the games never finished. The charts leave those out."
             for label in trials
@@ -56,6 +59,18 @@ def state(bench: Bench) -> dict[str, Any]:
         ],
         "verdict": [] if bench.refusal else bench.verdict,
     }
+
+
+def _caveats(plan: Plan) -> list[str]:
+    blueprint, caveats = plan.variant.blueprint, []
+    if any(player._is_blind(blueprint) for player in plan.bots):
+        caveats.append(blindness(blueprint))
+    try:
+        if plan.compiled and native.is_compiled(plan.variant):
+            native.compiled(plan.variant)
+    except NotCompilable as reason:
+        caveats.append(f"These rules run interpreted, so the games come in slowly, because of {reason}.")
+    return caveats
 
 
 def _phase(bench: Bench) -> str:
@@ -82,7 +97,11 @@ def _setting(bench: Bench, label: str, trial: Trial) -> str:
 
 
 def charts(bench: Bench) -> list[dict[str, Any]]:
-    return [{"moment": moment, **vars(drawing)} for moment, drawing in bench.drawings.values()]
+    names = [field.name for field in dataclasses.fields(Drawing)]
+    return [
+        {"moment": moment, **{name: getattr(drawing, name) for name in names}}
+        for moment, drawing in bench.drawings.values()
+    ]
 
 
 def load_line(game: Game) -> str:
@@ -98,7 +117,7 @@ def load_line(game: Game) -> str:
 def still(bench: Bench) -> tuple[str, str]:
     """As HTML and as text. It names the values that it shows, and holds no chart of any others."""
     shown = state(bench)
-    fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.svg]
+    fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.spec]
     games = counted(min(drawing.games for drawing in fresh), "game") if fresh else "no games yet"
     heading = f"Tuning {shown['title']}: {games}, {describe(bench.current.plan)}."
     legend = " &ensp;".join(
@@ -107,10 +126,8 @@ def still(bench: Bench) -> tuple[str, str]:
         for each in shown["variants"]
     )
     remarks = [shown["refusal"], *shown["errors"], *shown["caveats"], *shown["unfinished"], *shown["verdict"]]
-    pictures = "".join(
-        f'<img src="data:image/svg+xml;base64,{base64.b64encode(drawing.svg.encode()).decode()}" '
-        f'alt="{html.escape(drawing.text)}" style="max-width:100%;vertical-align:top;margin:0 6px 6px 0">'
-        for drawing in fresh
+    pictures = " ".join(
+        f'<span style="display:inline-block;vertical-align:top">{each.picture}</span>' for each in fresh
     )
     items = "".join(f"<li>{html.escape(remark)}</li>" for remark in remarks if remark)
     page = f"<p><b>{html.escape(heading)}</b><br>{legend}</p><div>{pictures}</div>"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -23,9 +23,10 @@ from workbench.ui import front
 from workbench.ui.controls import Controls, box, close_all
 from workbench.ui.still import Still
 from workbench.ui.table import Table, table
+from workbench.ui.table.errand import Delivery, Errand
 from workbench.ui.tuner import showing
 from workbench.ui.tuner.bench import Bench
-from workbench.ui.tuner.drawing import Bar, example_behind
+from workbench.ui.tuner.drawing import Bar, example_behind, vega_script
 
 _BOTS = ("random", "greedy", "mcts")
 
@@ -73,6 +74,7 @@ class Tuner:
 
     def __init__(self, bench: Bench) -> None:
         self._bench, self._still = bench, Still()
+        self._resting = Errand(bench.changing)
         self._table: Table | None = None
         self._caption, self._line, self._answered = "", False, ""
         given = bench.options["bots"]
@@ -116,6 +118,7 @@ class Tuner:
         """Stop playing and take the tuner off the page. `game`, `pinned` and a finished `run` stay."""
         with self._bench.changing():
             self._bench.closed = True
+            self._resting.cancel()
             self._bench.halt()
         self._do_close_example()
         close_all(self._widget)
@@ -128,6 +131,7 @@ class Tuner:
 
     def _change(self, game: Game) -> None:
         with self._bench.changing():
+            self._resting.cancel()
             self._bench.show(game)
 
     def _refuse(self, reason: str) -> None:
@@ -152,7 +156,7 @@ class Tuner:
         name = details.pop("do")
         with self._bench.changing():
             self._answered = details.pop("id", "")
-            if name not in ("look", "rest"):
+            if name not in ("look", "rest", "vega"):
                 self._bench.error = None
             getattr(self, f"_do_{name}")(**details)
 
@@ -160,8 +164,18 @@ class Tuner:
         palette(theme)
         self._bench.set_theme(theme)
 
+    def _do_vega(self) -> None:
+        self._parts.send({"vega": vega_script()})
+
     def _do_rest(self) -> None:
-        self._rest()
+        self._resting.start(self._rest_gently())
+
+    def _rest_gently(self) -> Iterator[Delivery]:
+        """Each picture holds up the kernel for a moment, so a change must be able to come between them."""
+        for _, drawing in self._bench.drawings.values():
+            if drawing.picture:
+                yield lambda: None
+        yield self._rest
 
     def _do_pin(self, name: str) -> None:
         self._bench.pin(name)
