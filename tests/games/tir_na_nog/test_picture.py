@@ -26,7 +26,7 @@ def test_the_stack_priority_and_step_are_shown():
     match = go_to(start({"hand": ["Zap", "Ox"]}, {"hand": ["Nope", "Nope"], "lanes": ["Bear"]}), "main_1")
     scene = play(match, "play Zap at b1", "pass").scene(1)
     texts = [text.text for text in pieces(scene, Text)]
-    assert {"Seat 1 holds priority", "1 · Zap", "Seat 0: deal 3 to any target → b1"} <= set(texts)
+    assert {"Seat 1 holds priority", "1 · Zap", "Seat 0 → b1: deal 3 to any target"} <= set(texts)
     assert [card.title for card in pieces(scene, Card)] == [None, "Bear", "Nope", "Nope"]
     clicks = [spots for action, spots in scene.ties if action == "play Nope at item 1"]
     assert clicks == [("hand 1 1", "item 1"), ("hand 1 2", "item 1")]

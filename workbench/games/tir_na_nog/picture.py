@@ -21,12 +21,7 @@ BAR_HEIGHT, MIDDLE_HEIGHT = 56, 92
 # How far the centre of each row lies from the middle of the table.
 LANES_OUT, BAR_OUT, HAND_OUT = 106, 194, 282
 ITEMS_SHOWN = 6
-LOOKS = {
-    CardType.UNIT: ("green", ""),
-    CardType.RESOURCE: ("yellow", "house"),
-    CardType.RITUAL: ("purple", "moon"),
-    CardType.INSTANT: ("orange", "bolt"),
-}
+COLOURS = {CardType.UNIT: "green", CardType.RESOURCE: "yellow", CardType.RITUAL: "purple", CardType.INSTANT: "orange"}
 BUTTONS = ("pass", "confirm", "no attack")
 
 
@@ -90,8 +85,8 @@ class _Table:
             spent = sum(_state(card) == {"card": name, "exhausted": True} for card in side["resource_zone"])
             title = f"{count}× {name}" if count > 1 else name
             words = (f"{spent} exhausted. " if spent else "") + self.design(name).text
-            add(Text(x, y - 14, title, size=11, bold=True, align="centre", width=width - 6))
-            add(Text(x, y + 1, words, size=10, align="centre", width=width - 6, lines=2))
+            add(Text(x, y - 15, title, size=11, bold=True, align="centre", width=width - 6))
+            add(Text(x, y - 2, words, size=10, align="centre", width=width - 6, lines=2.45))
 
     def lanes(self, seat: int) -> None:
         units, y = self.view["sides"][seat]["lanes"], self.row(seat, LANES_OUT)
@@ -124,7 +119,7 @@ class _Table:
 
     def card(self, x: float, y: float, width: float, state: Json, spot: str) -> None:
         design = self.design(state["card"])
-        colour, symbol = LOOKS[design.type]
+        status = next((mark for mark in ("exhausted", "deploying", "moved") if state.get(mark)), "")
         attack = max(0, design.attack + state.get("attack_bonus", 0) + state.get("attack_this_turn", 0))
         health = design.health + state.get("health_bonus", 0) + state.get("health_this_turn", 0)
         is_unit, damage = design.type is CardType.UNIT, state.get("damage", 0)
@@ -133,19 +128,19 @@ class _Table:
                 x,
                 y,
                 design.name,
-                design.text if is_unit else f"{design.type.value.upper()}\n{design.text}",
+                design.text,
                 width=width,
                 height=CARD_HEIGHT,
-                colour="grey" if state.get("exhausted") else colour,
-                symbol="" if is_unit else symbol,
+                colour="grey" if state.get("exhausted") else COLOURS[design.type],
+                symbol="",
                 cost=str(design.cost),
                 attack=str(attack) if is_unit else "",
                 health="" if not is_unit else f"{health - damage}/{health}" if damage else str(health),
-                status=next((mark for mark in ("exhausted", "deploying", "moved") if state.get(mark)), ""),
+                status=status if is_unit else design.type.value,
                 spot=spot,
             )
         )
-        if not design.text:
+        if is_unit and not design.text:
             emblem = "shield" if design.health > design.attack else "sword"
             self.scene.add(Symbol(x, y - 2, emblem, size=34, colour="grey"))
 
@@ -164,8 +159,8 @@ class _Table:
             tint, edge = f"{seat_colour(item['player'])}_tint", "line" if place else "accent"
             add(Box(left, top + 33, width, 54, fill=tint, stroke=edge, spot=f"item {item['item']}"))
             add(Text(left + 6, top + 44, f"{item['item']} · {item['card']}", size=11, bold=True, width=width - 12))
-            words = item["text"] + (f" → {item['target']}" if item["target"] else "")
-            add(Text(left + 6, top + 58, f"Seat {item['player']}: {words}", size=11, width=width - 12, lines=2.4))
+            who = f"Seat {item['player']}" + (f" → {item['target']}" if item["target"] else "")
+            add(Text(left + 6, top + 58, f"{who}: {item['text']}", size=11, width=width - 12, lines=2.4))
 
     def prompt(self) -> str:
         seat = self.sight.player
