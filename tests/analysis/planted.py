@@ -60,6 +60,7 @@ class Camp(Rules):
         storms: bool = param(True, ruling=True)
         blind: bool = param(False, doc="Whatever is chosen, the first die counts.")
         stall: int = param(0, 0, 10, "One game in this many never ends.")
+        target: int = param(0, 0, 99, "If set, the players must score this much between them.")
         unused: float = param(0.5, 0, 1)
 
         def check(self):
@@ -90,8 +91,15 @@ class Camp(Rules):
         self.collect(me, action, dice)
         self.played += 1
         if self.played >= 2 * self.params.rounds and not self.stalled:
-            self.end(self.leaders(), reason="dusk")
+            self.nightfall()
         self.player = 1 - me
+
+    def nightfall(self):
+        if not self.params.target:
+            self.end(self.leaders(), reason="dusk")
+        if self.total_score(0) + self.total_score(1) >= self.params.target:
+            self.end(0, 1)
+        self.end_in_defeat()
 
     def collect(self, me, action, dice):
         match action:

@@ -53,3 +53,13 @@ def test_a_recipe_holds_a_tables_rows_and_never_its_path(tmp_path):
     recipe = make_recipe("sweep", values={"cards": [str(tmp_path / "cards.csv")]})
     with pytest.raises(wb.WorkbenchError, match="recipe"):
         reproduce(recipe, [game])
+
+
+def test_a_cluster_gives_the_same_figures():
+    distributed = pytest.importorskip("distributed")
+    options = {"games": 40, "bots": "greedy", "seed": 0, "progress": False}
+    with distributed.Client(processes=False, n_workers=1, protocol="inproc://", dashboard_address=None) as client:
+        with distributed.get_task_stream(client) as tasks:
+            remote = ANALYSES["sweep"](wb.load(Camp), executor=client, **options)
+        assert tasks.data
+    assert_frame_equal(remote.frame, ANALYSES["sweep"](wb.load(Camp), **options).frame)

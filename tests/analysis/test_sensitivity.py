@@ -10,7 +10,7 @@ QUICK = {"games": 300, "bots": "random", "seed": 3, "progress": False}
 
 
 def test_parameters_are_ranked_by_what_they_move():
-    result = wb.sensitivity(wb.load(Camp, stall=0), max_decisions=60, **QUICK)
+    result = wb.sensitivity(wb.load(Camp), max_decisions=60, **QUICK)
     ranking = result.ranking
     assert sorted(ranking["parameter"]) == sorted(wb.load(Camp).params)
     order = ranking["parameter"].to_list()

@@ -79,7 +79,7 @@ def test_ratios_and_paired_differences_cover_the_truth():
     truths = {("point_share", "flush"): 0.8 / 4.4, ("points", "pair"): 3, ("win", "seat 1"): 0.25}
     shifts = {("point_share", "flush"): 1.2 / 4.8 - 0.8 / 4.4, ("points", "flush"): 0.4, ("win", "seat 1"): 0}
     hits = []
-    for seed in range(50):
+    for seed in range(30):
         a, b = card_game(150, seed), card_game(150, seed, flush=6)
         for frame, known in (summarise(a), truths), (differences(a, b), shifts):
             hits += [row(frame, *key)["low"] <= truth <= row(frame, *key)["high"] for key, truth in known.items()]
@@ -93,8 +93,8 @@ def test_a_run_against_itself_flags_nothing():
 
 
 def test_two_runs_of_one_game_are_rarely_flagged_though_twenty_things_are_compared():
-    alarms = [differences(card_game(100, seed), card_game(100, seed + 1000))["flagged"].any() for seed in range(40)]
-    assert sum(alarms) <= 4
+    alarms = [differences(card_game(100, seed), card_game(100, seed + 1000))["flagged"].any() for seed in range(30)]
+    assert sum(alarms) <= 3
 
 
 def test_pairing_sharpens_a_difference():

@@ -175,19 +175,19 @@ class _Judge:
         return _UNPLAYABLE if isinstance(game, str) else _miss(self.play(game, self.lab.games, stage=0))
 
     def retest(self, misses: Mapping[Setting, float]) -> Setting:
-        """The nearest setting that surely meets the goals; failing that, the nearest that seems to, or the best."""
+        """The nearest setting that surely meets the goals, or failing that the one that does best."""
         playable = [setting for setting, miss in misses.items() if miss < _UNPLAYABLE]
-        # A setting that missed by a hair may only have been unlucky.
-        shortlist = sorted(playable, key=lambda each: (max(misses[each] - 0.02, 0), distance(self.dials, each)))
-        passed = [each for each in shortlist if not misses[each]]
-        shortlist = list(dict.fromkeys([*shortlist[: _SHORTLIST - 2], *passed, *shortlist]))[:_SHORTLIST]
+        ranked = sorted(playable, key=lambda each: (misses[each], distance(self.dials, each)))
+        passed = [each for each in ranked if not misses[each]]
+        # The nearest only scrape in, so some further ones come along, and one that may have missed by bad luck.
+        hopefuls = [*passed[:2], *passed[3:8:4], *ranked[len(passed) :][:1], *ranked]
         again = {}
-        for setting in sorted(shortlist, key=lambda each: distance(self.dials, each)):
+        for setting in sorted(list(dict.fromkeys(hopefuls))[:_SHORTLIST], key=lambda each: distance(self.dials, each)):
             checks = self.play(self.game.replace(**self.changes(setting)), self.lab.games * _RETEST, stage=1)
             # The designer's own values need only seem to meet the goals: doubt is no reason to change them.
             if all(check.is_sure for check in checks) or not (self.changes(setting) or _miss(checks)):
                 return setting
-            again[setting] = _miss(checks)
+            again[setting] = _miss(checks), max(check.overshoot for check in checks)
         return min(again, key=lambda each: again[each])
 
 
@@ -238,13 +238,9 @@ def _answers(
 
 def _worst(checks: Sequence[Check]) -> list[Check]:
     """Of checks against one range (the seats, say), the one that is furthest out."""
-
-    def reach(check: Check) -> float:
-        value = check.estimate.value or 0
-        return max(check.low - value, value - check.high)
-
     worst = {
-        (c.estimate.metric, c.low, c.high): c for c in sorted(checks, key=lambda c: (c.verdict == "missed", reach(c)))
+        (c.estimate.metric, c.low, c.high): c
+        for c in sorted(checks, key=lambda c: (c.verdict == "missed", c.overshoot))
     }
     return [check for check in checks if check in worst.values()]
 

@@ -20,12 +20,12 @@ _MOST_FROM_ONE_PART = 0.8
 
 
 def fairness(evidence: Evidence) -> Iterator[Finding]:
-    seats = [evidence.summary["win", f"seat {seat}"] for seat in evidence.frames.seats]
-    if len(seats) == 1:
-        yield Finding(
-            "fairness", seats[0], f"The player wins {FIGURE} of games.", None, evidence.examples.get("seat 0 wins")
-        )
+    if evidence.together:
+        (won,) = estimate([Measure("beaten", "game", evidence.outcomes(evidence.frames), pl.col("win"), share=True)])
+        sentence = f"The game is beaten {FIGURE} of the time."
+        yield Finding("fairness", won, sentence, None, evidence.examples.get("seat 0 wins"))
         return
+    seats = [evidence.summary["win", f"seat {seat}"] for seat in evidence.frames.seats]
     even = sum(seat.value or 0 for seat in seats) / len(seats)  # under 1/seats if the game can beat everyone
     for seat in seats:
         ahead = (seat.value or 0) > even
@@ -38,7 +38,7 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
             "fairness",
             seat,
             f"{seat.subject.capitalize()} wins {FIGURE} of games, where {figure(even, share=True)} would be even.",
-            Worry(advice, 0.8, even, even, _SEAT_SLACK),
+            Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
             evidence.examples.get(f"{seat.subject} wins") if ahead else None,
         )
     shared = evidence.frames.finished_players.filter(pl.col("win").is_between(0, 1, closed="none"))
@@ -83,7 +83,7 @@ def length(evidence: Evidence) -> Iterator[Finding]:
 
 
 def tension(evidence: Evidence) -> Iterator[Finding]:
-    if not evidence.has_scores or len(evidence.frames.seats) == 1:
+    if not evidence.frames.has_scores or evidence.together:
         return
     sentence = f"The best score beats the next by {FIGURE} points on average."
     yield Finding(

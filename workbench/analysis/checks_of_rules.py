@@ -104,14 +104,16 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
     chances = Counter(kind for offer in open_offers for kind in set(offer.options.values()))
     taken = Counter(offer.options[offer.chosen] for offer in open_offers)
     kinds = wanted or [kind for kind, _ in taken.most_common(_MOST_BARRED)]
+    who = "A table that" if evidence.together and evidence.game.seats > 1 else "A player who"
     for kind in kinds:
-        (won, even, caveat, _), bar = evidence.barred(kind, among=len(kinds))
+        duel = evidence.barred(kind, among=len(kinds))
+        assert duel.paired is not None
         rate = taken[kind] / max(chances[kind], 1)
-        if bar.change.surely_outside(low=0, among=len(kinds)):
+        if duel.loses(among=len(kinds)):
             meaning = "The action matters."
-        elif bar.change.surely_outside(high=0, among=len(kinds)):
+        elif duel.gains(among=len(kinds)):
             meaning = "It does better without: the action is a trap, at least for these bots."
-        elif bar.change.surely_outside(high=even * (_HANDICAP - 1)):
+        elif duel.gains(more_than=duel.even * (_HANDICAP - 1)):
             meaning = "It loses little, if anything."
         else:
             meaning = "These games cannot tell whether it matters."
@@ -122,10 +124,10 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
         )
         yield Finding(
             _TOPIC,
-            replace(won, metric="barred", subject=kind),
-            f"A player who avoids “{kind}” wins {FIGURE} of games, against {figure(bar.before.value, share=True)} "
-            f"in the same games otherwise. {meaning}{caveat}",
-            Worry(advice, 0.65, low=even * _HANDICAP) if rate >= _DOMINANT else None,
+            replace(duel.won, metric="barred", subject=kind),
+            f"{who} avoids “{kind}” wins {FIGURE} of games, against {figure(duel.paired.before.value, share=True)} "
+            f"in the same games otherwise. {meaning}{duel.caveat}",
+            Worry(advice, 0.65, low=duel.even * _HANDICAP) if rate >= _DOMINANT else None,
         )
 
 

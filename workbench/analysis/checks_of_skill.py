@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from workbench.analysis.evidence import Evidence
+from workbench.analysis.evidence import Duel, Evidence
 from workbench.analysis.findings import FIGURE, Finding, Worry
 from workbench.estimates.measures import Measure, estimate
 from workbench.estimates.summary import best_game
@@ -17,6 +17,7 @@ from workbench.play.bot import Bot, NothingToGoOn, bot
 from workbench.play.match import Match
 
 _LEAST_SKILL = 0.25  # of the way from an even share to winning every game
+_LEAST_SKILL_TOGETHER = 0.05  # more games won, where all play against the game
 _MOST_FROM_THE_DEAL = 0.8
 _MOST_FORCED = 0.5
 
@@ -24,13 +25,14 @@ _MOST_FORCED = 0.5
 def skill(evidence: Evidence) -> Iterator[Finding]:
     """The first rung of the ladder: thinking against not thinking."""
     player = evidence.thinker or (evidence.searcher if evidence.bot._kind == "random" else evidence.bot)
-    won, even, caveat, _ = evidence.duel(player, bot("random"))
-    least = even + _LEAST_SKILL * (1 - even) if evidence.game.seats > 1 else even + 0.05
+    duel = evidence.duel(player, bot("random"))
+    best = evidence.frames.finished_players.select(pl.max("win")).collect().item() or 1.0  # a half, in teams of two
+    least = duel.even + (_LEAST_SKILL_TOGETHER if evidence.together else _LEAST_SKILL * (best - duel.even))
     yield Finding(
         "skill and luck",
-        replace(won, metric="skill", subject="against random"),
-        _rung(evidence, player, bot("random"), even) + caveat,
-        Worry("Thinking barely helps, so luck decides the game. Give the choices more weight.", 0.75, low=least),
+        replace(duel.won, metric="skill", subject="against random"),
+        _rung(evidence, player, bot("random"), duel),
+        Worry("Thinking barely changes who wins. Give the choices more weight.", 0.75, low=least),
         bots=f"{player} against random",
     )
 
@@ -38,23 +40,23 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
 def depth(evidence: Evidence) -> Iterator[Finding]:
     """The second rung: looking ahead against taking the obvious move."""
     searcher, greedy = evidence.searcher, bot("greedy")
-    won, even, caveat, _ = evidence.duel(searcher, greedy)
-    if won.surely_outside(high=even):
+    duel = evidence.duel(searcher, greedy)
+    if duel.gains():
         meaning = "Looking ahead pays."
-    elif won.surely_outside(low=even):
+    elif duel.loses():
         meaning = "A search this short is no match for the obvious move."
     else:
         meaning = "These games cannot tell whether looking ahead pays."
-    sentence = f"{_rung(evidence, searcher, greedy, even)} {meaning}{caveat}"
-    won = replace(won, metric="skill", subject="against greedy")
+    won = replace(duel.won, metric="skill", subject="against greedy")
+    sentence = f"{_rung(evidence, searcher, greedy, duel)} {meaning}"
     yield Finding("skill and luck", won, sentence, bots=f"{searcher} against greedy")
 
 
-def _rung(evidence: Evidence, player: Bot, others: Bot, even: float) -> str:
-    usual = figure(even, share=True)
-    if evidence.game.seats == 1:
-        return f"A {player} player wins {FIGURE} of games, and a {others} one {usual}."
-    return f"One {player} player against {others} play wins {FIGURE} of games, where {usual} would be even."
+def _rung(evidence: Evidence, player: Bot, others: Bot, duel: Duel) -> str:
+    usual = figure(duel.even, share=True)
+    if evidence.together:
+        return f"With {player} play, {FIGURE} of games are won; with {others} play, {usual}.{duel.caveat}"
+    return f"One {player} player against {others} play wins {FIGURE} of games, where {usual} is even.{duel.caveat}"
 
 
 def luck(evidence: Evidence) -> Iterator[Finding]:

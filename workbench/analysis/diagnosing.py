@@ -51,7 +51,7 @@ _BY_SUBJECT: dict[Check, Callable[[Evidence, Collection[str]], Iterable[Finding]
 """Checks that pick their own subjects, and so must be told which to look at again."""
 
 _MOST_FLAGGED_SHOWN = 10
-_ALWAYS_TOLD = ("turns", "halfway_leader_wins", "skill", "deal_decides", "options")
+_ALWAYS_TOLD = ("beaten", "turns", "halfway_leader_wins", "skill", "deal_decides", "options")
 _CHARTS = {
     "skill": ("Skill", "Win share of one better player"),
     "barred": ("Doing without an action", "Win share of one player who avoids it"),
@@ -65,6 +65,7 @@ class Diagnosis(Result):
     run: Run
     """The games of equal bots that most findings rest on, and that `replay` points into."""
     _verdicts: list[Verdict]
+    _together: bool
 
     @property
     def findings(self) -> pl.DataFrame:
@@ -88,7 +89,7 @@ class Diagnosis(Result):
         for metric, (title, note) in _CHARTS.items():
             if found := [each.finding.estimate for each in self._verdicts if each.finding.estimate.metric == metric]:
                 found.sort(key=lambda each: -(each.value or 0))
-                even = [1 / seats] if metric in ("skill", "barred") and seats > 1 else []
+                even = [1 / seats] if metric in ("skill", "barred") and not self._together else []
                 charts.append(interval_chart({"": found}, title, f"{note}.{' Dashed: even.' * len(even)}", guides=even))
         return charts
 
@@ -150,6 +151,7 @@ def diagnose(
         ),
         run=evidence.run,
         _verdicts=verdicts,
+        _together=evidence.together,
     )
 
 

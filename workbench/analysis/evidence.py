@@ -55,8 +55,18 @@ class Duel(NamedTuple):
     even: float
     """What the player would win if it were like the others."""
     caveat: str
-    rows: pl.LazyFrame
-    """The player's own, from the finished games."""
+    paired: Contrast | None
+    """Against the same seats of the same games played by the others alone, which cancels much of the luck."""
+
+    def gains(self, more_than: float = 0, among: int = 1) -> bool:
+        if self.paired:
+            return self.paired.change.surely_outside(high=more_than, among=among)
+        return self.won.surely_outside(high=self.even + more_than, among=among)
+
+    def loses(self, among: int = 1) -> bool:
+        if self.paired:
+            return self.paired.change.surely_outside(low=0, among=among)
+        return self.won.surely_outside(low=self.even, among=among)
 
 
 def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
@@ -115,10 +125,6 @@ class Evidence:
         rows = self.run.scan("events").filter(pl.col("event") == "decision")
         return rows.select("game", "action", "action_kind", "options").collect().lazy()
 
-    @property
-    def has_scores(self) -> bool:
-        return bool(self.frames.finished_players.select((pl.col("score") != 0).any()).collect().item())
-
     @cached_property
     def standings(self) -> pl.LazyFrame:
         """Of the run's first games: scoring after every turn can cost more than the play."""
@@ -160,27 +166,48 @@ class Evidence:
         """For single positions, which leave time for a deeper search."""
         return bot("mcts", simulations=min(5 * self.searcher._effort, 1000))
 
+    @cached_property
+    def together(self) -> bool:
+        """Whether all seats win or lose as one, as in a solitaire or a co-operative game."""
+        if self.first:
+            return self.first.together
+        runs = self.frames, self._play(bot("random"), min(self.games, _GAMES_REPLAYED)).frames
+        rivalry = (pl.col("win").n_unique().over("game") > 1).any()
+        apart = any(run.finished_players.select(rivalry).collect().item() for run in runs)
+        beaten = any(run.finished_players.select((pl.col("win") == 0).any()).collect().item() for run in runs)
+        return self.game.seats == 1 or (beaten and not apart)
+
+    def outcomes(self, frames: Frames) -> pl.LazyFrame:
+        """The players' rows. Where they play together, one row stands for the table, and its win is whole."""
+        players = frames.finished_players
+        return players.filter(seat=0).with_columns((pl.col("win") > 0).cast(pl.Float64)) if self.together else players
+
     def duel(self, player: Bot, others: Bot, seconds: float | None = None) -> Duel:
-        """The win share of one player among others, taking each seat in turn."""
+        """One player among others, taking each seat in turn; or, if they play together, a table of each."""
         seats = self.game.seats
-        table = [bot(player, name="one"), *[bot(others, name="others")] * (seats - 1)]
+        one = bot(player, name="one")
+        table = [one, *[one if self.together else bot(others, name="others")] * (seats - 1)]
         seconds = seconds or (_SEARCH if player._kind == "mcts" and others._kind != "mcts" else _DUEL)
         games = self.effort.games(table, seconds, most=self.games)
         frames = self._play(table, max(games - games % seats, 1), rotate=True).frames
-        players = frames.finished_players
-        rows = players.filter(pl.col("bot") == "one")
-        (won,) = estimate([Measure("win", "one", rows, pl.col("win"), share=True)])
-        usual = self._play(others, games).frames.finished_players if seats == 1 else players
-        caveat = f" Another {counted(frames.unfinished, 'game')} never finished." if frames.unfinished else ""
-        return Duel(won, usual.select(pl.mean("win")).collect().item() or 0.0, caveat, rows)
+        usual = self.frames if others == self.bot else None
+        if usual is None and self.together:
+            usual = self._play(others, frames.count).frames
 
-    def barred(self, kind: str, among: int) -> tuple[Duel, Contrast]:
-        """Also against the same seats of the same games with no bar, which cancels much of the luck."""
-        duel = self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=_BARRING / max(among, 4))
-        free = self.frames.finished_players.join(duel.rows, on=["game", "seat"], how="semi", maintain_order="left")
-        before = Measure("win", "one", free, pl.col("win"), share=True)
-        (change,) = estimate_differences([before], [replace(before, table=duel.rows)])
-        return duel, Contrast(estimate([before])[0], duel.won, change)
+        rows = self.outcomes(frames).filter(bot="one")
+        after = Measure("win", "one", rows, pl.col("win"), share=True)
+        (won,) = estimate([after])
+        even = self.outcomes(frames).select(pl.mean("win")).collect().item() or 0.0
+        caveat = f" Another {counted(frames.unfinished, 'game')} never finished." if frames.unfinished else ""
+        if usual is None:
+            return Duel(won, even, caveat, None)
+        same_seats = self.outcomes(usual).join(rows, on=["game", "seat"], how="semi", maintain_order="left")
+        before = replace(after, table=same_seats)
+        paired = Contrast(estimate([before])[0], won, estimate_differences([before], [after])[0])
+        return Duel(won, (paired.before.value or 0.0) if self.together else even, caveat, paired)
+
+    def barred(self, kind: str, among: int) -> Duel:
+        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=_BARRING / max(among, 4))
 
     def same_deals(self) -> tuple[Bot, Frames, Frames]:
         """The same seeds twice. A bot that never slips would repeat itself, and all would seem decided by the deal."""

@@ -28,12 +28,16 @@ class Check:
 
     @property
     def miss(self) -> float:
-        """How far outside the range the estimate lies, relative to the range's ends; 0 if inside."""
+        return max(self.overshoot, 0)
+
+    @property
+    def overshoot(self) -> float:
+        """How far outside the range the estimate lies, relative to the range's ends; negative if inside."""
         value = self.estimate.value
         if value is None:
             return 10.0
         ends = [abs(end) for end in (self.low, self.high) if math.isfinite(end)]
-        return max(self.low - value, value - self.high, 0) / (0.5 if self.estimate.share else max(ends) or 1)
+        return max(self.low - value, value - self.high) / (0.5 if self.estimate.share else max(ends) or 1)
 
     @property
     def is_sure(self) -> bool:

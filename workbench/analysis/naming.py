@@ -13,7 +13,7 @@ from workbench.estimates.wording import figure
 _PHRASES = {
     "win": "the win share of {}",
     "score": "the score of {}",
-    "points": "a player's points from {}",
+    "points": "the score from {}",
     "point_share": "the share of all points that comes from {}",
     "margin": "the winning margin",
     "tie": "the share of tied games",
@@ -68,10 +68,11 @@ def setting_text(values: Mapping[str, object]) -> str:
 
 
 def shift(before: Estimate, after: Estimate, change: Estimate) -> str:
-    """As in "the number of turns rises from 30 to 34 (by 3.1 to 4.9)"."""
+    """As in "the number of turns rises from 30 to 34 (by between 3.1 and 4.9)"."""
     assert change.value is not None
     sizes = sorted(bound if change.value > 0 else -bound for bound in change.bounds if bound is not None)
-    size = " to ".join(dict.fromkeys(figure(each, change.share).removesuffix("%") for each in sizes))
+    size = " and ".join(dict.fromkeys(figure(each, change.share).removesuffix("%") for each in sizes))
+    size = f"between {size}" if " and " in size else size
     return (
         f"{phrase(*change.key)} {'rises' if change.value > 0 else 'falls'} from {figure(before.value, before.share)} "
         f"to {figure(after.value, after.share)} (by {size}{' percentage points' if change.share else ''})"

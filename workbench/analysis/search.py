@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -115,7 +115,7 @@ def search(dials: Sequence[Dial], miss: Callable[[Setting], float], trials: int,
         for _ in range(len(queue) if few else trials * _REPEATS):
             if (few or misses.get(home) == 0) and sum(miss == 0 for miss in misses.values()) >= _ENOUGH:
                 return misses  # nothing that is still untried can be nearer than the best of these
-            if not few and len(misses) >= max(trials * 3 // 4, 1):
+            if not few and len(misses) >= max(trials * 3 // 5, 1):
                 break
             trial = study.ask()
             places = (
@@ -129,20 +129,23 @@ def search(dials: Sequence[Dial], miss: Callable[[Setting], float], trials: int,
     # A sampler turns every dial at once. The last trials turn them back, to leave only changes that are needed.
     while len(misses) < trials:
         best = min(misses, key=cost)
-        if (untried := next((each for each in _near(dials, best) if each not in misses), None)) is None:
+        if (untried := next((each for each in _near(dials, best, misses) if each not in misses), None)) is None:
             break
         cost(untried)
     return misses
 
 
-def _near(dials: Sequence[Dial], setting: Setting) -> Iterator[Setting]:
-    """One dial turned home, then halfway home, then a notch either way."""
-    for kind in range(4):
-        for i, (dial, place) in enumerate(zip(dials, setting, strict=True)):
-            inward = 1 if place < dial.home else -1
-            moved = (dial.home, (place + dial.home) // 2, place + inward, place - inward)[kind]
-            if 0 <= moved < len(dial.values):
-                yield (*setting[:i], moved, *setting[i + 1 :])
+def _near(dials: Sequence[Dial], setting: Setting, tried: Collection[Setting]) -> Iterator[Setting]:
+    """One dial turned home; then halfway to the next place tried on the way home; then a notch outwards."""
+    home, halfway, outwards = [], [], []
+    for i, (dial, place) in enumerate(zip(dials, setting, strict=True)):
+        turned = [(*setting[:i], each, *setting[i + 1 :]) for each in range(len(dial.values))]
+        inward = 1 if place < dial.home else -1
+        limit = next((each for each in range(place + inward, dial.home, inward) if turned[each] in tried), dial.home)
+        home.append(turned[dial.home])
+        halfway.append(turned[(place + limit) // 2])
+        outwards += [turned[each] for each in (place - inward, place + inward) if 0 <= each < len(turned)]
+    yield from (*home, *halfway, *outwards)
 
 
 @contextmanager

@@ -164,7 +164,7 @@ def _answers(game: Game, top: Sequence[Effect], effects: Sequence[Effect]) -> li
     active = {effect.parameter for effect in effects if not effect.contrast.is_nil}
     groups = {
         "Smaller effects, but clear ones: {}.": clear[_MOST_SENTENCES:],
-        "No clear effect on the game as a whole, though more games might show a small one: {}.": [
+        "No effect on the game as a whole that these games can show: {}.": [
             effect for effect in top if effect not in clear and effect.parameter in active
         ],
         "Changed nothing in any game: {}. These bots never meet that rule, or it is dead.": [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -40,7 +41,10 @@ def sweep_charts(axes: Axes, points: Sequence[Point], keys: Sequence[Key]) -> li
     if len(axes) == 2:
         return [_heat_map(axes, cells([key]), _title([key])) for key in keys[:_MOST_HEAT_MAPS]]
     families = [[key for key in keys if key[0] == metric] for metric in dict.fromkeys(metric for metric, _ in keys)]
-    groups = [family[i : i + len(PALETTE)] for family in families for i in range(0, len(family), len(PALETTE))]
+    groups = []
+    for family in families:
+        size = math.ceil(len(family) / math.ceil(len(family) / len(PALETTE)))  # nine lines make five and four
+        groups += [family[i : i + size] for i in range(0, len(family), size)]
     return [_lines(axes, cells(group), _title(group)) for group in groups]
 
 

@@ -175,9 +175,10 @@ def _answers(points: Sequence[Point]) -> list[str]:
 def _span(points: Sequence[Point], key: Key) -> tuple[float, str]:
     found = [(each.value, point) for point in points if (each := point.estimates.get(key)) and each.value is not None]
     (least, lowest), (most, highest) = min(found, key=lambda pair: pair[0]), max(found, key=lambda pair: pair[0])
+    first, last = sorted((lowest, highest), key=points.index)
     return most - least, (
-        f"{capital(phrase(*key))} goes from {with_range(lowest.estimates[key])} at {lowest} "
-        f"to {with_range(highest.estimates[key])} at {highest}."
+        f"{capital(phrase(*key))} goes from {with_range(first.estimates[key])} at {first} "
+        f"to {with_range(last.estimates[key])} at {last}."
     )
 
 

@@ -29,14 +29,16 @@ def overview(runs: Runs, metrics: Metrics | None = None, *, title: str = "", not
 
 
 def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH) -> dict[str, Chart]:
-    """By metric: "win", "win by bot" if bots differ, "points" if the score has parts, "score", "turns", yours."""
+    """By name, those that apply of "win", "win by bot", "points", "score" and "turns"; then one for each metric."""
     labelled = _labelled(runs)
     charts = {"win": win_chart(runs, width=width)}
     if any(len(run.bots) > 1 for run in labelled.values()):
         charts["win by bot"] = bot_chart(runs, width=width)
     if any(run.parts for run in labelled.values()):
         charts["points"] = points_chart(runs, width=width)
-    charts |= {"score": score_chart(runs, width=width), "turns": length_chart(runs, width=width)}
+    if any(run.has_scores for run in labelled.values()):
+        charts["score"] = score_chart(runs, width=width)
+    charts["turns"] = length_chart(runs, width=width)
     for name, metric in check_metrics(metrics).items():
         series = {label: estimate(custom_measures(run, {name: metric})) for label, run in labelled.items()}
         charts[name] = interval_chart(series, name, "Average, with its 95% interval.", width=width)

@@ -53,6 +53,11 @@ class Frames:
         return self.players.lazy().filter(pl.col("win").is_not_null())
 
     @cached_property
+    def has_scores(self) -> bool:
+        """False for a game that is only won or lost."""
+        return bool(self.players.lazy().select((pl.col("score") != 0).any()).collect().item())
+
+    @cached_property
     def parts(self) -> list[str]:
         """The names of the score parts."""
         return [name for name in self.players.collect_schema() if name not in PLAYER_COLUMNS]

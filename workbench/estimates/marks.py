@@ -98,7 +98,7 @@ def interval_chart(
             "subject:N",
             title=None,
             scale=alt.Scale(domain=subjects, paddingInner=0.25, paddingOuter=0.15),
-            axis=alt.Axis(ticks=False, domain=False, labelPadding=8, labelLimit=130, labels=subjects != ["game"]),
+            axis=alt.Axis(ticks=False, domain=False, labelPadding=8, labelLimit=160, labels=subjects != ["game"]),
         )
     }
     if len(series) > 1:
