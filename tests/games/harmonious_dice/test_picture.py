@@ -33,3 +33,9 @@ def test_combinations_are_named_only_for_hands_in_sight():
     match = start("a1=2", hands=["7H 7D 7C TD TC"])
     assert "full house" in match.scene(0).to_svg()
     assert "full house" not in match.scene(1).to_svg()
+
+
+def test_the_move_stays_marked_for_the_next_player():
+    collecting = start("d3=1 e4=2/1 f4=3/1", "move d3-d4")
+    collected = start("d3=1 e4=2/1 f4=3/1", "move d3-d4", "take 1")
+    assert collected.scene(1).marks == collecting.scene(1).marks != []

@@ -44,11 +44,11 @@ def _nearest(kind: int, cards: int, piled: int, straights: Straights) -> int:
             picked |= cards & ranks << RANKS * suit
             ranks &= ~row(cards, suit)
         return picked
-    best = 0  # two cards of a suit are too little to look at
+    best = 0
     for suit in range(SUITS):
         ranks = row(cards, suit)
-        if ranks.bit_count() > max(2, best.bit_count()):
-            picked = _at_most(5, ranks) if kind == FLUSH else _best_run(ranks, straights)
+        if ranks.bit_count() > best.bit_count():
+            picked = _at_most(5, ranks) if kind == FLUSH or ranks.bit_count() == 1 else _best_run(ranks, straights)
             if picked.bit_count() > best.bit_count():
                 best = picked << RANKS * suit
     return best

@@ -35,8 +35,8 @@ def draw(sight: Sight) -> Scene:
     for action in sight.actions:
         if not action.startswith("discard"):  # those are tied card by card, since both jokers must answer
             scene.tie(action, *_clicks(action))
-    if sight.last_action and sight.last_action.startswith("move"):
-        scene.mark(*_clicks(sight.last_action), arrow=True)
+    if moves := [action for action in sight.recent if action.startswith("move")]:
+        scene.mark(*_clicks(moves[-1]), arrow=True)
     elif cell := sight.view.get("under_way", {}).get("changed_die"):
         scene.mark(cell)
     return scene

@@ -73,6 +73,7 @@ class Split(Record):
 class HarmoniousDice(Rules):
     title = "Harmonious Dice"
     picture = staticmethod(draw)
+    greedy_lookahead = 24  # more makes it slower, and hardly stronger
     patience = 60  # scoring the whole deck exactly can take seconds
 
     params: DiceParams
@@ -124,22 +125,21 @@ class HarmoniousDice(Rules):
             await self.spend_jokers()
             self.conclude()
         self.player = self.next_seat(self.player)  # D3
-        self.refill()  # D12
+        self.refill()
 
     async def choose_move(self) -> Move | None:
+        """D4: move, or pass if no die can. D8: or change a die first."""
         moves: list[Move] = []
         for die in self.own_dice():
             self.add_moves(die.cell, die.pips, moves)
         can_change = len(self.hands[self.player]) > 0 and any(True for _ in self.changes())
-        choice = await self.choose(
-            self.player, moves, None if moves else Pass(), ChangeADie() if can_change else None
-        )  # D4, D8
+        choice = await self.choose(self.player, moves, None if moves else Pass(), ChangeADie() if can_change else None)
         if isinstance(choice, ChangeADie):
             return await self.change_a_die()
         return choice if isinstance(choice, Move) else None
 
     async def change_a_die(self) -> Move:
-        """D8."""
+        """D8: discard, set a new number, and move that die."""
         cards = self.hands[self.player]
         discard = await self.choose(self.player, (Discard(card) for card in cards))
         cards.give(discard.card, self._out_of_game)
@@ -211,9 +211,8 @@ class HarmoniousDice(Rules):
         return count
 
     def patterns(self, a: Die, b: Die, c: Die) -> Iterator[Pattern]:
-        if is_run(a.pips, b.pips, c.pips) or (
-            not self.params.runs_in_order and (is_run(b.pips, a.pips, c.pips) or is_run(a.pips, c.pips, b.pips))
-        ):
+        jumbled_run = is_run(b.pips, a.pips, c.pips) or is_run(a.pips, c.pips, b.pips)
+        if is_run(a.pips, b.pips, c.pips) or (jumbled_run and not self.params.runs_in_order):
             yield Pattern.RUN
         if a.pips == b.pips == c.pips:
             yield Pattern.SAME_NUMBER
@@ -226,7 +225,7 @@ class HarmoniousDice(Rules):
         return self.dice[self.board.dice[cell]]
 
     async def collect(self, earned: int) -> None:
-        """D10."""
+        """D10: one card at a time, while any is left."""
         cards = self.hands[self.player]
         left = sum(len(self.face_up[number]) + len(self.piles[number]) for number in range(self.params.piles))
         self.cards_owed = min(earned, left)
@@ -243,6 +242,7 @@ class HarmoniousDice(Rules):
             self.cards_owed -= 1
 
     def refill(self) -> None:
+        """D12. If this empties a pile, D11 makes the coming turn the last."""
         for number, place in enumerate(self.face_up):
             if len(place) == 0:
                 self.piles[number].deal(place)
@@ -285,7 +285,7 @@ class HarmoniousDice(Rules):
         return self._splits[seat].counts
 
     def conclude(self) -> None:
-        """D17."""
+        """D17: the score, then the best single combination, then a roll."""
         best_combination = [0] * self.seats
         for seat in range(self.seats):
             for kind, count in enumerate(self.combinations(seat)):
