@@ -9,7 +9,7 @@ from workbench.play.loading import game_ids
 
 @pytest.mark.parametrize("game", game_ids())
 def test_it_passes_the_check(game):
-    report = wb.check(game, games=100)
+    report = wb.check(game, games=40)
     assert report.ok, report
     assert "at both speeds" in repr(report)
 

@@ -7,7 +7,7 @@ from workbench.estimates.display import describe
 
 
 def check(rules, **options):
-    return wb.check(rules, **{"games": 70, "compiled": False, **options})
+    return wb.check(rules, **{"games": 80, "compiled": False, **options})
 
 
 def found(report):

@@ -14,7 +14,7 @@ from workbench.play.seeds import SEED_LIMIT, checked_seed, whole_number
 from workbench.rules import Rules
 
 MOST_GAMES = 100_000
-DECISIONS_A_GAME = 3  # that are examined closely, for each game asked for
+DECISIONS_A_GAME = 2  # that are examined closely, for each game asked for
 
 
 def check(

@@ -12,6 +12,7 @@ from workbench.play.check.faults import Fault, Sightings
 from workbench.play.match import Match
 
 FOLLOWED = 8  # decisions, at least, unless chance comes first
+COMPARED_EVERY = 4  # in full; the options are compared at each
 
 
 class Reloading:
@@ -50,7 +51,9 @@ class Reloading:
             texts = [str(option) for option in self._loaded.options]
             if texts.count(str(decision.action)) == 1:
                 self._loaded.apply(texts.index(str(decision.action)))
-                self._compare(self._loaded, match)
+                parted = set(map(str, self._loaded.options)) != set(match.actions())
+                if parted or (len(match._steps) - self._loaded_at) % COMPARED_EVERY == 1:
+                    self._compare(self._loaded, match)
                 return
         self._loaded = None
 

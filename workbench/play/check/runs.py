@@ -81,7 +81,9 @@ class Runs:
         slow = self._simulate(self._game, games, compiled=False)
         for table in ("events", "players", "games"):
             rows = run.scan(table).filter(pl.col("game") < games).collect().iter_rows(named=True)
-            for fast, plain in zip_longest(rows, slow.scan(table).collect().iter_rows(named=True), fillvalue=dict[str, Any]()):
+            for fast, plain in zip_longest(
+                rows, slow.scan(table).collect().iter_rows(named=True), fillvalue=dict[str, Any]()
+            ):
                 if names := [name for name in fast | plain if not _same(fast.get(name), plain.get(name))]:
                     row = min(filter(None, (fast, plain)), key=lambda row: row["game"])
                     match, name = slow.replay(row["game"]), next((name for name in names if name != "game"), "game")

@@ -20,6 +20,7 @@ from workbench.play.check.cards import held_cards
 from workbench.play.check.faults import Fault, Sightings
 from workbench.play.match import Match
 from workbench.play.steps import Decision, Happening
+from workbench.rules.zones import ALL_SEATS
 
 LONGEST_STRETCH = 8  # decisions
 MOST_ANSWERS = 6  # tried, to see whether an extra decision changes nothing
@@ -59,6 +60,9 @@ class _World:
         self.machine.apply(index)
         return [Happening(*event) for event in self.machine.events()]
 
+    def asks_as(self, other: _World) -> bool:
+        return self.player == other.player and (self.player is None or self.waiting_at() == other.waiting_at())
+
     def waiting_at(self) -> str:
         """The line of the rules that asks for the decision in hand."""
         waiting: Any = self.machine._coroutine
@@ -72,14 +76,22 @@ class _World:
 
 def compare_worlds(match: Match, rng: random.Random, sightings: Sightings) -> None:
     blueprint = match._variant.blueprint
-    if not blueprint.pools and not any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values()):
-        return
     first = rng.randrange(len(match._steps))
+    secret_actions = any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
+    if not secret_actions and not (blueprint.pools and _hides_a_card(match, first)):
+        return
     last = min(first + rng.randint(1, LONGEST_STRETCH), len(match._steps) - 1)
     deciders = [step.decision.player for step in match._steps[first + 1 : last + 2] if step.decision]
     seat = rng.choice([*deciders, rng.randrange(match._variant.seats)])
     with contextlib.suppress(RulesError):  # other secrets can make a state that real play never reaches
         _Comparison(match, seat, rng, sightings).run(first, last)
+
+
+def _hides_a_card(match: Match, step: int) -> bool:
+    def hides(cells: array[int]) -> bool:
+        return any(one.seen != ALL_SEATS for one in held_cards(match._variant.blueprint, cells))
+
+    return hides(match._steps[step].checkpoint.cells) or hides(match.at(step)._machine.cells)
 
 
 class _Comparison:
@@ -151,9 +163,7 @@ class _Comparison:
         return [index for index, text in enumerate(texts) if text == decision.text_for(seat)]
 
     def _look_alike(self, one: _World, other: _World) -> bool:
-        if one.player != other.player or one.view(self._seat) != other.view(self._seat):
-            return False
-        return one.player is None or one.waiting_at() == other.waiting_at()
+        return one.asks_as(other) and one.view(self._seat) == other.view(self._seat)
 
     def _choose_alike(self, real: _World, other: _World, step: int) -> bool:
         if differing := sorted(set(real.texts) ^ set(other.texts)):
@@ -190,7 +200,7 @@ class _Comparison:
 
     def _seek_hint(self, real: _World, other: _World, step: int) -> None:
         """A hint is a decision that only one of the two asks for, after which they look alike again."""
-        for asked, spared in ((real, other), (other, real)):
+        for asked, spared in () if real.asks_as(other) else ((real, other), (other, real)):
             if asked.player in (None, self._seat):
                 continue
             for index in range(min(len(asked.machine.options), MOST_ANSWERS)):
