@@ -28,7 +28,7 @@ from workbench.play.plan import DECISION_CAP, lineup
 from workbench.play.seeds import whole_number
 from workbench.play.simulation import Bots
 
-_SHORTLIST = 5
+_SHORTLIST = 6
 _RETEST = 4  # times as many games as in the search
 _MOST_UNFINISHED = 0.05  # or the search could meet a goal by leaving the awkward games unfinished
 _SECONDS_FOR_STRONGER = 40
@@ -180,7 +180,7 @@ class _Judge:
         ranked = sorted(playable, key=lambda each: (misses[each], distance(self.dials, each)))
         passed = [each for each in ranked if not misses[each]]
         # The nearest only scrape in, so some further ones come along, and one that may have missed by bad luck.
-        hopefuls = [*passed[:2], *passed[3:8:4], *ranked[len(passed) :][:1], *ranked]
+        hopefuls = [*passed[:4], *passed[4:8][-1:], *ranked[len(passed) :][:1], *ranked]
         again = {}
         for setting in sorted(list(dict.fromkeys(hopefuls))[:_SHORTLIST], key=lambda each: distance(self.dials, each)):
             checks = self.play(self.game.replace(**self.changes(setting)), self.lab.games * _RETEST, stage=1)

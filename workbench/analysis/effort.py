@@ -17,6 +17,7 @@ from workbench.play.simulation import Bots
 
 _STEPS_A_SECOND = 1_000_000
 """Of one core, for a game of hobby size."""
+_LIGHTER = {50: 5, 300: 2}  # times as fast, for a state of at most so many words
 _SEARCHED = 2  # times as slow: a search reshuffles the unseen cards for each simulation
 _INTERPRETED = 200  # times as slow
 _STEPS_FOR_A_FUNCTION = 300  # for each decision that a Python function takes
@@ -41,7 +42,9 @@ class Effort:
             steps *= _SEARCHED
         if any(player._recipe is None for player in players):
             steps += _STEPS_FOR_A_FUNCTION * int(run.games["decisions"].sum())
-        return max(steps, 1) / _TRIAL_GAMES / _STEPS_A_SECOND / self.scale
+        size = self.game._variant.blueprint.shape.size
+        speed = _STEPS_A_SECOND * next((factor for most, factor in _LIGHTER.items() if size <= most), 1)
+        return max(steps, 1) / _TRIAL_GAMES / speed / self.scale
 
     def games(self, bots: Bots, seconds: float, most: int) -> int:
         """A round number of games, at least a few whatever they cost."""

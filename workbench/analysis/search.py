@@ -136,7 +136,7 @@ def search(dials: Sequence[Dial], miss: Callable[[Setting], float], trials: int,
 
 
 def _near(dials: Sequence[Dial], setting: Setting, tried: Collection[Setting]) -> Iterator[Setting]:
-    """One dial turned home; then halfway to the next place tried on the way home; then a notch outwards."""
+    """One dial turned home; then halfway to the next place tried on the way home; then the places around."""
     home, halfway, outwards = [], [], []
     for i, (dial, place) in enumerate(zip(dials, setting, strict=True)):
         turned = [(*setting[:i], each, *setting[i + 1 :]) for each in range(len(dial.values))]
@@ -144,7 +144,9 @@ def _near(dials: Sequence[Dial], setting: Setting, tried: Collection[Setting]) -
         limit = next((each for each in range(place + inward, dial.home, inward) if turned[each] in tried), dial.home)
         home.append(turned[dial.home])
         halfway.append(turned[(place + limit) // 2])
-        outwards += [turned[each] for each in (place - inward, place + inward) if 0 <= each < len(turned)]
+        outwards += [
+            turned[each] for each in (place - inward, place + inward, place - 3 * inward) if 0 <= each < len(turned)
+        ]
     yield from (*home, *halfway, *outwards)
 
 
