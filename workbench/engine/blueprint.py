@@ -34,7 +34,7 @@ _LOCK = threading.RLock()
 def blueprint_of(rules: type[Rules]) -> Blueprint:
     """Made afresh whenever something that the rules use has changed."""
     with _LOCK:
-        if rules not in _KNOWN or not _KNOWN[rules].reach.is_current():
+        if rules not in _KNOWN or _KNOWN[rules].is_outdated():
             _KNOWN[rules] = Blueprint(rules)
             if len(_KNOWN) > 64:
                 del _KNOWN[next(iter(_KNOWN))]
@@ -64,6 +64,10 @@ class Blueprint:
         player = self.shape.fields.get("player")
         # Where an event with no `player` of its own finds one.
         self.player_cell = player.offset if player and player.content == INT else header.PLAYER
+
+    def is_outdated(self) -> bool:
+        """A class that a newer one has replaced stays as it was, so that the two can be compared."""
+        return not self.reach.is_current() and not self.reach.is_superseded()
 
     @property
     def whole_scores(self) -> bool:
@@ -142,7 +146,8 @@ class Variant:
         self.blueprint = blueprint
         defaults = {name: entry.default for name, entry in blueprint.parameters.items()}
         self.values = cleaned(blueprint.parameters, defaults, changes)
-        self.params = make_params(blueprint.params_class, blueprint.parameters, self.values)
+        with blueprint.reach.as_loaded():
+            self.params = make_params(blueprint.params_class, blueprint.parameters, self.values)
         self.seats: int = self.values.get(PLAYERS, blueprint.rules.seats)
 
     @functools.cached_property

@@ -231,6 +231,10 @@ class Interpreter:
             self.cells[span.start : span.end] = self.variant.blank[span.start : span.end]
 
     def _guarded(self, work: Callable[..., T], *arguments: Any) -> T:
+        with self.blueprint.reach.as_loaded():
+            return self._watched(work, *arguments)
+
+    def _watched(self, work: Callable[..., T], *arguments: Any) -> T:
         reach, patience = self.blueprint.reach, self.blueprint.rules.patience
         changed_before = reach.changed_data()
         try:

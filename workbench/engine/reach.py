@@ -14,6 +14,7 @@ import hashlib
 import inspect
 import sys
 import sysconfig
+import threading
 import types
 import typing
 from collections.abc import Iterator, Mapping
@@ -33,6 +34,7 @@ _OUTSIDE_PLAY = ("Params", "write_position", "read_position", "loaded")
 _NOT_RULES = ("picture", "title", "waivers", "_scope", "_abc_impl")
 _PLAIN = (int, float, str, bytes, type(None), range)
 _MISSING = object()
+_GLOBALS = threading.RLock()  # held while any rules read their globals, since older rules may have borrowed them
 
 
 class Reach:
@@ -44,17 +46,52 @@ class Reach:
         self._digest = hashlib.sha256()
         self._bindings: list[tuple[Mapping[str, Any], str, object]] = []
         self._data: list[tuple[Mapping[str, Any], str, object, object]] = []
-        self._playing = True
-        self._visit(rules)
-        self._playing = False
-        for base in rules.__mro__:
-            for name in _OUTSIDE_PLAY:
-                self._follow(vars(base), name)
+        with _GLOBALS:
+            self._playing = True
+            self._visit(rules)
+            self._playing = False
+            for base in rules.__mro__:
+                for name in _OUTSIDE_PLAY:
+                    self._follow(vars(base), name)
+        self._globals = {
+            (id(space), name): (space, name, value)
+            for space, name, value in self._bindings
+            if isinstance(space, dict) and "__name__" in space
+        }
         self.fingerprint = self._digest.hexdigest()[:16]
 
     def is_current(self) -> bool:
         """False once something that the rules use has been defined again or changed."""
-        return all(space.get(name) is value for space, name, value in self._bindings) and not self.changed_data()
+        with _GLOBALS:
+            return all(space.get(name) is value for space, name, value in self._bindings) and not self.changed_data()
+
+    def is_superseded(self) -> bool:
+        """Whether the rules' own cell has been run again, making another class of the same name."""
+        with _GLOBALS:
+            home = getattr(sys.modules.get(self._rules.__module__), "__dict__", {})
+            return home.get(self._rules.__qualname__, self._rules) is not self._rules
+
+    def global_value(self, space: dict[str, Any], name: str) -> object:
+        """What a global was when the rules were loaded. Raises KeyError."""
+        known = self._globals.get((id(space), name))
+        return known[2] if known else space[name]
+
+    @contextlib.contextmanager
+    def as_loaded(self) -> Iterator[None]:
+        """Lends the rules their own globals again, so that a match or a run outlives the re-running of a cell."""
+        with _GLOBALS:
+            lent = [
+                (space, name, value) for space, name, value in self._globals.values() if space.get(name) is not value
+            ]
+            newer = [space.get(name, _MISSING) for space, name, _ in lent]
+            try:
+                for space, name, value in lent:
+                    space[name] = value
+                yield
+            finally:
+                for (space, name, value), displaced in zip(lent, newer, strict=True):
+                    if displaced is not _MISSING and space.get(name, value) is value:
+                        space[name] = displaced
 
     def changed_data(self) -> list[str]:
         """The names of the constants that are no longer what they were."""

@@ -72,7 +72,7 @@ class Game:
     def _variant(self) -> Variant:
         """Follows a helper whose cell has been run again, as plain Python would."""
         blueprint = self._latest.blueprint
-        if not blueprint.reach.is_current():
+        if blueprint.is_outdated():
             self._latest = Variant(blueprint_of(blueprint.rules), self._changes)
         return self._latest
 

@@ -186,7 +186,7 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
     from workbench.play.bot import blindness
 
     def replayer(number: int) -> Match:
-        if not plan.variant.blueprint.reach.is_current():
+        if plan.variant.blueprint.is_outdated():
             raise WorkbenchError("The rules have been edited since these games were played. Simulate them again.")
         if "moves" in tables:
             moves = tables["moves"].filter(pl.col("game") == number).collect()["moves"][0]

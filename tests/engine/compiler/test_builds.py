@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import workbench as wb
-from tests.engine.compiler.programs import game_from
+from tests.engine.compiler.programs import game_from, module_from
 from workbench.engine.compiler import abi, cache, objects
 from workbench.engine.compiler.native import compiled
 from workbench.engine.sources import remember
@@ -65,6 +65,52 @@ def test_running_a_helpers_cell_again_changes_the_game():
     exec(compile(cell, "another cell", "exec"), space)
     assert first_score(game) == 71
     assert game._variant.blueprint.fingerprint != fingerprint
+
+
+CELL = """
+from workbench.rules import *
+
+class Card(Record):
+    value: int
+
+class Play(Action):
+    card: Card
+
+def worth(card):
+    return card.value * {factor}
+
+class Solo(Rules):
+    seats = 1
+    cards: Zone[Card] = zone(2)
+    scores: Array[int] = per_seat()
+
+    def setup(self):
+        self.cards.extend([Card(1), Card(2)])
+
+    async def turn(self):
+        match await self.choose(0, (Play(card) for card in self.cards)):
+            case Play(card):
+                self.cards.remove(card)
+                self.scores[0] += worth(card)
+        if not self.cards:
+            self.end(0)
+"""
+
+
+def test_games_matches_and_runs_outlive_the_running_again_of_their_cell():
+    def totals(game):
+        runs = (wb.simulate(game, 1, "random", compiled=compiled) for compiled in (False, True))
+        return [run.players["score"].item() for run in runs]
+
+    space = vars(module_from(CELL.format(factor=1)))
+    old = wb.load(space["Solo"])
+    match, run = old.new(seed=0), wb.simulate(old, 1, "random", compiled=False)
+    remember("the cell, edited", edited := CELL.format(factor=10))
+    exec(compile(edited, "the cell, edited", "exec"), space)
+    match.apply("play 2")
+    assert (match.scores, run.replay(0).scores) == ([2], [3])
+    assert (totals(old), totals(wb.load(space["Solo"])), totals(old.replace())) == ([3, 3], [30, 30], [3, 3])
+    assert space["worth"](space["Card"](1)) == 10
 
 
 def test_editing_a_file_or_its_helper_changes_the_game(tmp_path):

@@ -98,7 +98,8 @@ class NativeGame:
         words = []
         for name, kind in translation.inputs.items():
             try:
-                words += self._packed(kind, getattr(variant.params, name))
+                with variant.blueprint.reach.as_loaded():
+                    words += self._packed(kind, getattr(variant.params, name))
             except Exception as error:
                 raise NotCompilable(f"self.params.{name}, which is not the {kind} it declares ({error})") from error
         self.params, self.blank = self._address(words), self._address([*variant.blank, *[0] * abi.COPY_BLOCK])

@@ -164,6 +164,8 @@ class Variables(Conversions):
         try:
             if name in cells:
                 return cells[name].cell_contents
-            return function.__globals__[name] if name in function.__globals__ else vars(builtins)[name]
+            with contextlib.suppress(KeyError):
+                return self.program.blueprint.reach.global_value(function.__globals__, name)
+            return vars(builtins)[name]
         except (KeyError, ValueError):
             raise Unsupported(f"the name `{name}` is not defined") from None
