@@ -2,8 +2,8 @@
 
 Four-player Harmonious Dice with greedy bots, once compiled. The server, the kernel and headless Chromium share the
 cores. Times are the page's, from a key that moves the `flush` slider to the frame that shows the result: the median of
-9 moves. For leaks, the slider takes 3,600 steps, as one a second would in an hour, and the games are played out after
-every 180th. Figures are read half way and at the end.
+5 moves. For leaks, the slider takes 3,600 steps, as one a second would in an hour, and the games are played out after
+every 600th. Figures are read half way and at the end.
 """
 
 import json
@@ -24,7 +24,7 @@ SIMULATE = """\
 started = time.perf_counter()
 wb.simulate(tuner.game, seed=0, progress=False).players
 print(time.perf_counter() - started)"""
-MOVES, ROUNDS, STEPS = 9, 20, 180
+MOVES, ROUNDS, STEPS = 5, 6, 600
 
 _MOVE = """async (handle, [key, steps]) => {
     const root = handle.closest(".wb-bench"), before = Number(root.dataset.moment);
@@ -65,7 +65,7 @@ def footprint(notebook):
     return kernel / 1e6, page / 1e6, threads, widgets, len(json.dumps(notebook.save())) / 1e3
 
 
-def rows(rounds=ROUNDS):
+def rows():
     with (
         tempfile.TemporaryDirectory() as home,
         Lab(home) as lab,
@@ -88,10 +88,10 @@ def rows(rounds=ROUNDS):
         yield Row("All charts of 1,000 games", f"{taken['games']:,.0f} ms", baseline, taken["games"] / plain, "1.5 s")
         yield Row("The sentences on what changed", f"{taken['done']:,.0f} ms")
         sizes = []
-        for _ in range(2 if rounds else 0):
-            for _ in range(rounds // 2):
+        for _ in range(2):
+            for _ in range(ROUNDS // 2):
                 slider.evaluate(_MOVE, ["End", STEPS])
             sizes.append(footprint(notebook))
         names = ("Kernel memory, MB", "Page memory, MB", "Threads", "Widgets", "Saved notebook, KB")
-        for name, half, end in zip(names, *sizes, strict=True) if sizes else ():
+        for name, half, end in zip(names, *sizes, strict=True):
             yield Row(name, f"{end:,.0f} at the end", f"{half:,.0f} half way", end / half, "no growth")

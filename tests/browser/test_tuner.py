@@ -105,6 +105,7 @@ def test_a_pinned_variant_is_compared_and_its_bar_opens_a_game_by_keyboard(noteb
 
 def test_it_follows_the_theme_and_survives_a_reload_and_saves_its_charts(notebook, root):
     drag(root, "rounds", 1)
+    expect_settled(root, "rounds=10")
     notebook.theme("dark")
     expect(chart(root, "turns").locator("svg > rect")).to_have_attribute("fill", "#252b34")
     expect(notebook.page.locator(".wb-still")).to_contain_text("now: rounds=10")

@@ -7,6 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import workbench as wb
+from tests.sample_games import Market as Bazaar
 from tests.sheet_game import Buy, Market
 from workbench.rules import Rules, param
 from workbench.ui.tuner import showing
@@ -96,10 +97,22 @@ def test_a_refusal_outdates_the_charts_and_keeps_the_last_game(open_tuner):
     assert state["phase"] == "refused"
     assert chart(tuner, "win")["moment"] < state["moment"]
     assert tuner.game.params["rounds"] == 3
+    tuner._still.update = lambda *picture: pytest.fail("The saved charts were replaced by none.")
+    tuner._rest()
+    del tuner._still.update
     with pytest.raises(wb.WorkbenchError, match="more prizes than rounds"):
         _ = tuner.run
     slide(tuner, "rounds", 2)
     assert len(tuner.run) == 12
+
+
+def test_a_game_that_the_bots_do_not_fit_is_a_refusal(open_tuner):
+    tuner = open_tuner(wb.load(Bazaar), games=1, bots=["random"] * 3)
+    settled(tuner)
+    slide(tuner, "players", 2)
+    state = settled(tuner)
+    assert "bots lists 3" in state["refusal"]
+    assert chart(tuner, "win")["moment"] < state["moment"]
 
 
 def test_pinning_recalling_and_a_new_baseline(open_tuner):

@@ -79,14 +79,15 @@ function chartCard(link, toSvg) {
   return { node, update };
 }
 
-export function chartWall(link, toSvg) {
+/** `last` takes the place after the charts. */
+export function chartWall(link, toSvg, last) {
   const cards = new Map();
   const alerts = h("div.wb-alerts");
   const wall = h("div.wb-charts");
   const arrange = whenChanged((keys) => {
     for (const key of cards.keys()) if (!keys.includes(key)) cards.delete(key);
     const blanks = keys.length ? [] : [1, 2, 3, 4].map(() => h("div.wb-card.wb-chart.wb-blank"));
-    fill(wall, keys.map((key) => cards.get(key).node), blanks);
+    fill(wall, keys.map((key) => cards.get(key).node), blanks, last);
   });
   const drawAlerts = whenChanged((errors, remarks, crashed) => {
     const open = crashed && button("Open that game", () => link.send("example", { kind: "failing" }));

@@ -34,5 +34,5 @@ export function findings(link) {
     drawExamples([...EXAMPLES.slice(0, state.seats > 1 ? 4 : 2), ...(state.anyUnfinished ? ["unfinished"] : [])]);
     drawCaption(state.example);
   }
-  return { nodes: [h("div.wb-findings", {}, sentences, examples, caption)], update };
+  return { nodes: [h("div.wb-findings", {}, examples, caption)], sentences, update };
 }

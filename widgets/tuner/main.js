@@ -13,7 +13,9 @@ function mountTuner({ model, el }) {
   const life = new AbortController();
   const { signal } = life;
   const link = connect(model, signal);
-  const parts = [toolbar(link), variantBar(link), chartWall(link, draughtsman(model, link, signal)), findings(link)];
+  const found = findings(link);
+  const wall = chartWall(link, draughtsman(model, link, signal), found.sentences);
+  const parts = [toolbar(link), variantBar(link), wall, found];
   el.classList.add("wb-tuner-parts");
   el.append(...parts.flatMap((part) => part.nodes));
 

@@ -55,7 +55,7 @@ export function toolbar(link) {
     halt.style.visibility = ["playing", "paused"].includes(phase) ? "inherit" : "hidden";
     bar.style.setProperty("--wb-done", state.waiting || phase === "refused" ? 0 : state.played / state.games);
     reseed.title = `The seed is ${state.seed}`;
-    drawOptions(state.games, state.bots, state.bot);
+    drawOptions(state.games, state.bots, state.bot, state.errors); // a choice that was refused must not stay on show
   }
   return { nodes: [node], update };
 }

@@ -94,8 +94,12 @@ class Bench:
         return {label: trial for label, trial in self.trials.items() if not (trial.error or self.current.error)}
 
     def show(self, game: Game) -> None:
-        self.current, self.refusal, self.error = self._trial_for(game), "", None
-        self.restart()
+        try:
+            self.current, self.refusal, self.error = self._trial_for(game), "", None
+        except WorkbenchError as error:  # the bots may not suit it
+            self.refuse(str(error))
+        else:
+            self.restart()
 
     def refuse(self, reason: str) -> None:
         self.refusal = reason

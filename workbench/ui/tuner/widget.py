@@ -25,7 +25,7 @@ from workbench.ui.still import Still
 from workbench.ui.table import Table, table
 from workbench.ui.table.errand import Delivery, Errand
 from workbench.ui.tuner import showing
-from workbench.ui.tuner.bench import Bench
+from workbench.ui.tuner.bench import BASELINE, Bench
 from workbench.ui.tuner.drawing import Bar, example_behind, vega_script
 
 _BOTS = ("random", "greedy", "mcts")
@@ -81,7 +81,8 @@ class Tuner:
         self._bots: dict[str, Bots] = {name: name for name in _BOTS}
         if not (isinstance(given, str) and given in _BOTS):
             self._bots = {"as given": given, **self._bots}
-        self._controls = Controls(self.game, self._change, on_refusal=self._refuse, live=True)
+        self._controls = Controls(self.pinned[BASELINE], self._change, on_refusal=self._refuse, live=True)
+        self._controls.show(self.game)
         self._parts = _Parts(still=self._still.name)
         self._parts.on_msg(lambda _, request, __: self._answer(request))
         self._example = box([], "wb-example")
@@ -139,8 +140,11 @@ class Tuner:
             self._bench.refuse(reason)
 
     def _rest(self) -> None:
+        """The picture names its values, so an older one is better than one with no charts."""
         with self._bench.changing():
-            self._still.update(*showing.still(self._bench))
+            moments = {moment for moment, _ in self._bench.drawings.values()}
+            if moments == {self._bench.moment}:
+                self._still.update(*showing.still(self._bench))
 
     def _show(self) -> None:
         bench = self._bench
