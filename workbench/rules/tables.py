@@ -83,8 +83,8 @@ class Table(Parameter):
     headings: Mapping[str, str] = field(default_factory=dict)
     folder: Path = Path()
 
-    @property
-    def default(self) -> Any:  # type: ignore[misc]
+    @property  # type: ignore[misc]
+    def default(self) -> Any:
         """Follows the file, so that loading the rules again after an edit to their sheet uses the edit."""
         source, last = vars(self)["_source"], vars(self).get("_last")
         if self.type is int:  # not yet declared
