@@ -16,11 +16,11 @@ KIND, EFFORT, MISTAKES, AVOIDED = range(4)
 CERTAIN = 10**9  # MISTAKES is a chance out of this
 
 # Cells of Mind.notes: facts about the game,
-CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, PILES = range(5)
+CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, FINISHES_TURNS, PILES = range(6)
 # the decision in hand,
-BOT, SEAT, RNG = range(5, 8)
+BOT, SEAT, RNG = range(6, 9)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
-STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK, CHOSEN = range(8, 15)
+STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK = range(9, 15)
 NOTES = 16
 ALL_SEEING = 1000  # as the SEAT: a commentator, who sees every card but not the rolls to come
 

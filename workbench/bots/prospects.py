@@ -1,4 +1,4 @@
-"""How the search ends a simulation: a playout, and each seat's chance to win from where it stops.
+"""How the search ends a simulation: with each seat's chance to win from where it stops.
 
 An evaluation can be on any scale. A few random games measure how far it still tends to move before the end, and a
 lead is turned into a chance by comparing it with that.
@@ -13,7 +13,7 @@ from workbench.bots.mind import (
     BOT,
     CAN_DEFEAT,
     CAN_EVALUATE,
-    MID_TURN,
+    EFFORT,
     Mind,
     any_option,
     draw,
@@ -32,14 +32,14 @@ CHANCES = REWARDS + MOST_SEATS
 LEADS = CHANCES + MOST_SEATS
 FIGURES = LEADS + MOST_SEATS
 
-GAUGES = 6
 LONGEST_PLAYOUT = 400  # decisions
-LONGEST_TURN = 24
 
 
 def gauge(mind: Mind) -> None:
+    """Measure the SWING of a lead; and, for play against the game, the evaluation now and the odds it gives."""
+    games = min(2 + mind.bots[mind.notes[BOT] + EFFORT] // 250, 32)
     figures, squares, centre, wins = mind.figures, 0.0, 0.0, 0
-    for _ in range(GAUGES):
+    for _ in range(games):
         world = guess_world(mind, next_seed(mind))
         seats = ops.read(world, header.SEATS)
         before = _evaluate_all(mind, world)
@@ -48,27 +48,20 @@ def gauge(mind: Mind) -> None:
         _play_randomly(mind, world, LONGEST_PLAYOUT)
         after = _evaluate_all(mind, world)
         for seat in range(seats):
-            moved = figures[REWARDS + seat] - figures[LEADS + seat] + (after - before)
-            if not _one_side(mind, world):
-                moved -= after - before
+            moved = (
+                figures[REWARDS + seat] - figures[LEADS + seat] + (after - before if _one_side(mind, world) else 0.0)
+            )
             squares += moved * moved / seats
         centre += before
         wins += ops.read(world, header.WINNERS) != 0
-    figures[SWING] = math.sqrt(squares / GAUGES) if squares > 0 else 1.0
-    figures[CENTRE], figures[ODDS] = centre / GAUGES, (wins + 0.5) / (GAUGES - wins + 0.5)
-
-
-def play_out(mind: Mind, world: Machine) -> None:
-    """To the end of the game; or, where there is an evaluation to go on, only to the end of the turn."""
-    if mind.notes[MID_TURN]:
-        return
-    if mind.notes[CAN_EVALUATE]:
-        ops.set_flag(world, header.STOP_AT_TURN_END, 1)
-    _play_randomly(mind, world, LONGEST_TURN if mind.notes[CAN_EVALUATE] else LONGEST_PLAYOUT)
+    figures[SWING] = math.sqrt(squares / games) if squares > 0 else 1.0
+    figures[CENTRE], figures[ODDS] = centre / games, (wins + 0.5) / (games - wins + 0.5)
 
 
 def judge(mind: Mind, world: Machine) -> None:
-    """Put each seat's chance to win in REWARDS."""
+    """Put each seat's chance to win in REWARDS. Without an evaluation, only the end of the game can tell."""
+    if not mind.notes[CAN_EVALUATE]:
+        _play_randomly(mind, world, LONGEST_PLAYOUT)
     figures, seats = mind.figures, ops.read(world, header.SEATS)
     only_score_counts = seats == 1 and mind.notes[CAN_EVALUATE] and not mind.notes[CAN_DEFEAT]
     if ops.read(world, header.OVER) and not only_score_counts:

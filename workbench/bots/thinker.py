@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from workbench.bots import mind, prospects, search
+from workbench.bots import mind, prospects, search, tree
 from workbench.bots.mind import Mind
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
@@ -33,11 +33,14 @@ class Thinker:
         self.starts = [sum(map(len, settings[:place])) for place in range(len(settings))]
         piles = [zone for pool in blueprint.pools for zone in pool.zones if variant.blank[zone + ORDERED]]
         simulations = max((bot[mind.EFFORT] for bot in settings if bot[mind.KIND] == mind.MCTS), default=0)
-        nodes = search.tree_size(simulations)
+        nodes = 1 + tree.tree_size(simulations, blueprint.can_evaluate)
         notes = words(mind.NOTES)
         notes[mind.CAN_EVALUATE], notes[mind.HAS_SECRETS] = blueprint.can_evaluate, bool(blueprint.pools)
         notes[mind.CAN_DEFEAT], notes[mind.PILES] = can_defeat(blueprint), len(piles)
         notes[mind.MID_TURN] = bool(blueprint.rules.evaluates_mid_turn)
+        # With no `player` field a turn is a whole round, and the search finishes each seat's go within it.
+        stops_anywhere = blueprint.rules.evaluates_mid_turn and blueprint.player_cell != header.PLAYER
+        notes[mind.FINISHES_TURNS] = blueprint.can_evaluate and not stops_anywhere
         self.mind = Mind(
             machines=words([machine.address for machine in self.machines]) if native else self.machines,
             notes=notes,
@@ -46,9 +49,9 @@ class Thinker:
             halt=halt,
             values=numbers(header.MOST_OPTIONS),
             trials=words(header.MOST_OPTIONS),
-            tree=words(nodes * search.NODE_WIDTH),
+            tree=words(nodes * tree.NODE_WIDTH),
             means=numbers(nodes),
-            path=words(2 * search.DEEPEST),
+            path=words(search.STEP_WIDTH * search.DEEPEST),
             figures=numbers(prospects.FIGURES),
             urges=_urges(simulations),
         )

@@ -23,7 +23,10 @@ Strategy = Callable[[dict[str, Any], list[str], random.Random], str]
 
 _MOST_LOOKAHEAD = 100_000
 _KINDS = {"random": mind.RANDOM, "greedy": mind.GREEDY, "mcts": mind.MCTS}
-_EFFORTS = {"greedy": ("lookahead", 0, _MOST_LOOKAHEAD), "mcts": ("simulations", 1000, 1_000_000)}  # name, default (0: the rules' own), most
+_EFFORTS = {
+    "greedy": ("lookahead", 0, _MOST_LOOKAHEAD),
+    "mcts": ("simulations", 1000, 1_000_000),
+}  # name, default (0: the rules' own), most
 
 
 class NothingToGoOn(UserWarning):

@@ -11,9 +11,14 @@ from workbench.play.batches import Batch
 _QUIET = 0.7  # seconds
 
 
+def is_watched() -> bool:
+    """Whether there is a notebook or a terminal to show progress in."""
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
 def progress_bar(batches: Iterable[Batch], games: int) -> Iterator[Batch]:
     bar, played, started = None, 0, None
-    wanted = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    wanted = is_watched()
     try:
         for batch in batches:
             played += batch.count

@@ -1,0 +1,55 @@
+"""Large runs
+
+Random bots, each run in a new process. Memory is that process's peak, Python and its libraries included.
+"""
+
+import tempfile
+from pathlib import Path
+
+import workbench as wb
+from tests.benchmarks.measuring import Row, figure, fresh_process
+
+MEASURE = """
+import resource, sys, time, workbench as wb
+game = wb.load({name!r})
+wb.simulate(game, 1, "random")
+started = time.process_time()
+run = wb.simulate(game, {games}, "random", seed=0, events={events})
+taken = time.process_time() - started
+run.summary()
+summarised = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+run.games, run.players
+unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+print(taken, summarised / unit, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
+"""
+
+
+def measured(name, games, events):
+    """CPU seconds; megabytes up to the summary; and with the frames of games and players too."""
+    wb.simulate(wb.load(name), 1, "random")  # fills the cache
+    return [float(number) for number in fresh_process(MEASURE.format(name=name, games=games, events=events)).split()]
+
+
+def rows():
+    for name, games, events in (
+        ("connect-four", 10**6, False),
+        ("harmonious-dice", 10**6, False),
+        ("harmonious-dice", 10**5, True),
+    ):
+        small, large = measured(name, games // 10, events), measured(name, games, events)
+        what = f"{wb.load(name).title}, {games:,} games{' with events' * events}"
+        tenth, limit = "a tenth as many", "" if events else "500 MB"
+        yield Row(
+            f"{what}: time", f"{figure(large[0])} s", f"{tenth}, {figure(small[0])} s", large[0] / small[0], "10×"
+        )
+        yield Row(
+            "… memory, with `summary()`", f"{figure(large[1])} MB", f"{tenth}, {figure(small[1])} MB", target=limit
+        )
+        yield Row("… and with `games` and `players` built", f"{figure(large[2])} MB", f"{tenth}, {figure(small[2])} MB")
+    for events in (False, True):
+        with tempfile.TemporaryDirectory() as folder:
+            run = wb.simulate(
+                wb.load("harmonious-dice"), 20_000, "random", 0, events=events, out=folder, progress=False
+            )
+            size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / len(run)
+        yield Row(f"Harmonious Dice on disk{', with events' * events}", f"{figure(size)} bytes a game")
