@@ -99,11 +99,12 @@ def options(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Findin
 
 
 def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]:
-    """For each kind of action that is ever chosen over another kind, what it costs to do without."""
+    """For each kind of action that is ever taken, and is offered beside another kind, what it costs to do without."""
     open_offers = [offer for offer in evidence.offers if len(set(offer.options.values())) > 1]
     chances = Counter(kind for offer in open_offers for kind in set(offer.options.values()))
     taken = Counter(offer.options[offer.chosen] for offer in open_offers)
-    kinds = wanted or [kind for kind, _ in taken.most_common(_MOST_BARRED)]
+    used = set(distinct(evidence.decisions, pl.col("action_kind")))
+    kinds = wanted or sorted(used & set(chances), key=lambda kind: (-taken[kind], kind))[:_MOST_BARRED]
     who = "A table that" if evidence.together and evidence.game.seats > 1 else "A player who"
     for kind in kinds:
         duel = evidence.barred(kind, among=len(kinds))
@@ -119,7 +120,7 @@ def barred(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding
             meaning = "These games cannot tell whether it matters."
         rivals = {other for offer in open_offers if kind in offer.options.values() for other in offer.options.values()}
         advice = (
-            f"It is chosen {figure(rate, share=True)} of the time over "
+            f"In the games replayed it is chosen {figure(rate, share=True)} of the time over "
             f"{joined([f'“{other}”' for other in sorted(rivals - {kind})])}: make that choice a real one."
         )
         yield Finding(

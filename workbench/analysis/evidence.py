@@ -207,7 +207,8 @@ class Evidence:
         return Duel(won, (paired.before.value or 0.0) if self.together else even, caveat, paired)
 
     def barred(self, kind: str, among: int) -> Duel:
-        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds=_BARRING / max(among, 4))
+        seconds = _BARRING / max(among, 2 if self.first else 4)
+        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds)
 
     def same_deals(self) -> tuple[Bot, Frames, Frames]:
         """The same seeds twice. A bot that never slips would repeat itself, and all would seem decided by the deal."""

@@ -67,8 +67,6 @@ def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
         *(each.sum().alias(f"points {i}") for i, each in enumerate(points)),
         *(each.abs().sum().alias(f"size {i}") for i, each in enumerate(points)),
         seats=pl.len(),
-        margin=MARGIN,
-        tie=(pl.col("win") > 0).sum() > 1,
     )
     measures = [Measure("points", part, table, pl.col(f"points {i}"), pl.col("seats")) for i, part in enumerate(parts)]
     if len(parts) > 1:
@@ -77,8 +75,12 @@ def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
             Measure("point_share", part, table, pl.col(f"size {i}"), total, share=True) for i, part in enumerate(parts)
         ]
     if len(frames.seats) > 1:
-        measures.append(Measure("margin", "game", table, pl.col("margin")))
-        measures.append(Measure("tie", "game", table, pl.col("tie"), share=True))
+        # Apart from the plain sums above, which polars can then stream in half the memory.
+        results = frames.finished_players.group_by("game", maintain_order=True).agg(
+            margin=MARGIN, tie=(pl.col("win") > 0).sum() > 1
+        )
+        measures.append(Measure("margin", "game", results, pl.col("margin")))
+        measures.append(Measure("tie", "game", results, pl.col("tie"), share=True))
     return measures
 
 
