@@ -1,8 +1,8 @@
 """Playtests and reports
 
 A whole game of random moves with 20 notes, and the charts of 20 random games. The baseline for a report's size is the
-same replay as one SVG for each step. The baseline for adding a match is drawing each step once: adding draws it for
-every seat too.
+same replay as one SVG for each step. The baseline for adding a match is the time to make those SVGs; adding
+records each seat's view too.
 """
 
 import tempfile

@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from tqdm import trange
+
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
 from workbench.play.knowledge import known_scores
 from workbench.play.match import Match
+from workbench.play.progress import is_watched
 from workbench.play.steps import log_lines
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
@@ -65,7 +68,8 @@ def _replay(match: Match) -> Replay:
     views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in (None, *range(match.game.seats))]
     numbers: dict[Piece, int] = {}
     cards = CardWatch(match)
-    for number in range(len(match._steps)):
+    quiet = not is_watched()
+    for number in trange(len(match._steps), desc="Drawing", unit=" steps", delay=2, leave=False, disable=quiet):
         cards.look(moment := match.at(number))
         for view in views:
             view["steps"].append(_step(moment, view["seat"], numbers))
