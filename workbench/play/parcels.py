@@ -30,7 +30,7 @@ def pack(plan: Plan) -> bytes:
     try:
         import cloudpickle
     except ImportError:
-        raise WorkbenchError('executor= needs Dask: pip install "tabletop-workbench[cluster]".') from None
+        raise WorkbenchError('executor= needs Dask: pip install distributed.') from None
 
     blueprint = plan.variant.blueprint
     reached = [*blueprint.reach._seen.values(), *(player._kind for player in plan.bots)]
@@ -47,7 +47,7 @@ def pack(plan: Plan) -> bytes:
     del options["game"], options["variant"]
     modules = {sys.modules[name] for value in own if (name := value.__module__) in sys.modules and name != "__main__"}
     try:
-        with _LOCK, _by_value(cloudpickle, modules):
+        with _LOCK, blueprint.reach.as_loaded(), _by_value(cloudpickle, modules):
             scopes = [(value, names) for value in own if (names := _names_in_annotations(value))]
             content = _dumps(cloudpickle, (blueprint.rules, plan.game._changes, options, scopes))
     except (pickle.PicklingError, TypeError) as error:
