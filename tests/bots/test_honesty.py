@@ -17,17 +17,13 @@ BOTS = (wb.bot("random"), wb.bot("greedy"), wb.bot("mcts", simulations=40))
 
 
 def decisions_of_every_kind(name):
-    """A match at the last decision, in a few random games, to offer each set of kinds of action."""
-    run = wb.simulate(wb.load(name), 2, "random", seed=1, events=False)
+    """A match at the last decision, in a few random games, to take each kind of action."""
+    run = wb.simulate(wb.load(name), 2, "random", seed=1)
     found = {}
-    for number in range(2):
-        played = run.replay(number)
-        match = played.at(0)
-        for step, action in enumerate(played.history):
-            if len(match.actions()) > 1:
-                found[frozenset(map(type, match._machine.options))] = played.at(step)
-            match.apply(action)
-    return list(found.values())
+    for game, step, kind in run.events.filter(pl.col("options") > 1).select("game", "step_index", "action_kind").rows():
+        found[kind] = game, step - 1
+    played = [run.replay(number) for number in range(2)]
+    return [played[game].at(step) for game, step in found.values()]
 
 
 def frames(run):
@@ -113,7 +109,8 @@ from workbench.play.loading import game_ids
 warnings.simplefilter("ignore")
 for name in game_ids():
     run = wb.simulate(wb.load(name), 5, "greedy", seed=0)
-    print(hashlib.sha256("".join(frame.write_csv() for frame in (run.games, run.players, run.events)).encode()).hexdigest())
+    text = "".join(frame.write_csv() for frame in (run.games, run.players, run.events))
+    print(hashlib.sha256(text.encode()).hexdigest())
 """
     first, second = (fresh_process(code, PYTHONHASHSEED=seed).split() for seed in "12")
     assert first == second and len(first) == len(game_ids())

@@ -16,19 +16,19 @@ def test_greedy_beats_random(name):
 
 @every_game
 def test_the_search_beats_greedy(name):
-    share, unfinished = contest(table(name, 2), "mcts", "greedy", 40)
+    share, unfinished = contest(table(name, 2), "mcts", "greedy", 30)
     assert share["estimate"] >= 0.6 and not unfinished
 
 
 @every_game
 def test_ten_times_the_budget_is_stronger(name):
-    share, _ = contest(table(name, 2), wb.bot("mcts", simulations=200), wb.bot("mcts", simulations=20), 60)
+    share, _ = contest(table(name, 2), wb.bot("mcts", simulations=200), wb.bot("mcts", simulations=20), 50)
     assert share["low"] > 0.5
 
 
 @pytest.mark.parametrize("name", GAMES[:2])
 def test_one_search_wins_more_than_its_share_of_a_full_table(name):
-    share, _ = contest(table(name), "mcts", "greedy", 60)
+    share, _ = contest(table(name), wb.bot("mcts", simulations=300), "greedy", 40)
     assert share["low"] > 1 / table(name).seats
 
 

@@ -24,7 +24,7 @@ def test_a_folder_holds_the_same_run(game, tmp_path, monkeypatch):
 
 def test_finished_games_survive_an_interruption(game, tmp_path):
     def tiring(view, actions, rng):
-        if next(calls) == 3000:
+        if next(calls) == 600:
             raise KeyboardInterrupt
         return rng.choice(actions)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 import uuid
 from typing import Any
 
@@ -10,7 +11,7 @@ from workbench.engine.compiler.kernels import words
 from workbench.errors import WorkbenchError, brief
 from workbench.play.batches import Batch
 from workbench.play.dispatch import cores
-from workbench.play.machine_code import native_for
+from workbench.play.machine_code import PATIENCE, native_for
 from workbench.play.parcels import pack, unpack
 from workbench.play.plan import Plan
 from workbench.play.worker import Failure, Worker
@@ -41,6 +42,10 @@ class Cluster:
     def submit(self, first: int, count: int) -> Any:
         options = {"key": f"games-{self._name}-{first}"} if self._is_dask else {}
         return self._executor.submit(play_remotely, self._parcel, self._name, first, count, **options)
+
+    def wait(self, future: Any) -> None:
+        if not future.done():  # a Dask timeout would also cut off the transfer of a result
+            time.sleep(PATIENCE / 5)
 
     def close(self) -> None:
         del _local[self._name]

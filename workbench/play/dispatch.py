@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import collections
-import contextlib
 import os
 import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol
 
 from workbench.engine.compiler.kernels import words
@@ -29,6 +28,7 @@ class Crew(Protocol):
     seconds: float  # how long each should take
 
     def submit(self, first: int, count: int) -> Any: ...
+    def wait(self, future: Any) -> None: ...  # until it is done, or for a moment
     def close(self) -> None: ...
 
 
@@ -73,6 +73,9 @@ class Threads:
         done.set_result(self._play(first, count))
         return done
 
+    def wait(self, future: Future[Batch | Failure]) -> None:
+        wait([future], PATIENCE)
+
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=not self._stop.is_set(), cancel_futures=True)
@@ -107,9 +110,9 @@ def play_batches(
                 count = min(size, end - first)
                 waiting.append(team.submit(first, count))
                 first += count
-            with contextlib.suppress(TimeoutError):
-                batch = waiting[0].result(PATIENCE)
-                waiting.popleft()
+            team.wait(waiting[0])
+            if waiting[0].done():
+                batch = waiting.popleft().result()
                 if isinstance(batch, Failure):
                     stop.set()
                     raise explained(plan, batch)

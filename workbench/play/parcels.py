@@ -30,7 +30,7 @@ def pack(plan: Plan) -> bytes:
     try:
         import cloudpickle
     except ImportError:
-        raise WorkbenchError('executor= needs Dask: pip install distributed.') from None
+        raise WorkbenchError("executor= needs Dask: pip install distributed.") from None
 
     blueprint = plan.variant.blueprint
     reached = [*blueprint.reach._seen.values(), *(player._kind for player in plan.bots)]
