@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -106,10 +106,11 @@ class Lab:
             )
         deadline = time.monotonic() + PATIENCE / 1000
         while time.monotonic() < deadline and self._server.poll() is None:
-            if "is running at" in log.read_text():
-                (info,) = Path(folders["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json")
-                self.url = json.loads(info.read_text())["url"]
-                return self
+            for info in Path(folders["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json"):
+                with suppress(json.JSONDecodeError):  # it may be half written
+                    self.url = json.loads(info.read_text())["url"]
+                    if "is running at" in log.read_text():
+                        return self
             time.sleep(0.1)
         self.__exit__()
         raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
