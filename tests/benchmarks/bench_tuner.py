@@ -29,6 +29,10 @@ MOVES, ROUNDS, STEPS = 5, 6, 600
 _MOVE = """async (handle, [key, steps]) => {
     const root = handle.closest(".wb-bench"), before = Number(root.dataset.moment);
     const frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    const change = () => new Promise(done => {
+        const watcher = new MutationObserver(() => (watcher.disconnect(), done()));
+        watcher.observe(root, {subtree: true, attributes: true});
+    });
     const press = key => handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
     for (let step = 1; step < steps; step++) {
         press(step % 12 < 6 ? "ArrowRight" : "ArrowLeft");
@@ -46,8 +50,9 @@ _MOVE = """async (handle, [key, steps]) => {
             games: whole && fresh.every(({dataset}) => dataset.games === "1000"),
             done: whole && root.dataset.phase === "done",
         };
-        await frame();
-        for (const name in reached) if (reached[name]) times[name] ??= performance.now() - started;
+        const news = Object.keys(reached).filter(name => reached[name] && !times[name]);
+        await (news.length ? frame() : change());
+        for (const name of news) times[name] = performance.now() - started;
     }
     return times;
 }"""

@@ -31,7 +31,8 @@ MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
 _GLIMPSE = 30  # games: enough for a first chart
 _GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
-_DRAW_EVERY = 0.7  # seconds of rest between two rough drawings, which take time from the games
+# Rough drawings take time from the games, so each is followed by a rest: this many seconds, or times its own length.
+_LEAST_REST, _REST_RATIO = 0.7, 6
 
 
 class Bench:
@@ -56,7 +57,7 @@ class Bench:
         self._workers, self._stop = workers, Stop()
         self._lock = threading.Condition()
         self._player, self._painter = Errand(self.changing), Errand(self.changing)
-        self._draw_at, self._drawn = 0.0, 0
+        self._draw_at, self._drawing_since, self._drawn = 0.0, 0.0, 0
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
@@ -223,7 +224,7 @@ class Bench:
             self._draw()
 
     def _draw(self) -> None:
-        self._drawn = self.played
+        self._drawn, self._drawing_since = self.played, time.monotonic()
         self._painter.start(self._paint(self._sound, self.played, self.label))
 
     def _paint(self, trials: dict[str, Trial], games: int, label: str) -> Iterator[Delivery]:
@@ -246,4 +247,5 @@ class Bench:
     def _finish(self, keys: list[str], verdict: list[str], unfinished: dict[str, int]) -> None:
         self.unfinished = unfinished
         self.drawings, self.verdict = {key: self.drawings[key] for key in keys}, verdict
-        self._draw_at = time.monotonic() + _DRAW_EVERY
+        now = time.monotonic()
+        self._draw_at = now + max(_LEAST_REST, _REST_RATIO * (now - self._drawing_since))

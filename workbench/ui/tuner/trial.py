@@ -13,11 +13,16 @@ from workbench.play.run import Run, run_of
 MOST_BYTES = 250_000_000
 
 
+def _size(batch: Batch) -> float:
+    return sum(table.estimated_size() for table in batch.tables.values())
+
+
 class Trial:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.error: Exception | None = None
         self._batches: tuple[Batch, ...] = ()  # replaced whole, so that another thread can read it at any time
+        self._bytes = 0.0
         self._made: tuple[tuple[Batch, ...], Run] | None = None
 
     @property
@@ -25,17 +30,16 @@ class Trial:
         return sum(last.first + last.count for last in self._batches[-1:])
 
     def add(self, batch: Batch) -> None:
-        batches = (*self._batches, batch)
-        if sum(table.estimated_size() for each in batches for table in each.tables.values()) > MOST_BYTES:
+        if self._bytes + _size(batch) > MOST_BYTES:
             raise WorkbenchError(
                 f"These games need more than {MOST_BYTES // 10**6} MB. Play fewer, or open the tuner with events=False."
             )
-        self._batches = batches
+        self._batches, self._bytes = (*self._batches, batch), self._bytes + _size(batch)
 
     def keep(self, games: int) -> None:
         """Forget any batch that reaches past this many games, and any error, which may have come from there."""
         self._batches = tuple(batch for batch in self._batches if batch.first + batch.count <= games)
-        self.error = None
+        self._bytes, self.error = sum(map(_size, self._batches)), None
 
     @property
     def run(self) -> Run:
