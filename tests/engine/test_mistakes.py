@@ -9,6 +9,7 @@ from tests.engine.compiler.programs import HEAD, game_from, module_from
 from workbench.engine.compiler.notices import InterpretedWarning
 
 CHOOSE = "await self.choose(0, Pick(1), Pick(2))\n"
+CARDS = "cards: Zone[int] = zone(3)"
 
 
 def simulate(game, compiled, games=3, **options):
@@ -32,7 +33,14 @@ def simulate(game, compiled, games=3, **options):
         ("self.choose(0, Pick(1))", "", "", r"write `await self.choose\(...\)`"),
         ("pass", "cards: list[int]", "", "a list cannot be a field. Use `Array"),
         ("pass", "cards: Zone[int]", "", "needs its size declared"),
-        ("pass", "cards = pile(3)", "", "needs a type"),
+        ("pass", "cards = pile(3)", "", "needs a type, as in `cards: Zone"),
+        ("pass", "board = grid(3, 3)", "", "needs a type, as in `board: Grid"),
+        ("pass", "pips = bounded(1, 6)", "", "needs a type, as in `pips: int"),
+        ("pass", "players = 4", "", "Write `seats = 4`"),
+        ("pass", "trump: str = None", "", r"declare `str \| None`"),
+        ("pass", "def score(self): return 1", "", r"`def score\(self, seat\)`"),
+        ("self.x = self.goal", "x: int\nclass Params:\n    goal = 3", "", "write `self.params.goal`"),
+        ("self.x = self.num_players", "x: int", "", "The number of players is `self.seats`"),
         ("pass", "cards: Array[int] = pile(3)", "", "needs its size declared, as in array"),
         ("pass", "cards: Zone[int] = hand(3)", "", "has no owner"),
         ("pass", "score: int", "", "that name is taken"),
@@ -74,6 +82,18 @@ def test_refused_as_the_rules_load(turn, fields, outside, said):
         ("await self.choose(0, Pick)", "", "with brackets"),
         ("await self.choose(0, Pick(0.5))", "", "Pick.number"),
         ("self.end(5)", "", "no seat 5"),
+        ("self.end('red team')", "", "the numbers of the winning seats"),
+        ("self.end(self.leaders)", "", "the numbers of the winning seats"),
+        ("await self.choose([Pick(1)])", "", "the number of the seat first"),
+        ("await self.choose_together([Pick(1)])", "", "a function from a seat to its options"),
+        ("self.log('I win')", "", r"Declare `class Won\(Event"),
+        ("self.x = 1", "x = 0", "declare it with a type: `x: int = 0`"),
+        ("self.cards.deal(1, self.cards)", CARDS, "the zone to deal to, then how many"),
+        ("self.cards.append(4); self.cards.give(4, 1)", CARDS, "then the zone it goes to"),
+        ("self.cards = [1]", CARDS, r"cannot be replaced. Use its `clear\(\)`"),
+        ("self.cards.shuffle()", CARDS, "Write `self.shuffle"),
+        ("self.cards.sort()", CARDS, r"`sorted\(...\)` of it"),
+        ("self.cards.apend(1)", CARDS, "Did you mean 'append'"),
         ("self.x = self.roll(0)", "x: int", "among 0 things"),
         ("self.x = fall(1)", "x: int", "RecursionError"),
     ],
@@ -124,6 +144,19 @@ def test_a_score_that_rolls_dice_is_refused():
     match = game_from(CHOOSE, "def score(self, seat):\n    return self.roll()").new(seed=1)
     with pytest.raises(wb.WorkbenchError, match="must not use chance"):
         match.scores  # noqa: B018
+
+
+@pytest.mark.parametrize(("body", "said"), [("pass", "`return` missing"), ("return {'art': 1}", "return a `Score`")])
+def test_a_score_that_is_no_number_is_explained(body, said):
+    match = game_from(CHOOSE, f"def score(self, seat): {body}").new(seed=1)
+    with pytest.raises(wb.WorkbenchError, match=said):
+        match.scores  # noqa: B018
+
+
+def test_a_file_that_awaits_in_a_plain_method_is_told_of_async(tmp_path):
+    (path := tmp_path / "mine.py").write_text("def turn(self):\n    await self.choose(0)\n")
+    with pytest.raises(wb.WorkbenchError, match=r"line 2.*starts with `async def`"):
+        wb.load(path)
 
 
 def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():

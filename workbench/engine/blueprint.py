@@ -52,7 +52,7 @@ class Blueprint:
         self.root = Place("", 0, self.shape, Declaration())
         self.reach = Reach(rules)
         self.fingerprint = self.reach.fingerprint
-        lint(self.reach.functions, self.shape)
+        lint(self.reach.functions, self.shape, self.parameters)
         self.actions = self._records(Action)  # by tag
         self.events = self._records(Event)
         self.score_kind = self._score_kind()
@@ -85,6 +85,9 @@ class Blueprint:
         spans = {name: (int(entry.low or 0), int(entry.high or 0)) for name, entry in whole.items()}
         if PLAYERS not in spans and not isinstance(self.rules.seats, int):
             raise RulesError("`seats` must be a whole number. To let it vary, declare a parameter named `players`.")
+        meant = getattr(self.rules, PLAYERS, None)
+        if PLAYERS not in spans and isinstance(meant, int) and meant not in (0, self.rules.seats):
+            raise RulesError(f"`players = {meant}` does not set the number of players. Write `seats = {meant}`.")
         fewest, most = spans.setdefault(PLAYERS, (self.rules.seats, self.rules.seats))
         if not 1 <= fewest <= most <= MOST_SEATS:
             raise RulesError(f"A game has 1 to {MOST_SEATS} seats. Give `players` a range, as in param(3, 2, 5).")
@@ -133,6 +136,12 @@ def _check_methods(rules: type[Rules]) -> None:
     for name in _KIT_ONLY:
         if getattr(rules, name) is not getattr(Rules, name):
             raise RulesError(f"{rules.__name__}.{name}: that name is taken by the kit. Choose another.")
+    for name in ("score", "evaluate"):
+        if inspect.isfunction(method := inspect.getattr_static(rules, name)):
+            try:
+                inspect.signature(method).bind("self", "seat")
+            except TypeError:
+                raise RulesError(f"{rules.__name__}.{name} answers for one seat: `def {name}(self, seat)`.") from None
     if "__init__" in vars(rules):
         raise RulesError(
             f"{rules.__name__} must not have __init__. Declare fields in the class, and fill them in setup."

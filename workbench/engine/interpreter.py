@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from workbench.engine import header, hiding, watchdog
+from workbench.engine.advice import explained
 from workbench.engine.blueprint import Variant
 from workbench.engine.kinds import RecordKind, record_kind, text_code
 from workbench.engine.sources import quoted_place
@@ -28,6 +29,8 @@ from workbench.rules.records import Action, Event, Score, field_values
 
 T = TypeVar("T")
 _KIT = tuple(str(Path(__file__).parent.parent / folder) for folder in ("engine", "rules"))
+_AN_ACTION = "Declare `class Play(Action)` with a field for it, and offer `Play(...)`"
+_AN_EVENT = 'Declare `class Won(Event, text="seat {player} wins")` with the field `player: int`, and log `Won(seat)`'
 
 
 class Stage(IntEnum):
@@ -167,7 +170,7 @@ class Interpreter:
         raise _Stop
 
     def record(self, event: Event) -> None:
-        kind = _kind_among(event, self.blueprint.events, "log takes an Event")
+        kind = _kind_among(event, self.blueprint.events, "log takes an Event", _AN_EVENT)
         words = kind.encode(event)
         if self.cells[header.RECORDING]:
             if len(self.log) + header.LOG_PREFIX + len(words) > header.MOST_LOG_WORDS:
@@ -180,7 +183,9 @@ class Interpreter:
         for group in groups:
             for option in group if isinstance(group, Iterable) and not isinstance(group, str) else (group,):
                 if option is not None:
-                    kind = _kind_among(option, self.blueprint.actions, "choose takes a seat, then Action objects")
+                    kind = _kind_among(
+                        option, self.blueprint.actions, "choose takes a seat, then Action objects", _AN_ACTION
+                    )
                     words = kind.encode(option)
                     options[kind.tag, *words] = kind.decode(words, 0)
                     if len(options) > header.MOST_OPTIONS:
@@ -191,10 +196,13 @@ class Interpreter:
 
     def _score(self, seat: int) -> tuple[float, tuple[float, ...]]:
         score, kind = self.rules.score(seat), self.blueprint.score_kind
+        if score is None:
+            raise RulesError(f"score({seat}) gave no answer. Is a `return` missing?")
         try:
             checked = kind.decode(kind.encode(score), 0)
         except (TypeError, OverflowError) as error:
-            raise RulesError(f"score({seat}) gave an answer that cannot be used: {error}.") from None
+            advice = " For named parts, return a `Score`." if isinstance(score, dict | tuple | list) else ""
+            raise RulesError(f"score({seat}) gave an answer that cannot be used: {error}.{advice}") from None
         if not isinstance(checked, Score):
             return score if isinstance(score, int) else checked, ()
         return sum(field_values(checked)), field_values(checked)
@@ -249,9 +257,12 @@ class Interpreter:
         except WorkbenchError:
             raise
         except Exception as error:
-            raise _blamed(error, f"{type(error).__name__}: {error}") from error
+            raise _blamed(error, explained(error, _called_by_author(error))) from error
         if changed := [name for name in reach.changed_data() if name not in changed_before]:
-            raise RulesError(f"The rules changed `{changed[0]}`, which carries over between games. Make it a field.")
+            raise RulesError(
+                f"The rules changed `{changed[0]}`, which carries over between games. Make it a field, "
+                "such as an `Array[int] = array(4)` or a `Zone[int] = zone(52)`, or change a copy of it."
+            )
         return result
 
 
@@ -262,17 +273,32 @@ def endless_loop(patience: float) -> str:
     )
 
 
-def _kind_among(value: object, known: dict[int, RecordKind], wanted: str) -> RecordKind:
+def _kind_among(value: object, known: dict[int, RecordKind], wanted: str, example: str) -> RecordKind:
     kind = record_kind(type(value)) if isinstance(value, Action | Event) else None
     if kind is None or kind.tag not in known:
-        advice = f". Write {value.__name__}(), with brackets" if isinstance(value, type) else ""
-        raise TypeError(f"{wanted}, of a class defined outside the rules' methods; got {brief(value)}{advice}")
+        if isinstance(value, type):
+            raise TypeError(f"{wanted}; got the class {value.__name__}. Write {value.__name__}(...), with brackets")
+        if kind is None:
+            raise TypeError(f"{wanted}; got {brief(value)}. {example}")
+        raise TypeError(f"{wanted}, of a class defined outside the rules' methods; got {brief(value)}")
     return known[kind.tag]
+
+
+def _is_authors(frame: types.FrameType) -> bool:
+    return not frame.f_code.co_filename.startswith((*_KIT, "<string>", "<frozen"))
+
+
+def _called_by_author(error: BaseException) -> types.FrameType | None:
+    """The frame of the kit that the author's innermost line was in."""
+    called = None
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        called = None if _is_authors(frame) else called or frame
+    return called
 
 
 def _blamed(error: BaseException, problem: str) -> RulesError:
     """Names the innermost line that the author wrote."""
-    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [(file, line) for file, line in frames if not file.startswith((*_KIT, "<string>", "<frozen"))]
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame.f_code.co_filename, line) for frame, line in frames if _is_authors(frame)]
     where = f" at {quoted_place(*own[-1])}" if own else ""
     return RulesError(f"The rules failed{where}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}")

@@ -71,11 +71,13 @@ class Kind:
         return [word for part in self.parts for word in part.blank()]
 
     def mismatch(self, value: Any) -> TypeError:
+        if value is None:
+            return TypeError(f"got None, but {_a(str(self))} is declared. To allow None, declare `{self} | None`")
         return TypeError(f"{brief(value)} is {_a(type(value).__name__)}, but {_a(str(self))} is declared")
 
 
 def _a(name: str) -> str:
-    return "None" if name == "NoneType" else f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
 
 
 @dataclass(frozen=True)

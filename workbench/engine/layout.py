@@ -171,8 +171,7 @@ class Planner:
                 "for a fixed number of items, or `Zone[int] = zone(10)` for a number that changes."
             )
         if declaration.maker:
-            wanted = next(kind for kind, (makers, _) in reversed(_MAKERS.items()) if declaration.maker in makers)
-            name = "Grid" if wanted is CellSet else wanted.__name__
+            name = _made_by(declaration.maker)
             raise RulesError(f"{where}: {declaration.maker}(...) needs the annotation {name}[...].")
         if isinstance(cls, type) and issubclass(cls, Struct):
             fields: dict[str, Field] = {}
@@ -225,6 +224,12 @@ def _check_size(where: str, cells: int) -> None:
         raise RulesError(f"{where} needs {cells:,} numbers, and a state holds at most {MOST_CELLS:,}. Shrink it.")
 
 
+def _made_by(maker: str) -> str:
+    """The name of the usual container for a function such as `pile`."""
+    usual = next(kind for kind, (makers, _) in reversed(_MAKERS.items()) if maker in makers)
+    return "Grid" if usual is CellSet else usual.__name__
+
+
 def _declared(cls: type) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
@@ -232,7 +237,8 @@ def _declared(cls: type) -> dict[str, Any]:
             hints = annotations_of(base)
             for name, value in vars(base).items():
                 if isinstance(value, Declaration) and name not in hints and name not in found:
-                    raise RulesError(f"{base.__name__}.{name} needs a type, as in `{name}: Array[int] = ...`.")
+                    fitting = f"{_made_by(value.maker)}[int]" if value.maker else "int"
+                    raise RulesError(f"{base.__name__}.{name} needs a type, as in `{name}: {fitting} = ...`.")
             found |= {
                 name: hint for name, hint in hints.items() if typing.ClassVar not in (hint, typing.get_origin(hint))
             }

@@ -9,7 +9,8 @@ from typing import Any
 from workbench.engine.kinds import INT, Kind
 from workbench.engine.layout import Field, Shape
 from workbench.errors import suggest
-from workbench.rules.components import Component
+from workbench.rules.components import Component, Struct
+from workbench.rules.zones import Secret, Zone
 
 
 def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0) -> Any:
@@ -34,7 +35,15 @@ def _store(window: Component, offset: int, kind: Kind, value: Any, what: str) ->
 
 
 def _refuse_replacing(what: str, shape: Shape) -> TypeError:
-    return TypeError(f"{what} is a {shape} and cannot be replaced. Change what it holds (a struct has copy_from)")
+    if issubclass(shape.cls, Secret):
+        instead = "Set its `value`"
+    elif issubclass(shape.cls, Zone):
+        instead = "Use its `clear()` and `extend(cards)`"
+    elif issubclass(shape.cls, Struct):
+        instead = "Set its fields, or use its `reset()` or `copy_from(other)`"
+    else:
+        instead = "Change its items one by one"
+    return TypeError(f"{what} cannot be replaced. {instead}")
 
 
 def _field_property(entry: Field) -> property:
@@ -76,6 +85,9 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:
     described = getattr(type(self), name, None)
+    if isinstance(described, int | float | str):
+        declared = f"{name}: {type(described).__name__} = {described!r}"
+        raise AttributeError(f"{name} is a constant. To change it during play, declare it with a type: `{declared}`")
     if not isinstance(described, property):
         known = [field for field in self._shape.fields if not field.startswith("_")]
         advice = f"{suggest(name, known)} A new field is declared in the class, as in `{name}: int`"

@@ -86,7 +86,8 @@ def _rules_in_file(path: Path) -> type[Rules]:
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f", line {lines[-1]}" if lines else ""
-        raise RulesError(f"{path.name}{where}: {type(error).__name__}: {error}") from error
+        advice = ". A method that contains `await` starts with `async def`." if "'await' outside" in str(error) else ""
+        raise RulesError(f"{path.name}{where}: {type(error).__name__}: {error}{advice}") from error
     found = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Rules)]
     own = [cls for cls in dict.fromkeys(found) if cls.__module__ == module.__name__]
     leaves = [cls for cls in own if not any(other is not cls and issubclass(other, cls) for other in own)]
