@@ -4,6 +4,7 @@ Random bots, each run in a new process. Memory is that process's peak, Python an
 """
 
 import tempfile
+import time
 from pathlib import Path
 
 import workbench as wb
@@ -46,10 +47,19 @@ def rows():
             "… memory, with `summary()`", f"{figure(large[1])} MB", f"{tenth}, {figure(small[1])} MB", target=limit
         )
         yield Row("… and with `games` and `players` built", f"{figure(large[2])} MB", f"{tenth}, {figure(small[2])} MB")
+    yield from billion("harmonious-dice")
+
+
+def billion(name, games=2000):
+    """By calculation, from a small run of greedy bots into a folder."""
+    game = wb.load(name)
+    wb.simulate(game, 1)
     for events in (False, True):
         with tempfile.TemporaryDirectory() as folder:
-            run = wb.simulate(
-                wb.load("harmonious-dice"), 20_000, "random", 0, events=events, out=folder, progress=False
-            )
-            size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / len(run)
-        yield Row(f"Harmonious Dice on disk{', with events' * events}", f"{figure(size)} bytes a game")
+            started = time.process_time()
+            wb.simulate(game, games, seed=0, events=events, out=folder, progress=False)
+            whole = time.process_time() - started
+            size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / games
+        what = f"A billion greedy games of {game.title}{', with events' * events}, calculated"
+        each = f"{figure(1000 * whole / games)} ms and {figure(size)} bytes a game"
+        yield Row(what, f"{figure(1e9 * whole / games / 3600)} core-hours, {figure(size)} GB", each)
