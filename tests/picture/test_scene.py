@@ -141,6 +141,11 @@ def test_annotating_leaves_the_scene_alone():
     assert scene == everything()
 
 
+def test_the_last_move_passes_under_dice_and_a_note_over_them():
+    order = [(type(piece).__name__, getattr(piece, "meaning", "")) for piece in everything().stack()]
+    assert order[:3] == [("Grid", ""), ("Pointer", "last"), ("Die", "")] and order[-1] == ("Pointer", "note")
+
+
 def test_saving(tmp_path):
     scene = everything("조화로운 주사위")
     assert "조화로운 주사위" in scene.save(tmp_path / "a.svg").read_text(encoding="utf-8")

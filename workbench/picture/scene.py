@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import write_whole
 from workbench.picture import svg
+from workbench.picture.counters import Die
 from workbench.picture.marks import Mark, Pointer
 from workbench.picture.piece import Piece, coordinate, number
 from workbench.picture.shapes import Area, Point, Shape
@@ -117,10 +118,17 @@ class Scene:
             pass
         raise WorkbenchError(f"A place is a spot's name or a pair of numbers (x, y), not {brief(place)}.")
 
+    def stack(self) -> list[Piece]:
+        """Everything, from the bottom up. The last move's arrow passes under dice, where it would hide pips."""
+        dice = next((index for index, piece in enumerate(self.pieces) if isinstance(piece, Die)), len(self.pieces))
+        under = [mark for mark in self.marks if isinstance(mark, Pointer) and mark.meaning == "last"]
+        over = [mark for mark in self.marks if not isinstance(mark, Pointer) or mark.meaning != "last"]
+        return [*self.pieces[:dice], *under, *self.pieces[dice:], *over]
+
     def layers(self) -> Iterator[tuple[Shape, ...]]:
         """The shapes of each piece, from the bottom up."""
         room = MOST_SHAPES
-        for piece in (*self.pieces, *self.marks):
+        for piece in self.stack():
             shapes = tuple(islice(piece.shapes(), room + 1))
             if (room := room - len(shapes)) < 0:
                 raise WorkbenchError(f"This picture is too detailed to draw: it has over {MOST_SHAPES:,} shapes.")

@@ -29,7 +29,7 @@ class Stencils:
         return [self._placed.get(piece) or self._place(piece) for piece in pieces]
 
     def uses(self, scene: Scene) -> Markup:
-        places = map(str.split, self.placements((*scene.pieces, *scene.marks)))
+        places = map(str.split, self.placements(scene.stack()))
         return Markup().join(Markup('<use href="#s{}" x="{}" y="{}"/>').format(*place) for place in places)
 
     def definitions(self) -> Markup:

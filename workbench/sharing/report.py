@@ -56,7 +56,7 @@ def _film(replay: Replay, stencils: Stencils) -> dict[str, Any]:
     return {
         "first": replay.first,
         "size": [max(scene.width for scene in replay.scenes), max(scene.height for scene in replay.scenes)],
-        "pieces": as_changes(stencils.placements((*scene.pieces, *scene.marks)) for scene in replay.scenes),
+        "pieces": as_changes(stencils.placements(scene.stack()) for scene in replay.scenes),
         "descriptions": as_changes(scene.description.split(" ") for scene in replay.scenes),
         "scores": as_changes([text for it in step["scores"] for text in score_text(it)] for step in replay.steps),
         "turns": [step["turn"] for step in replay.steps],

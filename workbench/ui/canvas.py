@@ -34,7 +34,7 @@ class Board:
     def draw(self, scene: Scene, theme: str, pixels: int) -> None:
         """Draw `scene` across as many pixels as the screen gives it, which keeps it sharp at any zoom."""
         known = {layer.piece: layer for layer in self._layers}
-        layers = [known.get(piece) or Layer.of(piece) for piece in (*scene.pieces, *scene.marks)]
+        layers = [known.get(piece) or Layer.of(piece) for piece in scene.stack()]
         frame = (scene.width, scene.height, theme, pixels)
         changed = patches(self._layers, layers) if frame == self._frame else None
         if changed == []:
