@@ -8,7 +8,7 @@ import polars as pl
 
 from workbench.analysis.evidence import Evidence
 from workbench.analysis.findings import FIGURE, Ever, Finding, Never, Worry
-from workbench.estimates.measures import Measure, estimate
+from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.standard import part_points
 from workbench.estimates.summary import best_game
 from workbench.estimates.wording import figure
@@ -25,23 +25,25 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
         sentence = f"The game is beaten {FIGURE} of the time."
         yield Finding("fairness", won, sentence, None, evidence.examples.get("seat 0 wins"))
         return
-    seats = [evidence.summary["win", f"seat {seat}"] for seat in evidence.frames.seats]
-    even = sum(seat.value or 0 for seat in seats) / len(seats)  # under 1/seats if the game can beat everyone
-    for seat in seats:
-        ahead = (seat.value or 0) > even
+    sides = _sides(evidence)
+    even = sum(won.value or 0 for won in sides.values()) / len(sides)  # less if the game can beat everyone
+    for seats, won in sides.items():
+        ahead, side = (won.value or 0) > even, "seat" if len(seats) == 1 else "team"
         advice = (
-            "That seat has an edge: try a handicap for it, or let the start pass round."
+            f"That {side} has an edge: try a handicap for it, or let the start pass round."
             if ahead
-            else "That seat starts behind: try giving it something extra."
+            else f"That {side} starts behind: try giving it something extra."
         )
+        name = won.subject.capitalize() if len(seats) == 1 else f"The team of {won.subject}"
         yield Finding(
             "fairness",
-            seat,
-            f"{seat.subject.capitalize()} wins {FIGURE} of games, where {figure(even, share=True)} would be even.",
+            won,
+            f"{name} wins {FIGURE} of games, where {figure(even, share=True)} would be even.",
             Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
-            evidence.examples.get(f"{seat.subject} wins") if ahead else None,
+            evidence.examples.get(f"seat {seats[0]} wins") if ahead else None,
         )
-    shared = evidence.frames.finished_players.filter(pl.col("win").is_between(0, 1, closed="none"))
+    winners = evidence.frames.finished_players.filter(pl.col("win") > 0, evidence.frames.once_a_team())
+    shared = winners.filter(pl.len().over("game") > 1)
     yield Finding(
         "fairness",
         evidence.summary["tie", "game"],
@@ -49,6 +51,20 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
         Worry("Unless the players are meant to win together, add a tie-break.", 0.5, high=_MOST_TIES),
         best_game(shared, pl.col("win")),
     )
+
+
+def _sides(evidence: Evidence) -> dict[tuple[int, ...], Estimate]:
+    """The win share of each team, and of each seat that plays alone."""
+    sides: dict[tuple[int, ...], Estimate] = {}
+    teams = {seat: team for team in (evidence.first or evidence).frames.teams for seat in team.seats}
+    for seat in evidence.frames.seats:
+        if (team := teams.get(seat)) is None:
+            sides[seat,] = evidence.summary["win", f"seat {seat}"]
+        elif team.seats not in sides:
+            rows = evidence.frames.finished_players.filter(pl.col("seat").is_in(team.seats))
+            table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"))
+            (sides[team.seats],) = estimate([Measure("win", str(team), table, pl.col("win"), share=True)])
+    return sides
 
 
 def length(evidence: Evidence) -> Iterator[Finding]:
@@ -91,7 +107,11 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
     )
 
     games = evidence.frames.finished_games.select("game", "turns")
-    standings = evidence.standings.join(games, on="game")
+    standings = evidence.standings.filter(evidence.frames.once_a_team(scoring=True)).join(games, on="game")
+    partners = {seat: team.seats[0] for team in evidence.frames.teams for seat in team.seats}
+    wins = evidence.frames.finished_players.select(
+        "game", "seat", pl.sum("win").over("game", pl.col("seat").replace(partners))
+    )
     leaders = (
         standings.filter(pl.col("score") == pl.col("score").max().over("game", "turn"))
         .filter(pl.len().over("game", "turn") == 1)  # a level score is nobody's lead
@@ -101,11 +121,7 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
     )
     changes = leaders.group_by("game").agg(changes=(pl.col("seat") != pl.col("seat").shift()).sum())
     changes = standings.select("game").unique().join(changes, on="game", how="left").fill_null(0).sort("game")
-    halfway = (
-        leaders.filter(pl.col("turn") == pl.col("turns") // 2)
-        .join(evidence.frames.finished_players.select("game", "seat", "win"), on=["game", "seat"])
-        .sort("game")
-    )
+    halfway = leaders.filter(pl.col("turn") == pl.col("turns") // 2).join(wins, on=["game", "seat"]).sort("game")
     swings, holds_on = estimate(
         [
             Measure("lead_changes", "game", changes, pl.col("changes")),

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from workbench.errors import WorkbenchError
+from workbench.estimates.teams import Team, teams_of
 
 Frame = pl.DataFrame | pl.LazyFrame
 
@@ -65,6 +66,15 @@ class Frames:
     @cached_property
     def seats(self) -> list[int]:
         return distinct(self.players, pl.col("seat"))
+
+    @cached_property
+    def teams(self) -> list[Team]:
+        return teams_of(self.finished_players, len(self.seats))
+
+    def once_a_team(self, *, scoring: bool = False) -> pl.Expr:
+        """Leaves out all but a team's first seat. For `scoring`, partners with scores of their own all stay."""
+        partners = [seat for team in self.teams if team.shares_score or not scoring for seat in team.seats[1:]]
+        return ~pl.col("seat").is_in(partners)
 
     @cached_property
     def bots(self) -> list[str]:

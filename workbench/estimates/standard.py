@@ -22,8 +22,11 @@ METRICS = (
     "unfinished",
 )
 
-MARGIN = pl.col("score").max() - pl.col("score").top_k(2).min()
-"""Over a game's players: the best score less the next."""
+
+def margin(frames: Frames) -> pl.Expr:
+    """Over a game's players: the best score less the next, with a team's shared score counted once."""
+    scores = pl.col("score").filter(frames.once_a_team(scoring=True)) if frames.teams else pl.col("score")
+    return scores.max() - scores.top_k(2).min()
 
 
 def standard_measures(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
@@ -77,7 +80,7 @@ def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
     if len(frames.seats) > 1:
         # Apart from the plain sums above, which polars can then stream in half the memory.
         results = frames.finished_players.group_by("game", maintain_order=True).agg(
-            margin=MARGIN, tie=(pl.col("win") > 0).sum() > 1
+            margin=margin(frames), tie=((pl.col("win") > 0) & frames.once_a_team()).sum() > 1
         )
         measures.append(Measure("margin", "game", results, pl.col("margin")))
         measures.append(Measure("tie", "game", results, pl.col("tie"), share=True))

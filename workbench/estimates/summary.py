@@ -9,7 +9,7 @@ import polars as pl
 from workbench.estimates.custom import Metrics, custom_measures
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Estimate, Measure, estimate, estimate_differences, to_frame
-from workbench.estimates.standard import MARGIN, part_points, standard_measures
+from workbench.estimates.standard import margin, part_points, standard_measures
 
 
 def all_measures(frames: Frames, metrics: Metrics | None = None, beside: Sequence[Frames] = ()) -> list[Measure]:
@@ -38,7 +38,7 @@ def examples(frames: Frames) -> dict[str, int]:
     games, players = frames.finished_games, frames.finished_players
     picks = {"longest": (games, pl.col("turns")), "shortest": (games, -pl.col("turns").cast(pl.Int64))}
     if len(frames.seats) > 1:
-        margins = players.group_by("game").agg(margin=MARGIN.cast(pl.Float64)).collect().lazy()
+        margins = players.group_by("game").agg(margin=margin(frames).cast(pl.Float64)).collect().lazy()
         picks |= {"closest": (margins, -pl.col("margin")), "most one-sided": (margins, pl.col("margin"))}
     picks["highest score"] = players, pl.col("score")
     picks["lowest score"] = players, -pl.col("score").cast(pl.Float64)
