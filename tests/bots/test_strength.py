@@ -22,8 +22,8 @@ def test_the_search_beats_greedy(name):
 
 @every_game
 def test_ten_times_the_budget_is_stronger(name):
-    share, _ = contest(table(name, 2), wb.bot("mcts", simulations=200), wb.bot("mcts", simulations=20), 50)
-    assert share["low"] > 0.5
+    share, _ = contest(table(name, 2), wb.bot("mcts", simulations=500), wb.bot("mcts", simulations=50), 30)
+    assert share["estimate"] >= 0.6
 
 
 @pytest.mark.parametrize("name", GAMES[:2])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -40,24 +40,30 @@ def _dtype(kinds: set[Kind]) -> pl.DataType:
     return pl.Int64() if kinds == {INT} else pl.Float64() if kinds <= {INT, FLOAT} else pl.String()
 
 
-def describe_records(blueprint: Blueprint, records: Sequence[Any]) -> pl.DataFrame:
-    """A row for each action or event."""
+def record_row(blueprint: Blueprint, record: Any) -> tuple[object, ...]:
+    """An action or event, under the columns of `record_schema`."""
     schema = record_schema(blueprint)
-    columns: dict[str, list[object]] = {name: [None] * len(records) for name in schema}
-    for row, record in enumerate(records):
-        if isinstance(record, Action):
-            columns["event"][row], columns["action"][row] = DECISION, str(record)
-            columns["action_kind"][row] = _kind_of_action(type(record))
-        elif isinstance(record, Event):
-            columns["event"][row] = record._name
-            for field in record._names:
-                name, value = _column(field), getattr(record, field)
-                if field != "player" and value is not None:
-                    columns[name][row] = show(value) if schema[name] == pl.String else value
-    return pl.DataFrame(columns, schema, strict=False)
+    row: dict[str, object] = dict.fromkeys(schema)
+    if isinstance(record, Action):
+        row.update(event=DECISION, action=str(record), action_kind=kind_of_action(type(record)))
+    else:
+        row["event"] = record._name
+        for field in record._names:
+            name, value = _column(field), getattr(record, field)
+            if field != "player" and value is not None:
+                row[name] = show(value) if isinstance(schema[name], pl.String) else value
+    return tuple(row.values())
 
 
-_kind_of_action: Callable[[type[Action]], str] = functools.lru_cache(maxsize=256)(kind_of_action)
+@functools.lru_cache(maxsize=100_000)
+def stored_row(blueprint: Blueprint, is_action: int, tag: int, *words: int) -> tuple[object, ...]:
+    """Of a record as the loop stores it. Wording one costs far more than playing it, so later runs reuse the row."""
+    return record_row(blueprint, (blueprint.actions if is_action else blueprint.events)[tag].decode(words, 0))
+
+
+def records_frame(blueprint: Blueprint, rows: Sequence[tuple[object, ...]]) -> pl.DataFrame:
+    schema = record_schema(blueprint)
+    return pl.DataFrame({name: [row[at] for row in rows] for at, name in enumerate(schema)}, schema, strict=False)
 
 
 def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:
@@ -79,4 +85,4 @@ def match_events(blueprint: Blueprint, steps: Sequence[Step]) -> pl.DataFrame:
             rows.append((0, number, happening.turn, happening.player, 0, len(records)))
             records.append(happening.event)
     compact = pl.LazyFrame(rows, dict.fromkeys((*_NUMBERS, "options", "record"), pl.Int64), orient="row")
-    return widened(compact, describe_records(blueprint, records)).collect()
+    return widened(compact, records_frame(blueprint, [record_row(blueprint, record) for record in records])).collect()

@@ -24,7 +24,7 @@ from workbench.play.game import Game
 from workbench.play.machine_code import KERNELS
 from workbench.play.match import Match
 from workbench.play.plan import Plan
-from workbench.play.traces import describe_records
+from workbench.play.traces import records_frame, stored_row
 from workbench.rules.chance import mix
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Worker:
         blueprint = plan.variant.blueprint
         self._thinker = Thinker(plan.variant, [player._settings(blueprint) for player in plan.bots], native, halt)
         self._scores = score_schema(blueprint)
-        self._records, self._described = describe_records(blueprint, []), 0
+        self._records, self._described = records_frame(blueprint, []), 0
         self._match: Match | None = None  # follows the game under way, for bots that are functions
         state = words(loop.STATE)
         state[loop.FIRST_SEED], state[loop.BOT_SEED] = plan.first_seed, mix(plan.bot_seed)
@@ -172,12 +172,11 @@ class Worker:
     def _describe_new_records(self) -> pl.DataFrame:
         blueprint, records, found = self._plan.variant.blueprint, self._ledger.records, []
         while self._described < self._ledger.state[loop.RECORDS_USED]:
-            length, _, is_action, tag = records[self._described : self._described + loop.RECORD_PREFIX + 1]
-            kind = (blueprint.actions if is_action else blueprint.events)[tag]
-            found.append(kind.decode(records, self._described + loop.RECORD_PREFIX + 1))
+            length = records[self._described]
+            found.append(stored_row(blueprint, *records[self._described + 2 : self._described + length]))
             self._described += length
         if found:
-            self._records = pl.concat([self._records, describe_records(blueprint, found)], rechunk=True)
+            self._records = pl.concat([self._records, records_frame(blueprint, found)], rechunk=True)
         return self._records
 
 
