@@ -22,7 +22,7 @@ def name_of(page):
 
 
 @pytest.mark.filterwarnings("error::workbench.engine.compiler.notices.InterpretedWarning")
-@pytest.mark.parametrize("page", filter(examples_in, PAGES), ids=name_of)
+@pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=name_of)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     module = types.ModuleType("example")

@@ -159,6 +159,12 @@ def test_a_file_that_awaits_in_a_plain_method_is_told_of_async(tmp_path):
         wb.load(path)
 
 
+def test_loading_an_instance_asks_for_the_class():
+    rules = module_from(f"{HEAD}\nclass Mine(Rules): ...").Mine
+    with pytest.raises(wb.WorkbenchError, match=r"no brackets: wb.load\(Mine\)"):
+        wb.load(rules())
+
+
 def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():
     game = game_from("for n in range(1000):\n    self.log(Said(n))\n" + CHOOSE)
     slow, fast = (simulate(game, compiled).events for compiled in (False, True))

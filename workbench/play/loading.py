@@ -41,6 +41,8 @@ def id_of(rules: type[Rules]) -> str | None:
 def find_rules(source: object) -> type[Rules]:
     if isinstance(source, type) and issubclass(source, Rules):
         return source
+    if isinstance(source, Rules):
+        raise WorkbenchError(f"Give the class itself, with no brackets: wb.load({type(source).__name__}).")
     if isinstance(source, os.PathLike) or (isinstance(source, str) and source.lower().endswith(".py")):
         return _rules_in_file(Path(source).expanduser())
     if not isinstance(source, str):
