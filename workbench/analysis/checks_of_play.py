@@ -93,7 +93,7 @@ def length(evidence: Evidence) -> Iterator[Finding]:
         evidence.examples["longest"],
     )
     yield Finding("length", summary["decisions", "game"], f"A game asks for {FIGURE} decisions, all players together.")
-    for ending in filter(None, frames.endings):
+    for ending in frames.endings:
         example = best_game(frames.finished_games, pl.col("ending").cast(pl.String) == ending)
         yield Finding("length", summary["ending", ending], f"{FIGURE} of games end by “{ending}”.", None, example)
 

@@ -82,8 +82,8 @@ class Frames:
 
     @cached_property
     def endings(self) -> list[str]:
-        """The ways in which the finished games ended."""
-        return distinct(self.finished_games, pl.col("ending").cast(pl.String))
+        """The reasons that the rules gave for ending games."""
+        return list(filter(None, distinct(self.finished_games, pl.col("ending").cast(pl.String))))
 
     def shared_with(self, other: Frames) -> Frames:
         """Only the games whose numbers `other` has too."""
