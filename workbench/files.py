@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Reads a file up to a limit, and writes one whole or not at all."""
 
 from __future__ import annotations
 
@@ -23,6 +23,19 @@ def checked_path(path: object, *suffixes: str) -> Path:
     if suffixes and file.suffix.lower() not in suffixes:
         raise WorkbenchError(f"Cannot write {file}: give a name that ends in {' or '.join(suffixes)}.")
     return file
+
+
+def read_at_most(path: Path, most_bytes: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise OSError("it is not a file")
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except (OSError, ValueError) as error:
+        raise WorkbenchError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > most_bytes:
+        raise WorkbenchError(f"{path.name} is too large: the limit is {most_bytes:,} bytes.")
+    return data
 
 
 @contextlib.contextmanager

@@ -17,6 +17,7 @@ from typing import Any
 
 from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
+from workbench.files import read_at_most
 from workbench.rules import Rules
 
 MOST_BYTES = 5_000_000
@@ -58,13 +59,7 @@ def find_rules(source: object) -> type[Rules]:
 
 
 def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise WorkbenchError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
-    if len(data) > MOST_BYTES:
-        raise WorkbenchError(f"{path} is too large: the limit is {MOST_BYTES:,} bytes.")
+    data = read_at_most(path, MOST_BYTES)
     for encoding in (json.detect_encoding(data), "cp949", "cp1252"):
         try:
             return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")

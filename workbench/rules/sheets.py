@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.errors import WorkbenchError, brief, listing
+from workbench.files import read_at_most
 
 MOST_BYTES = 5_000_000
 MOST_LINES = 50_000
@@ -64,15 +65,7 @@ def folded(text: str) -> str:
 
 def read_sheet(path: Path, headings: Headings, tab: str) -> Sheet:
     """`tab` is the worksheet to prefer, where a workbook has several with these headings."""
-    try:
-        if path.exists() and not path.is_file():
-            raise OSError("it is not a file")
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise WorkbenchError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
-    if len(data) > MOST_BYTES:
-        raise WorkbenchError(f"{path.name} is too large: the limit is {MOST_BYTES:,} bytes.")
+    data = read_at_most(path, MOST_BYTES)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _from_workbook(path.name, data, headings, tab)
     return _from_text(path.name, _decoded(path.name, data), headings)
