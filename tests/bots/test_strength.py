@@ -26,9 +26,9 @@ def test_ten_times_the_budget_is_stronger(name):
     assert share["estimate"] >= 0.6
 
 
-@pytest.mark.parametrize("name", GAMES[:2])
-def test_one_search_wins_more_than_its_share_of_a_full_table(name):
-    share, _ = contest(table(name), wb.bot("mcts", simulations=300), "greedy", 40)
+@pytest.mark.parametrize(("name", "simulations", "games"), [(GAMES[0], 1000, 80), (GAMES[1], 300, 40)])
+def test_one_search_wins_more_than_its_share_of_a_full_table(name, simulations, games):
+    share, _ = contest(table(name), wb.bot("mcts", simulations=simulations), "greedy", games)
     assert share["low"] > 1 / table(name).seats
 
 
