@@ -2,7 +2,7 @@
 
 The baseline is the tests' plain Python version of the rules, which scores hands with the game's own scorer, run as
 plain Python. Games have four random players and go through `wb.simulate` on one thread. Hands are dealt at random
-from the full deck.
+from the full deck, and their compiled times include two calls from Python.
 """
 
 import random
@@ -53,9 +53,12 @@ def hands(game, size, count):
         table = {"dice": [], "hands": [hand, [], [], []], "face_up": [None] * 3, "piles": [[]] * 3, "player": 0}
         machine.begin(game.new(position=table)._checkpoint)
 
+    scratch = compiled(game._variant).machine()
+
     def fast():
         for machine in machines * 20:
-            machine.do(abi.SCORE, 0)
+            scratch.do(abi.COPY, machine.address)  # a state remembers its scores, so each try starts from a fresh copy
+            scratch.do(abi.SCORE, 0)
         return 20 * count
 
     def slow():
