@@ -50,7 +50,7 @@ def _draw_ring(scene: Scene, sight: Sight) -> None:
         here = [seat for seat, pawn in enumerate(sight.view["pawns"]) if pawn == place]
         for number, seat in enumerate(here):
             in_line = min(3, len(here) - number // 3 * 3)
-            beside = (number % 3 - (in_line - 1) / 2) * 0.33
+            beside = (number % 3 - (in_line - 1) / 2) * (0.48 if in_line == 2 else 0.36)
             scene.add(Pawn(*ring.at(place + beside, inward=55 + number // 3 * 25), NAMES[seat], size=28))
 
 
