@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from workbench.analysis.sensitivities import sensitivity
     from workbench.analysis.sweeping import sweep
     from workbench.play.bot import Bot, bot
-    from workbench.play.collecting import collect
     from workbench.play.check import check
+    from workbench.play.collecting import collect
     from workbench.play.game import Game, load
     from workbench.play.match import Match
     from workbench.play.run import Run
