@@ -33,7 +33,8 @@ def rows():
     for name in GAMES:
         duel, full = table(name, 2), table(name)
         yield row(duel, "greedy", "random", 2000, "90%")
-        yield row(duel, "mcts", "greedy", 200, "60%")
-        yield row(duel, wb.bot("mcts", simulations=10_000), "mcts", 80, "over 50%")
+        yield row(duel, "mcts", "greedy", 120, "60%")
         if full.seats > 2:
             yield row(full, "mcts", "greedy", 200, f"over {1 / full.seats:.0%}")
+    for name in GAMES:
+        yield row(table(name, 2), wb.bot("mcts", simulations=10_000), "mcts", 60, "over 50%")

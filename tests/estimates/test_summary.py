@@ -6,7 +6,9 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+import workbench as wb
 from tests.estimates.made_up import card_game, frames_of, row
+from tests.sample_games import Market
 from workbench.estimates.frames import Frames
 from workbench.estimates.summary import differences, examples, summarise
 from workbench.estimates.wording import figure
@@ -140,3 +142,12 @@ def test_a_summary_loads_neither_scipy_nor_altair():
         "summarise(card_game(100)); print({'scipy', 'altair'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_many_games_give_the_same_summary_a_slice_at_a_time(monkeypatch):
+    run = wb.simulate(wb.load(Market), 300, "random", seed=0, events=False, max_decisions=25)
+    whole = run.summary()
+    monkeypatch.setattr("workbench.estimates.frames.MANY_GAMES", 40)
+    monkeypatch.setattr("workbench.estimates.measures._MOST_CELLS", 700)
+    assert 0 < run.frames.unfinished < 300
+    assert_frame_equal(wb.simulate(run.game, **run._recipe).summary(), whole)

@@ -13,6 +13,7 @@ from workbench.estimates.teams import Team, teams_of
 Frame = pl.DataFrame | pl.LazyFrame
 
 PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
+MANY_GAMES = 100_000
 
 
 class EventsNotRecorded(WorkbenchError):
@@ -52,6 +53,19 @@ class Frames:
     @cached_property
     def finished_players(self) -> pl.LazyFrame:
         return self.players.lazy().filter(pl.col("win").is_not_null())
+
+    def per_game(self, *sums: pl.Expr, **named: pl.Expr) -> pl.LazyFrame:
+        """Aggregates of each finished game's players. Many games are done a slice at a time, to spare memory."""
+        game = pl.col("game")
+        if self.count <= MANY_GAMES:
+            return self.finished_players.group_by(game, maintain_order=True).agg(*sums, **named)
+        starts = self.games.lazy().select(game.sort().gather_every(MANY_GAMES // 2)).collect()["game"].to_list()
+        slices = []
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            players = self.finished_players.filter(game >= start, True if end is None else game < end)
+            table = players.group_by(game, maintain_order=True).agg(*sums, **named).collect()
+            slices.append(pl.DataFrame(map(_narrowed, table)))
+        return pl.concat(slices, how="vertical_relaxed", rechunk=False).lazy()
 
     @cached_property
     def has_scores(self) -> bool:
@@ -94,6 +108,14 @@ class Frames:
             return kept.collect() if isinstance(frame, pl.DataFrame) else kept
 
         return Frames(keep(self.games), keep(self.players), keep(self.events) if self.has_events else None)
+
+
+def _narrowed(column: pl.Series) -> pl.Series:
+    """Small whole numbers take a quarter of the room. Cast them before doing sums."""
+    if column.dtype != pl.Float64:
+        return column
+    small = column.cast(pl.Int16, strict=False)
+    return small if small.cast(pl.Float64).equals(column) else column
 
 
 def distinct(frame: Frame, column: pl.Expr) -> list[Any]:

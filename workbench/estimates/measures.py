@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -12,6 +12,8 @@ from workbench.estimates.intervals import Sample
 
 Key = tuple[str, str]
 """A metric and its subject."""
+
+_MOST_CELLS = 1_000_000  # games times measures, in one pass
 
 ESTIMATES = pl.Schema(
     {"metric": pl.String, "subject": pl.String, "estimate": pl.Float64, "low": pl.Float64, "high": pl.Float64}
@@ -84,8 +86,7 @@ def to_frame(estimates: Iterable[Estimate]) -> pl.DataFrame:
 def estimate(measures: Sequence[Measure]) -> list[Estimate]:
     """Work out each measure."""
     samples: dict[Measure, Sample | None] = {}
-    for table in _tables(measures):
-        group = [measure for measure in measures if measure.table is table]
+    for table, group in _passes(measures):
         row = (
             table.select(column for i, measure in enumerate(group) for column in measure.columns(f"{i}"))
             .select(column for i in range(len(group)) for column in _moments(f"{i}", [f"{i}"]))
@@ -132,8 +133,17 @@ def estimate_differences(before: Sequence[Measure], after: Sequence[Measure]) ->
     return [Estimate(a.metric, a.subject, a.share and b.share, samples[a]) for a, b in pairs]
 
 
-def _tables(measures: Sequence[Measure]) -> Iterable[pl.LazyFrame]:
-    return {id(measure.table): measure.table for measure in measures}.values()
+def _passes(measures: Sequence[Measure]) -> Iterator[tuple[pl.LazyFrame, list[Measure]]]:
+    """Each table with its measures, as many at a time as memory allows."""
+    for table in {id(measure.table): measure.table for measure in measures}.values():
+        group = [measure for measure in measures if measure.table is table]
+        if len(group) <= 2:
+            yield table, group
+            continue
+        whole = table.collect()
+        size = max(1, _MOST_CELLS // max(1, whole.height))
+        for start in range(0, len(group), size):
+            yield whole.lazy(), group[start : start + size]
 
 
 def _moments(name: str, sides: list[str]) -> list[pl.Expr]:

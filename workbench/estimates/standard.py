@@ -66,22 +66,19 @@ def by_bot(frames: Frames) -> list[Measure]:
 def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
     """What takes all of a game's players to work out."""
     points = [part_points(frames, part) for part in parts]
-    table = frames.finished_players.group_by("game", maintain_order=True).agg(
+    table = frames.per_game(
         *(each.sum().alias(f"points {i}") for i, each in enumerate(points)),
         *(each.abs().sum().alias(f"size {i}") for i, each in enumerate(points)),
         seats=pl.len(),
     )
     measures = [Measure("points", part, table, pl.col(f"points {i}"), pl.col("seats")) for i, part in enumerate(parts)]
     if len(parts) > 1:
-        total = pl.sum_horizontal(f"size {i}" for i in range(len(parts)))
+        total = pl.sum_horizontal(pl.col(f"size {i}").cast(pl.Float64) for i in range(len(parts)))
         measures += [
             Measure("point_share", part, table, pl.col(f"size {i}"), total, share=True) for i, part in enumerate(parts)
         ]
     if len(frames.seats) > 1:
-        # Apart from the plain sums above, which polars can then stream in half the memory.
-        results = frames.finished_players.group_by("game", maintain_order=True).agg(
-            margin=margin(frames), tie=((pl.col("win") > 0) & frames.once_a_team()).sum() > 1
-        )
+        results = frames.per_game(margin=margin(frames), tie=((pl.col("win") > 0) & frames.once_a_team()).sum() > 1)
         measures.append(Measure("margin", "game", results, pl.col("margin")))
         measures.append(Measure("tie", "game", results, pl.col("tie"), share=True))
     return measures

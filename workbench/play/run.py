@@ -13,7 +13,7 @@ import polars as pl
 
 from workbench.engine.compiler.kernels import words
 from workbench.errors import WorkbenchError, brief, suggest
-from workbench.estimates.frames import EventsNotRecorded, Frame, Frames
+from workbench.estimates.frames import MANY_GAMES, EventsNotRecorded, Frame, Frames
 from workbench.estimates.wording import counted
 from workbench.play.batches import Batch, frames_of, joined
 from workbench.play.failures import explained
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 TABLES = ("games", "players", "events", "standings")
 MOST_FRAME_BYTES = 2 * 10**9
-_SMALL = 100_000  # games whose frames are simply kept whole
 
 
 class Run:
@@ -132,7 +131,7 @@ class Run:
     @cached_property
     def frames(self) -> Frames:
         events = self._tables.get("events")
-        if len(self) <= _SMALL:
+        if len(self) <= MANY_GAMES:
             return Frames(self.games, self.players, events)
         return Frames(self._tables["games"], self._tables["players"], events)
 
