@@ -246,3 +246,12 @@ def test_what_it_cannot_hold_is_refused_and_nothing_is_added(thing, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         playtest.add("Fine", thing)
     assert repr(playtest) == "<Playtest 'Empty': empty>"
+
+
+def test_another_game_of_the_same_name_is_not_taken_for_it(tmp_path):
+    playtest = wb.Playtest("Namesakes")
+    playtest.add(match := wb.load(Market).new(seed=1))
+    playtest.save(tmp_path / "namesakes.playtest")
+    namesake = type("Market", (Meadow,), {})
+    resumed = wb.Playtest.open(tmp_path / "namesakes.playtest").matches[0].resume()
+    assert resumed.position() == match.position() != wb.load(namesake).new(seed=1).position()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
+from workbench.engine.blueprint import blueprint_of
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.files import FileName
 from workbench.play.game import Game, load
@@ -70,12 +72,25 @@ def changes(record: RulesRecord) -> list[str]:
 def _rules_at_hand(record: RulesRecord) -> type[Rules]:
     if record["id"] in game_ids():
         return find_rules(record["id"])
-    if defined := [rules for rules in _descendants(Rules) if _is_named(rules, record)]:
-        return defined[-1]  # the latest definition: a cell that was run again, or a file that was loaded again
+    # Of one cell or file that was run again, only the latest counts. Two games may still share a name.
+    latest = {_home(rules): rules for rules in _descendants(Rules) if _is_named(rules, record)}
+    if defined := list(latest.values()):
+        return next((rules for rules in reversed(defined) if _is_unchanged(rules, record)), defined[-1])
     raise RulesNotAtHand(
         f"The rules of {brief(record['title'])} are not at hand. Run the cell that defines {brief(record['name'])}, "
         "or pass the game, as in resume('my_game.py') or verify(game)."
     )
+
+
+def _home(rules: type[Rules]) -> tuple[str, str]:
+    return getattr(sys.modules.get(rules.__module__), "__file__", None) or rules.__module__, rules.__qualname__
+
+
+def _is_unchanged(rules: type[Rules], record: RulesRecord) -> bool:
+    try:
+        return blueprint_of(rules).fingerprint == record["fingerprint"]
+    except WorkbenchError:
+        return False
 
 
 def _is_named(rules: type[Rules], record: RulesRecord) -> bool:
