@@ -38,7 +38,7 @@ def rates(*contenders, rounds=5, clock=time.process_time):
 
 def fresh_process(code, **environment):
     """What a new Python prints when it runs `code`."""
-    env = {**os.environ, **environment}
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **environment}  # bytecode is kept, as in a usual install
     return subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, env=env, stdout=subprocess.PIPE, text=True, check=True
     ).stdout
