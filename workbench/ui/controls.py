@@ -52,7 +52,7 @@ class Controls:
         self._heading = _Heading()
         self._heading.on_msg(lambda _, message, __: self.reset(message.get("reset")))
         groups: dict[str, list[Any]] = {}
-        grids = []
+        grids: list[Any] = []
         for name, row in self._rows.items():
             if isinstance(row.input, GridInput):
                 grids.append(_folder(name.replace("_", " ").capitalize(), [row.widget], is_open=not grids))
