@@ -15,7 +15,6 @@ from workbench.engine.compiler.conversions import Conversions
 from workbench.engine.compiler.ir import Block, Dead
 from workbench.engine.compiler.values import NEVER, Consumer, ListKind, Unsupported, Value, is_static, join
 
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
