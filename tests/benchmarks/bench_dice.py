@@ -47,23 +47,23 @@ def games(game):
 
 def hands(game, size, count):
     rng = random.Random(size)
-    dealt = [rng.sample(DECK, size) for _ in range(count)]
+    dealt = [rng.sample(DECK, size) for _ in range(count * 6)]  # answers are cached, so each round has new hands
     machines = [compiled(game._variant).machine() for _ in dealt]
     for machine, hand in zip(machines, dealt, strict=True):
         table = {"dice": [], "hands": [hand, [], [], []], "face_up": [None] * 3, "piles": [[]] * 3, "player": 0}
         machine.begin(game.new(position=table)._checkpoint)
 
-    scratch = compiled(game._variant).machine()
+    scratch, states = compiled(game._variant).machine(), iter(machines)
 
     def fast():
-        for machine in machines * 20:
-            scratch.do(abi.COPY, machine.address)  # a state remembers its scores, so each try starts from a fresh copy
+        for _ in range(count):
+            scratch.do(abi.COPY, next(states).address)
             scratch.do(abi.SCORE, 0)
-        return 20 * count
+        return count
 
     def slow():
         best_split.cache_clear()
-        return len([split(hand) for hand in dealt])
+        return len([split(dealt.pop(0)) for _ in range(count)])
 
     ours, baseline = rates(fast, slow)
     beside = f"interpreted, {figure(1e3 / baseline)} ms"

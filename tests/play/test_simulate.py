@@ -148,6 +148,13 @@ def test_many_different_events_between_two_decisions():
     assert ticks.select("event_options", "even").head(2).rows() == [(None, True), (0.5, False)]
 
 
+def test_a_worker_does_not_keep_every_event_that_it_has_ever_seen():
+    plan = make_plan(wb.load(Mishaps, ticks=70_000), bots="random", seed=0)
+    batches = list(play_batches(plan, 0, 2, workers=1))
+    assert max(batch.records.height for batch in batches) <= 70_002  # one game's ticks and its two decisions
+    assert run_of(plan, batches).events.filter(event="tick")["count"].to_list() == list(range(70_000)) * 2
+
+
 @pytest.mark.parametrize(
     ("bots", "options"),
     [("random", {"workers": 1}), ("random", {"workers": 4}), ("greedy", {}), ("random", {"compiled": False})],

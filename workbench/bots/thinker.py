@@ -29,7 +29,7 @@ class Thinker:
     ) -> None:
         blueprint, kinds = variant.blueprint, {bot[mind.KIND] for bot in settings}
         needed = mind.MACHINES if mind.GREEDY in kinds else mind.WORLD + 1 if mind.MCTS in kinds else mind.TABLE + 1
-        self.machines: list[Any] = [native.machine() if native else Interpreter(variant) for _ in range(needed)]
+        self.machines: list[Any] = native.machines(needed) if native else [Interpreter(variant) for _ in range(needed)]
         self.starts = [sum(map(len, settings[:place])) for place in range(len(settings))]
         piles = [zone for pool in blueprint.pools for zone in pool.zones if variant.blank[zone + ORDERED]]
         simulations = max((bot[mind.EFFORT] for bot in settings if bot[mind.KIND] == mind.MCTS), default=0)

@@ -81,7 +81,7 @@ def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> Non
                 face = _random(cells, len(pool.faces) // pool.width) * pool.width
                 for word in range(pool.width):
                     cells[slot + word] = pool.faces[face + word]
-        else:
+        elif len(unseen) > 1:
             _redeal(cells, unseen, pool.width)
 
 

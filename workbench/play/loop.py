@@ -30,6 +30,7 @@ ROW = ("game", "step_index", "turn", "player", "options", "record")
 OUTCOME_WIDTH, ROW_WIDTH = len(OUTCOME), len(ROW)
 RECORD_PREFIX = 3  # a record is: its length, its number, 1 for an action or 0 for an event, its tag, then its fields
 INDEX_SIZE = 1 << 16
+MOST_KNOWN = INDEX_SIZE // 2
 
 
 class Ledger(NamedTuple):
@@ -37,7 +38,7 @@ class Ledger(NamedTuple):
     moves: Words  # the options taken in the game under way
     outcomes: Words  # OUTCOME for each game
     scores: Numbers  # the total and the parts, for each seat of each game
-    rows: Words  # ROW for each decision and event
+    rows: Words  # a column of ROWS_ROOM words for each name in ROW, with a place for each decision and event
     records: Words  # each distinct action and event, once
     known: Words  # a hash table of where they start, plus one
     standings: Numbers  # the game, the turn and each seat's score, for each turn
@@ -108,55 +109,56 @@ def _close(ledger: Ledger, table: Machine) -> None:
 def _has_room(ledger: Ledger, table: Machine) -> bool:
     """For the events in the log, the standings, and the next decision."""
     state = ledger.state
-    state[NEEDED] = 2 * ops.log_length(table) + state[ACTION_WORDS] + ROW_WIDTH + MOST_SEATS
+    state[NEEDED] = 2 * ops.log_length(table) + RECORD_PREFIX + state[ACTION_WORDS] + 2 + MOST_SEATS
     spare = min(state[ROWS_ROOM] - state[ROWS_USED], state[RECORDS_ROOM] - state[RECORDS_USED])
     return state[NEEDED] <= min(spare, state[STANDINGS_ROOM] - state[STANDINGS_USED])
 
 
 def _note_events(ledger: Ledger, table: Machine) -> None:
-    at = 0
-    while at < ops.log_length(table):
+    at, end = 0, ops.log_length(table)
+    while at < end:
         draft, fields = ledger.state[RECORDS_USED] + RECORD_PREFIX, ops.log_word(table, at) - header.LOG_PREFIX
-        ledger.records[draft - 1], ledger.records[draft] = 0, ops.log_word(table, at + 1)
-        for word in range(fields):
-            ledger.records[draft + 1 + word] = ops.log_word(table, at + header.LOG_PREFIX + word)
-        _add_row(ledger, ops.log_word(table, at + 3), ops.log_word(table, at + 2), 0, RECORD_PREFIX + 1 + fields)
+        digest = ops.log_word(table, at + 1)
+        ledger.records[draft - 1], ledger.records[draft] = 0, digest
+        for place in range(fields):
+            word = ledger.records[draft + 1 + place] = ops.log_word(table, at + header.LOG_PREFIX + place)
+            digest = ((digest & 0xFFFFFFFFFF) * 1_000_003) ^ word ^ word >> 32
+        number = _record_number(ledger, digest, RECORD_PREFIX + 1 + fields)
+        _add_row(ledger, ops.log_word(table, at + 3), ops.log_word(table, at + 2), 0, number)
         at += header.LOG_PREFIX + fields
 
 
 def _note_decision(ledger: Ledger, table: Machine) -> None:
     state, draft = ledger.state, ledger.state[RECORDS_USED] + RECORD_PREFIX
+    option, width = state[OPTION], state[ACTION_WORDS]
     ledger.records[draft - 1] = 1
-    for word in range(state[ACTION_WORDS]):
-        ledger.records[draft + word] = ops.option_word(table, state[OPTION], word)
+    for place in range(width):
+        ledger.records[draft + place] = ops.option_word(table, option, place)
+    number = _record_number(ledger, ops.option_key(table, option), RECORD_PREFIX + width)
     turn, player, options = ops.read(table, header.TURN), ops.read(table, header.PLAYER), ops.read(table, header.COUNT)
-    _add_row(ledger, turn, player, options, RECORD_PREFIX + state[ACTION_WORDS])
+    _add_row(ledger, turn, player, options, number)
 
 
-def _add_row(ledger: Ledger, turn: int, player: int, options: int, length: int) -> None:
-    """For the record of `length` words that has been drafted after the last one."""
-    state, rows, at = ledger.state, ledger.rows, ledger.state[ROWS_USED]
-    rows[at], rows[at + 1], rows[at + 2], rows[at + 3] = state[GAME], state[DECISIONS], turn, player
-    rows[at + 4], rows[at + 5] = options, _record_number(ledger, length)
-    state[ROWS_USED] = at + ROW_WIDTH
+def _add_row(ledger: Ledger, turn: int, player: int, options: int, record: int) -> None:
+    state, rows = ledger.state, ledger.rows
+    at, room = state[ROWS_USED], state[ROWS_ROOM]
+    rows[at], rows[at + room], rows[at + 2 * room] = state[GAME], state[DECISIONS], turn
+    rows[at + 3 * room], rows[at + 4 * room], rows[at + 5 * room] = player, options, record
+    state[ROWS_USED] = at + 1
 
 
-def _record_number(ledger: Ledger, length: int) -> int:
+def _record_number(ledger: Ledger, digest: int, length: int) -> int:
+    """Of the record of `length` words that has been drafted after the last one."""
     state, records, draft = ledger.state, ledger.records, ledger.state[RECORDS_USED]
-    digest = 0
-    for word in range(2, length):
-        digest = (
-            digest * 1_000_003 + (records[draft + word] & 0xFFFFFFFF ^ records[draft + word] >> 32)
-        ) & 0xFFFFFFFFFF
     slot = mix(digest) & INDEX_SIZE - 1
     while ledger.known[slot]:
-        old, word = ledger.known[slot] - 1, 2
-        while word < length and records[old] == length and records[old + word] == records[draft + word]:
-            word += 1
-        if word == length:
+        old, unlike = ledger.known[slot] - 1, 0
+        for word in range(2, length):  # all of them, since a loop that can stop early takes longer
+            unlike |= records[old + word] ^ records[draft + word]
+        if not unlike:  # the kind and the tag are alike, so the lengths are too
             return records[old + 1]
         slot = slot + 1 & INDEX_SIZE - 1
-    if 2 * state[RECORD_COUNT] < INDEX_SIZE:  # past that, a rare record is simply stored each time
+    if state[RECORD_COUNT] < MOST_KNOWN:  # past that, a rare record is simply stored each time
         ledger.known[slot] = draft + 1
     records[draft], records[draft + 1] = length, state[RECORD_COUNT]
     state[RECORDS_USED] += length

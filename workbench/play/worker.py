@@ -31,10 +31,10 @@ if TYPE_CHECKING:
     from workbench.engine.compiler.native import NativeGame
 
 _GROWING = {
-    "rows": (loop.ROWS_USED, loop.ROWS_ROOM),
     "records": (loop.RECORDS_USED, loop.RECORDS_ROOM),
     "standings": (loop.STANDINGS_USED, loop.STANDINGS_ROOM),
 }
+_ROWS_AT_ONCE = 8_000  # few enough to be still in the processor's cache when they are narrowed
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class Worker:
         self._thinker = Thinker(plan.variant, [player._settings(blueprint) for player in plan.bots], native, halt)
         self._scores = score_schema(blueprint)
         self._records, self._described = records_frame(blueprint, []), 0
+        self._rows: list[list[NDArray[Any]]] = []  # of the batch under way, in pieces
         self._match: Match | None = None  # follows the game under way, for bots that are functions
         state = words(loop.STATE)
         state[loop.FIRST_SEED], state[loop.BOT_SEED] = plan.first_seed, mix(plan.bot_seed)
@@ -93,7 +94,9 @@ class Worker:
         _fit(ledger.scores, count * self._plan.variant.seats * len(self._scores))
         state[loop.FIRST] = state[loop.GAME] = first
         state[loop.ROWS_USED] = state[loop.STANDINGS_USED] = self._thinker.mind.notes[STEPS] = 0
-        state[loop.STAGE], moves = loop.NEW, []
+        state[loop.STAGE], self._rows, moves = loop.NEW, [], []
+        if state[loop.RECORD_COUNT] > 2 * loop.MOST_KNOWN:
+            self._forget_records()
         try:
             if self._plan.has_functions:  # a function need not repeat itself, so its games are kept move by move
                 for number in range(first, first + count):
@@ -127,10 +130,27 @@ class Worker:
 
     def _grow(self) -> None:
         state = self._ledger.state
+        if state[loop.ROWS_USED] + state[loop.NEEDED] > state[loop.ROWS_ROOM]:
+            self._take_rows()
+            state[loop.ROWS_ROOM] = _ROWS_AT_ONCE + state[loop.NEEDED]
+            _fit(self._ledger.rows, state[loop.ROWS_ROOM] * loop.ROW_WIDTH)
         for name, (used, room) in _GROWING.items():
             if state[used] + state[loop.NEEDED] > state[room]:
                 state[room] = 2 * (state[used] + state[loop.NEEDED]) + 4096
                 _fit(getattr(self._ledger, name), state[room])
+
+    def _take_rows(self) -> None:
+        state = self._ledger.state
+        columns = _columns(self._ledger.rows, loop.ROW_WIDTH, state[loop.ROWS_ROOM]).T
+        self._rows.append([_narrow(column[: state[loop.ROWS_USED]]) for column in columns])
+        state[loop.ROWS_USED] = 0
+
+    def _forget_records(self) -> None:
+        """Where few events are alike, a run that streams to disk would otherwise keep them all."""
+        state, known = self._ledger.state, self._ledger.known
+        state[loop.RECORDS_USED] = state[loop.RECORD_COUNT] = self._described = 0
+        known[:] = words(len(known))
+        self._records, self._name = self._records.clear(), uuid.uuid4().hex
 
     def _ask_function(self) -> int:
         number = self._ledger.state[loop.GAME]
@@ -159,8 +179,9 @@ class Worker:
         players |= {name: _narrow(column) if dtype.is_integer() else column.copy() for (name, dtype), column in scores}
         tables = {"games": pl.DataFrame({**games, "ending": ending}), "players": pl.DataFrame(players)}
         if self._plan.events:
-            rows = _columns(ledger.rows, state[loop.ROWS_USED] // loop.ROW_WIDTH, loop.ROW_WIDTH)
-            tables["events"] = pl.DataFrame(dict(zip(loop.ROW, map(_narrow, rows), strict=True)))
+            self._take_rows()
+            columns = map(np.concatenate, zip(*self._rows, strict=True))
+            tables["events"] = pl.DataFrame(dict(zip(loop.ROW, columns, strict=True)))
         if self._plan.standings:
             rows = _columns(ledger.standings, state[loop.STANDINGS_USED] // (2 + seats), 2 + seats)
             keys = {"game": np.repeat(_narrow(rows[0]), seats), "turn": np.repeat(_narrow(rows[1]), seats)}
@@ -192,5 +213,6 @@ def _columns(buffer: array[Any], rows: int, width: int) -> NDArray[Any]:
 def _narrow(column: NDArray[Any]) -> NDArray[Any]:
     """A copy in the smallest type of whole number that holds it."""
     column = np.ascontiguousarray(column)
-    largest = max(int(column.max(initial=0)), -int(column.min(initial=0)))
+    if column.dtype.kind == "f" or (largest := int(np.bitwise_or.reduce(column))) < 0:  # which is one pass, not two
+        largest = max(int(column.max(initial=0)), -int(column.min(initial=0)))
     return column.astype(np.min_scalar_type(-1 - largest) if largest < 1 << 31 else np.int64)

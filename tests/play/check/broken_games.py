@@ -113,13 +113,15 @@ class SameText(Sound):
 
 
 @functools.lru_cache
-def stale_total(rules):
-    return sum(rules.scores)
+def shared_tally():
+    return [0]
 
 
 class TwoSpeeds(Sound):
     async def extra(self):
-        self.scores[self.player] += stale_total(self)
+        tally = shared_tally()
+        tally[0] += 1
+        self.scores[self.player] += tally[0]
 
 
 class Doubles(Sound):

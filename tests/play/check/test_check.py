@@ -77,7 +77,7 @@ def test_a_rare_crash_is_found():
     assert found(wb.check(games.CrashesRarely)) == {("fault", "crash")}
 
 
-def test_a_stale_cache_makes_the_two_speeds_and_replays_disagree():
+def test_changing_a_cached_list_makes_the_two_speeds_and_replays_disagree():
     assert {("fault", "modes disagree"), ("fault", "replay differs")} <= found(check(games.TwoSpeeds, compiled=True))
 
 

@@ -20,6 +20,7 @@ TOTAL = -11  # a float: what EVALUATE or SCORE found
 PICKED = -12  # the option being applied
 DEPTH = -13  # of recursion
 ESCAPED = -14  # the oldest list that has come to hold newer memory
+MEMOS = -15  # the address of the answers of cached functions, which machines on one thread may share
 PARTS = -80  # floats, upwards from here: the parts that SCORE found
 CONTROL_CELLS = 80
 

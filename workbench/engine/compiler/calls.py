@@ -12,7 +12,7 @@ from typing import Any, Self
 from workbench.engine.compiler import prelude
 from workbench.engine.compiler.builtins import IN_PRELUDE
 from workbench.engine.compiler.conversions import Arm
-from workbench.engine.compiler.functions import Functions
+from workbench.engine.compiler.memos import Memos, refuse_changing
 from workbench.engine.compiler.values import (
     NOTHING,
     Bound,
@@ -52,7 +52,7 @@ def _signature(tree: Definition) -> inspect.Signature:
     return inspect.Signature([entry(name.arg, how) for names, how in groups for name in names])
 
 
-class Calls(Functions):
+class Calls(Memos):
     def helper(self, name: str, *arguments: Value) -> Value:
         return self.call(static(getattr(prelude, name)), arguments, {})
 
@@ -65,7 +65,10 @@ class Calls(Functions):
         if isinstance(thing, Bound):
             return self.call(static(thing.function), [thing.receiver, *arguments], named, awaited)
         if isinstance(thing, _MEMOISED):
-            return self.call(static(thing.__wrapped__), arguments, named, awaited)
+            refuse_changing(thing.__wrapped__.__name__, [*arguments, *named.values()])
+            if awaited or not inspect.isfunction(thing.__wrapped__):
+                return self.call(static(thing.__wrapped__), arguments, named, awaited)
+            return self._call_function(thing.__wrapped__, arguments, named, cached=True)
         if not isinstance(thing, Closure) and not callable(thing):
             raise Missing(f"a {callee.kind} cannot be called")
         pauses = (
@@ -100,12 +103,15 @@ class Calls(Functions):
         return self._call_function(thing, arguments, named)
 
     def _call_function(
-        self, function: types.FunctionType, arguments: Sequence[Value], named: Mapping[str, Value]
+        self, function: types.FunctionType, arguments: Sequence[Value], named: Mapping[str, Value], cached: bool = False
     ) -> Value:
         try:
             tree = definition_of(function.__code__)
         except NoSource as error:
             raise Unsupported(str(error)) from None
+        pauses = isinstance(tree, ast.AsyncFunctionDef)
+        if cached and (pauses or _is_generator(tree)):
+            raise Unsupported(f"{function.__name__} is cached, but what it gives can be used only once. Return a tuple")
         given = self._arguments(tree, arguments, named, functools.partial(self._default, function))
         kinds = tuple(value.kind for value in given.values())
         inlined = function.__globals__ is vars(prelude) or self.program.is_marked((function, "inline"))
@@ -116,8 +122,8 @@ class Calls(Functions):
             scope = Scope(function, (translator.instance,), assigned_names(tree), on_return=translator.give_back)
             translator._lay_out(scope, tree, dict(zip(given, values, strict=True)))
 
-        pauses = isinstance(tree, ast.AsyncFunctionDef)
-        return self.invoke(self.translated(function, kinds, body), list(given.values()), pauses)
+        instance, values = self.translated(function, kinds, body), list(given.values())
+        return self.recall(instance, values) if cached else self.invoke(instance, values, pauses)
 
     def _default(self, function: types.FunctionType, name: str) -> Value | None:
         default = inspect.signature(function, follow_wrapped=False).parameters[name].default

@@ -1,8 +1,8 @@
 """The translator's lowest layer: arithmetic on words, memory, faults and branches.
 
 The layers build on each other in this order: emitter, conversions, variables, operators, comparisons, sequences,
-attributes, expressions, builtins, primitives, functions, calls, statements. What a layer needs from a later one is
-declared here.
+attributes, expressions, builtins, primitives, functions, memos, calls, statements. What a layer needs from a later one
+is declared here.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from workbench.engine.compiler.ir import UNLIKELY, Block, Dead, FunctionIR, Word
 from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.values import Consumer, Unsupported, Value
 from workbench.engine.kinds import HIGHEST, LOWEST, Kind
+from workbench.engine.ops import key_factor
 
 OVERFLOW = "a number here does not fit in 64 bits"
 ENDLESS = "endless"
@@ -111,6 +112,13 @@ class Emitter(ABC):
             return yes if condition else no
         return self.ir.word(f"select i1 {self.ir.scratch(f'icmp ne i64 {condition}, 0')}, i64 {yes}, i64 {no}")
 
+    def digest(self, words: Sequence[Word]) -> Word:
+        """As `ops.option_key` makes it."""
+        total: Word = 0
+        for place, word in enumerate(words):
+            total = self.op("add", total, self.op("mul", word, key_factor(place)))
+        return total
+
     def pointer(self, at: Word, base: Word | None = None) -> str:
         """`at` words from the machine's address, or from the address `base`."""
         start = "%m" if base is None else self.ir.scratch(f"inttoptr i64 {base} to ptr")
@@ -120,15 +128,15 @@ class Emitter(ABC):
         promise = ", !invariant.load !1" if region == READ_ONLY else self.program.alias(region)
         return self.ir.word(f"load i64, ptr {self.pointer(at, base)}{promise}")
 
-    def store(self, at: Word, word: Word, region: str) -> None:
-        self.ir.do(f"store i64 {word}, ptr {self.pointer(at)}{self.program.alias(region)}")
+    def store(self, at: Word, word: Word, region: str, base: Word | None = None) -> None:
+        self.ir.do(f"store i64 {word}, ptr {self.pointer(at, base)}{self.program.alias(region)}")
 
     def read(self, kind: Kind, at: Word, region: str, base: Word | None = None) -> Value:
         return Value(kind, tuple(self.load(self.op("add", at, word), region, base) for word in range(kind.width)))
 
-    def write(self, at: Word, words: Sequence[Word], region: str) -> None:
+    def write(self, at: Word, words: Sequence[Word], region: str, base: Word | None = None) -> None:
         for place, word in enumerate(words):
-            self.store(self.op("add", at, place), word, region)
+            self.store(self.op("add", at, place), word, region, base)
 
     def move(self, to: Word, start: Word, count: Word, source: Word | None = None) -> None:
         """Copy words within this machine, or from the memory at `source`."""
@@ -138,7 +146,7 @@ class Emitter(ABC):
 
     def control(self, cell: int) -> Word:
         """A control cell of abi.py, or a cell of header.py."""
-        return self.load(cell, READ_ONLY if cell in (abi.BLANK, abi.PARAMS) else f"cell {cell}")
+        return self.load(cell, READ_ONLY if cell in (abi.BLANK, abi.PARAMS, abi.MEMOS) else f"cell {cell}")
 
     def set_control(self, cell: int, word: Word) -> None:
         self.store(cell, word, f"cell {cell}")

@@ -40,6 +40,7 @@ class Translation:
     text: str
     memory: MemoryMap
     frame_cells: int
+    memo_cells: int
     inputs: dict[str, Kind]  # the parameters that the code reads, in the order of their words
     faults: list[str]  # from FIRST_FAULT on
 
@@ -62,7 +63,11 @@ def translate(blueprint: Blueprint) -> Translation:
         for place, problem in program.faults
     ]
     inputs = {name: kind for name, (_, kind) in program.inputs.items()}
-    return Translation(text, program.memory, program.frame_cells, inputs, faults)
+    return Translation(text, program.memory, _in_blocks(program.frame_cells), program.memo_cells, inputs, faults)
+
+
+def _in_blocks(cells: int) -> int:
+    return cells + -cells % abi.COPY_BLOCK
 
 
 class _Entry(Translator):
@@ -208,8 +213,8 @@ class _Entry(Translator):
     def _copy(self, source: Word) -> None:
         program, memory = self.program, self.program.memory
         self._copy_state(source, self.op("mul", self.load(header.COUNT, "", base=source), memory.option_stride))
-        frames = -abi.CONTROL_CELLS - program.frame_cells
-        self.move(frames, frames, program.frame_cells, source)
+        frames = _in_blocks(program.frame_cells)
+        self._copy_run(-abi.CONTROL_CELLS - frames, frames, source)
         top = self.load(abi.HEAP_TOP, "", base=source)
         self.set_control(abi.HEAP_TOP, top)
         self.set_control(abi.ESCAPED, self.load(abi.ESCAPED, "", base=source))

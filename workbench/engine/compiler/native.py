@@ -104,8 +104,13 @@ class NativeGame:
                 raise NotCompilable(f"self.params.{name}, which is not the {kind} it declares ({error})") from error
         self.params, self.blank = self._address(words), self._address([*variant.blank, *[0] * abi.COPY_BLOCK])
 
+    def machines(self, count: int) -> list[NativeMachine]:
+        """For one thread, since they share what cached functions have answered."""
+        memos = mmap.mmap(-1, 8 * (1 + self.translation.memo_cells), access=mmap.ACCESS_COPY)
+        return [NativeMachine(self, memos) for _ in range(count)]
+
     def machine(self) -> NativeMachine:
-        return NativeMachine(self)
+        return self.machines(1)[0]
 
     def _address(self, words: Iterable[int]) -> int:
         self._arrays.append(array("q", words))
@@ -124,22 +129,26 @@ class NativeGame:
         return [word for inner, part in zip(kind.parts, parts, strict=True) for word in self._packed(inner, part)]
 
 
+def _address_of(memory: mmap.mmap) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(memory))
+
+
 class NativeMachine:
     """Memory for one state. Kernels use its `address`, for as long as this object lives."""
 
-    def __init__(self, game: NativeGame) -> None:
-        self._game, memory = game, game.translation.memory
-        self._origin = abi.CONTROL_CELLS + game.translation.frame_cells
-        self._origin += -self._origin % 8  # the state starts on a cache line
+    def __init__(self, game: NativeGame, memos: mmap.mmap) -> None:
+        self._game, self._memos, memory = game, memos, game.translation.memory
+        self._origin = abi.CONTROL_CELLS + game.translation.frame_cells  # whole blocks, so on a cache line
         size = 8 * (self._origin + memory.end)
         self._memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
         self._words = memoryview(self._memory).cast("q")
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory)) + 8 * self._origin
+        self.address = _address_of(self._memory) + 8 * self._origin
         self._entry = _ENTRY(game.entry)
         for cell, word in {
             abi.ENTRY: game.entry,
             abi.BLANK: game.blank,
             abi.PARAMS: game.params,
+            abi.MEMOS: _address_of(memos),
             abi.OPTIONS: self.address + 8 * memory.options,
             abi.OPTION_STRIDE: memory.option_stride,
             abi.LOG: self.address + 8 * memory.log,

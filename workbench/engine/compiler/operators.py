@@ -204,7 +204,13 @@ class Operators(Variables):
         return self.op("sub", self.op("sdiv", number, divisor), low)
 
     def _float_arithmetic(self, name: str, left: Value, right: Value) -> Value:
-        left, right = self.coerce(left, FLOAT), self.coerce(right, FLOAT)
+        beside_float = FLOAT in (left.kind, right.kind)  # Python then rounds a whole number just as the machine does
+        left, right = (
+            self.real(f"sitofp i64 {side.word} to double")
+            if beside_float and side.kind != FLOAT and not side.is_constant
+            else self.coerce(side, FLOAT)
+            for side in (left, right)
+        )
         if name in ("truediv", "mod", "floordiv"):
             self.fail_if(self.negated(self.truth(right)), _BY_ZERO)
         if name in _FLOAT_OPS:

@@ -26,7 +26,6 @@ from workbench.engine.compiler.values import (
 )
 from workbench.engine.kinds import INT, NONE, TEXT, Kind, RecordKind, UnionKind
 from workbench.engine.layout import Shape
-from workbench.engine.ops import key_factor
 from workbench.rules import chance
 from workbench.rules.base import Rules
 from workbench.rules.components import Container, Struct
@@ -143,9 +142,7 @@ class Primitives(Builtins):
     def _offer(self, option: Value, count: str, seen: str) -> None:
         """`seen` has a bit for the low end of each key so far, which spares most searches for a duplicate."""
         index, words = self.ir.get(count), (option.kind.tag, *option.words)
-        key: Word = 0
-        for place, word in enumerate(words):
-            key = self.op("add", key, self.op("mul", word, key_factor(place)))
+        key = self.digest(words)
         padding = (0,) * (self.program.memory.option_stride - 1 - len(words))
         self.write(self._option_at(index), (key, *words, *padding), "options")
         bit, before = self.op("shl", 1, self.op("and", key, 63)), self.ir.get(seen)

@@ -76,7 +76,8 @@ class Program:
         self.constants: dict[int, tuple[object, Value]] = {}
         self.faults: dict[tuple[Place, str], int] = {}
         self.flagged: set[Hashable] = set()  # variables that may be read before they are set
-        self.frame_cells = 0
+        self.frame_cells = self.memo_cells = 0
+        self._memo_tables: dict[tuple[Instance, int], int] = {}
         self._kinds: dict[Hashable, Kind] = {}
         self._readers: dict[Hashable, set[Instance]] = {}
         self._tables: dict[tuple[Word, ...], str] = {}
@@ -113,6 +114,12 @@ class Program:
     def frame_cell(self) -> int:
         self.frame_cells += 1
         return -abi.CONTROL_CELLS - self.frame_cells
+
+    def memo_table(self, instance: Instance, size: int) -> int:
+        if (instance, size) not in self._memo_tables:
+            self._memo_tables[instance, size] = self.memo_cells
+            self.memo_cells += size
+        return self._memo_tables[instance, size]
 
     def input(self, name: str, kind: Kind) -> int:
         return self.inputs.setdefault(name, (sum(known.width for _, known in self.inputs.values()), kind))[0]

@@ -3,6 +3,8 @@
 It makes combinations greedily, best paid per card first, and gives part of the points for those that are near.
 """
 
+from functools import lru_cache
+
 from .cardsets import COLUMN, RANKS, ROW, SUITS, pile_up, row
 from .combinations import FLUSH, FOUR_OF_A_KIND, FULL_HOUSE, SIZES, STRAIGHT, THREE_OF_A_KIND, TWO_PAIR, Straights
 from .params import DiceParams
@@ -11,6 +13,7 @@ from .params import DiceParams
 _CHANCES = tuple(tuple(one**cards for cards in range(6)) for one in (0.4, 0.3, 0.4, 0.5, 0.35, 0.2, 0.2))
 
 
+@lru_cache(maxsize=1024)
 def outlook(cards: int, jokers: int, params: DiceParams) -> tuple[int, float]:
     """The points that the hand can surely make, and those that it can hope for with more cards."""
     sure, hoped = 0, 0.0

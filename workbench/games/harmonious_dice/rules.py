@@ -8,7 +8,6 @@ from workbench.rules import (
     Array,
     Cell,
     PlayingCard,
-    Record,
     Roster,
     Rules,
     Seat,
@@ -63,13 +62,6 @@ class Die(Struct):
     home: bool
 
 
-class Split(Record):
-    """A hand that has been scored, so that it need not be scored again."""
-
-    hand: tuple[int, int]
-    counts: Counts
-
-
 class HarmoniousDice(Rules):
     title = "Harmonious Dice"
     picture = staticmethod(draw)
@@ -87,7 +79,6 @@ class HarmoniousDice(Rules):
     changed_die: Cell | None = under_way(None)
     cards_owed: int = under_way(0)
     _out_of_game: Zone[PlayingCard] = pile(DECK)
-    _splits: Array[Split] = per_seat()
     board: Board = derived()
     dice_at_home: Array[int] = derived(array(4))  # by colour
 
@@ -279,10 +270,8 @@ class HarmoniousDice(Rules):
 
     def combinations(self, seat: int) -> Counts:
         """D14, D15: how many of each combination the seat's best split makes."""
-        cards, jokers = held = cards_and_jokers(self.hands[seat])
-        if self._splits[seat].hand != held:
-            self._splits[seat] = Split(held, best_split(cards, jokers, self.params.points, self.params.straights))
-        return self._splits[seat].counts
+        cards, jokers = cards_and_jokers(self.hands[seat])
+        return best_split(cards, jokers, self.params.points, self.params.straights)
 
     def conclude(self) -> None:
         """D17: the score, then the best single combination, then a roll."""

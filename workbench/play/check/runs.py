@@ -89,7 +89,7 @@ class Runs:
                     match, name = slow.replay(row["game"]), next((name for name in names if name != "game"), "game")
                     text = (
                         f"In run.{table}, {name} is {brief(plain.get(name))} interpreted but {brief(fast.get(name))} "
-                        "compiled. Look for state outside the fields, such as lru_cache on a function that reads them."
+                        "compiled. Look for state outside the fields, such as a list that a cached function returns."
                     )
                     last = len(match.history)
                     self._sightings.add(Fault.MODES, text, match.at(min(row.get("step_index", last), last)))
