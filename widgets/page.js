@@ -19,7 +19,12 @@ export function h(tag, attributes = {}, ...children) {
 
 /** Replace a node's children, leaving out those that are false, null or empty. */
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const wanted = children.flat(Infinity).filter((child) => child || child === 0);
+  const { firstChild: old, childNodes } = node;
+  // Any change of children makes the browser check the notebook's styles again, and a change of text does not.
+  if (wanted.length === 1 && typeof wanted[0] === "string" && childNodes.length === 1 && old instanceof Text) {
+    if (old.data !== wanted[0]) old.data = wanted[0];
+  } else if (wanted.length || old) node.replaceChildren(...wanted);
 }
 
 /** A function that runs `draw` only when its arguments differ from last time, which spares focus and open menus. */

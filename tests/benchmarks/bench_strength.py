@@ -37,4 +37,5 @@ def rows():
         if full.seats > 2:
             yield row(full, "mcts", "greedy", 200, f"over {1 / full.seats:.0%}")
     for name in GAMES:
-        yield row(table(name, 2), wb.bot("mcts", simulations=10_000), "mcts", 60, "over 50%")
+        games = 240 if name == "harmonious-dice" else 60  # where luck counts for more, a lead takes longer to show
+        yield row(table(name, 2), wb.bot("mcts", simulations=10_000), "mcts", games, "over 50%")

@@ -118,3 +118,21 @@ def test_it_follows_the_theme_and_survives_a_reload_and_saves_its_charts(noteboo
     expect(notebook.page.locator(".wb-still")).to_be_hidden()
     root.get_by_role("slider", name="rounds").press("ArrowLeft")
     expect(chart(root, "turns")).to_contain_text("Average 6 (baseline), 18")
+
+
+def test_two_tuners_in_one_notebook_keep_apart(notebook, root):
+    first = root.first
+    cell = "other = wb.tuner(wb.load(Market, rounds=2), games=40, bots='random', seed=1, compiled=False)\nother"
+    second = notebook.add(cell).locator(".wb-bench")
+    try:
+        expect_settled(second, "rounds=2")
+        second.get_by_role("slider", name="rounds").press("ArrowRight")
+        drag(first, "rounds", 1)
+        expect(chart(first, "turns")).to_contain_text("Average 6 (baseline), 20")
+        expect(chart(second, "turns")).to_contain_text("Average 4 (baseline), 6")
+        assert notebook.value("[each.game.params['rounds'] for each in (tuner, other)]") == [10, 3]
+    finally:
+        notebook.run("other.close()")
+    expect(second).to_have_count(0)
+    first.get_by_role("slider", name="rounds").press("ArrowLeft")
+    expect(chart(first, "turns")).to_contain_text("Average 6 (baseline), 18")

@@ -106,11 +106,11 @@ def interval_chart(
     styles = series_styles(list(series))
     colour = {"color": styles["color"]} if styles else {}
     x = alt.X("estimate:Q", title=None, axis=number_axis(share), stack=None)
-    layers = [
+    layers = [  # with no channel as bare text, which altair would spend milliseconds on validating
         alt.Chart(mark=alt.MarkDef("bar", opacity=0.3)).encode(x=x, **place, **colour),
-        alt.Chart(mark=alt.MarkDef("rule", strokeWidth=1.5)).encode(x="low:Q", x2="high:Q", **place),
+        alt.Chart(mark=alt.MarkDef("rule", strokeWidth=1.5)).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"), **place),
         alt.Chart(mark=alt.MarkDef("point", filled=True, size=60, opacity=1)).encode(x=x, **place, **styles),
-        alt.Chart(mark=alt.MarkDef("text", align="left", x=width + 8)).encode(text="figure:N", **place),
+        alt.Chart(mark=alt.MarkDef("text", align="left", x=width + 8)).encode(text=alt.Text("figure:N"), **place),
     ]
     if lines := [{"estimate": guide} for guide in guides if math.isfinite(guide)]:
         line = alt.Chart(data(lines), mark=alt.MarkDef("rule", strokeDash=[4, 3], opacity=0.7))
@@ -145,7 +145,8 @@ def histogram_chart(
     y = alt.Y("share:Q", title=None, axis=number_axis(share=True, ticks=4), stack=None, scale=alt.Scale(nice=4))
     if len(series) == 1:
         bars = alt.Chart(mark=alt.MarkDef("rect", xOffset=0.5, x2Offset=-0.5))
-        layers = [bars.encode(alt.X("from:Q", title=unit, scale=scale, axis=axis), y, x2="to:Q", y2=alt.datum(0))]
+        x = alt.X("from:Q", title=unit, scale=scale, axis=axis)
+        layers = [bars.encode(x, y, alt.X2("to:Q"), alt.Y2Datum(0))]
     else:
         layers = line_layers(alt.X("middle:Q", title=unit, scale=scale, axis=axis), y, list(series))
     return alt.LayerChart(

@@ -28,7 +28,7 @@ class Batch:
 
 
 def joined(batches: Sequence[Batch]) -> Batch:
-    """Consecutive batches as one."""
+    """Consecutive batches as one, which cannot be joined again: its records are no one recorder's."""
     if len(batches) == 1:
         return batches[0]
     longest = {batch.recorder: batch.records for batch in sorted(batches, key=lambda batch: batch.records.height)}

@@ -103,10 +103,10 @@ def play_batches(
     stop = stop or Stop()
     team = crew() if crew else Threads(plan, workers, stop)
     waiting: collections.deque[Any] = collections.deque()
-    size = 1
+    size, ahead = 1, team.size  # single games, until one shows how long they take
     try:
         while (first < end or waiting) and not stop.is_set():
-            while first < end and len(waiting) < max(1, 2 * team.size):
+            while first < end and len(waiting) < max(1, ahead):
                 count = min(size, end - first)
                 waiting.append(team.submit(first, count))
                 first += count
@@ -116,7 +116,7 @@ def play_batches(
                 if isinstance(batch, Failure):
                     stop.set()
                     raise explained(plan, batch)
-                size = _next_size(batch, team, end - first)
+                size, ahead = _next_size(batch, team, end - first), 2 * team.size
                 yield batch
     except Halted:
         return
@@ -133,5 +133,5 @@ def _next_size(last: Batch, team: Crew, left: int) -> int:
     """About the crew's time, but smaller near the end, so that all the workers finish together."""
     pace = last.count / max(last.seconds, 1e-6)
     rows = last.tables["events"].height if "events" in last.tables else 0
-    share = max(left / max(1, 2 * team.size), pace * team.seconds / 10)
+    share = max(left / max(1, 2 * team.size), pace * team.seconds / 4)
     return max(1, int(min(pace * team.seconds, share, _MOST_GAMES, _MOST_ROWS * last.count / (rows + 1))))

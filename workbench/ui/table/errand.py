@@ -35,9 +35,9 @@ class Errand:
     def cancel(self) -> None:
         self._work = None
 
-    def wait(self) -> None:
+    def wait(self, seconds: float | None = None) -> None:
         if thread := self._thread:
-            thread.join()
+            thread.join(seconds)
 
     def _run(self) -> None:
         while True:

@@ -31,8 +31,20 @@ MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
 _GLIMPSE = 30  # games: enough for a first chart
 _GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
+_HEAD_START = 0.3  # seconds that the games wait, at most, so that the first charts have the processor to themselves
+_TELL_EVERY = 0.1  # seconds between reports of progress, each of which costs the page a frame
 # Rough drawings take time from the games, so each is followed by a rest: this many seconds, or times its own length.
 _LEAST_REST, _REST_RATIO = 0.7, 6
+
+
+def _gathered(batches: Iterator[Batch], end: int) -> Iterator[list[Batch]]:
+    """A few at a time, up to game `end`."""
+    waiting, due = [], time.monotonic() + _TELL_EVERY
+    for batch in batches:
+        waiting.append(batch)
+        if time.monotonic() > due or batch.first + batch.count == end:
+            yield waiting
+            waiting, due = [], time.monotonic() + _TELL_EVERY
 
 
 class Bench:
@@ -194,20 +206,24 @@ class Bench:
             end = _GLIMPSE if first < _GLIMPSE else self.games
             if len(set(behind)) > 1:  # they take turns, since the charts wait for the slowest
                 end = first + max(2, first // 2)
+            end = min(end, self.games)
             try:
                 yield functools.partial(self._begin, stop, trial.plan.compiled and not is_ready(trial.plan.game))
-                for batch in play_batches(trial.plan, first, min(end, self.games), workers=self._workers, stop=stop):
-                    yield functools.partial(self._arrived, trial, batch)
+                for batches in _gathered(play_batches(trial.plan, first, end, workers=self._workers, stop=stop), end):
+                    yield functools.partial(self._arrived, trial, batches)
             except Exception as error:
                 yield functools.partial(self._failed, trial, error)
+            if first < _GLIMPSE <= self.played:
+                self._painter.wait(_HEAD_START)
 
     def _begin(self, stop: Stop, compiling: bool) -> None:
         self._stop, self.compiling = stop, compiling
 
-    def _arrived(self, trial: Trial, batch: Batch) -> None:
+    def _arrived(self, trial: Trial, batches: list[Batch]) -> None:
         self.compiling = False
         try:
-            trial.add(batch)
+            for batch in batches:
+                trial.add(batch)
         except WorkbenchError as error:
             self._failed(trial, error)
         else:
