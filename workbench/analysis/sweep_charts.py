@@ -15,6 +15,7 @@ from workbench.estimates.marks import (
     data,
     empty_chart,
     heading,
+    layer,
     line_layers,
     number_axis,
     plain,
@@ -78,11 +79,11 @@ def _lines(axes: Axes, cells: Cells, title: str) -> Chart:
         whole = all(type(value) is int for value in values.values())
         axis = alt.Axis(format=",~r", grid=False, tickCount=min(len(values), 8), tickMinStep=1 if whole else 0)
         x = alt.X("x:Q", title=name, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=8))
-        layers = [alt.Chart(mark=alt.MarkDef("area", opacity=0.16)).encode(x, **spread), *line_layers(x, y, subjects)]
+        layers = [layer("area", opacity=0.16).encode(x, **spread), *line_layers(x, y, subjects)]
     else:  # nothing lies between two choices, so no line joins them
         x = _labels_on(alt.X, name, list(values))
         apart: dict[str, Any] = {"xOffset": alt.XOffset("series:N")} if styles else {}
-        ranges = alt.Chart(mark=alt.MarkDef("rule", strokeWidth=1.5)).encode(x, **spread, **apart)
+        ranges = layer("rule", strokeWidth=1.5).encode(x, **spread, **apart)
         layers = [ranges, line_layers(x, y, subjects)[1].encode(**apart)]
     return alt.LayerChart(
         data=data(rows),
@@ -122,7 +123,7 @@ def _heat_map(axes: Axes, cells: Cells, title: str) -> Chart:
     place = _labels_on(alt.X, across, list(axes[across])), _labels_on(alt.Y, down, list(axes[down])[::-1])
     layers = [alt.Chart(mark="rect").encode(*place, colour)]
     if roomy:
-        layers.append(alt.Chart(mark=alt.MarkDef("text", color="#14181d")).encode(*place, text="figure:N"))
+        layers.append(layer("text", color="#14181d").encode(*place, text="figure:N"))
     return alt.LayerChart(
         data=data(rows),
         layer=layers,

@@ -1,6 +1,7 @@
 """The few kinds of chart that everything is drawn with. They take figures already worked out.
 
-A designer's words only ever travel as data or titles, never as field names or expressions.
+A designer's words only ever travel as data or titles, never as field names or expressions. Marks, axes and scales
+are plain dicts: altair checks and copies its own classes so often that they would make the tuner lag.
 """
 
 from __future__ import annotations
@@ -47,23 +48,30 @@ def data(rows: Sequence[Mapping[str, object]]) -> dict[str, Any]:
     return {"values": [{key: plain(v) if isinstance(v, str) else v for key, v in row.items()} for row in rows]}
 
 
+def layer(mark: str, rows: Sequence[Mapping[str, object]] = (), **style: object) -> alt.Chart:
+    """Without `rows`, it draws the data of the chart that holds it."""
+    definition: Any = {"type": mark, **style}
+    return alt.Chart(data(rows) if rows else alt.Undefined, mark=definition)
+
+
 def series_styles(labels: Sequence[str], *, dashes: bool = False) -> dict[str, Any]:
     """Encodings that tell the values of the field `series` apart by colour and by shape."""
     if len(labels) < 2:
         return {}
     domain = [plain(label) for label in labels]
-    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=150, symbolOpacity=1, symbolStrokeWidth=0)
+    legend = {"title": None, "orient": "bottom", "columns": 2, "labelLimit": 150}
+    legend |= {"symbolOpacity": 1, "symbolStrokeWidth": 0}
     styles = {
-        "color": alt.Color("series:N", scale=alt.Scale(domain=domain, range=list(PALETTE)), legend=legend),
-        "shape": alt.Shape("series:N", scale=alt.Scale(domain=domain, range=list(SHAPES)), legend=legend),
+        "color": alt.Color("series:N", scale={"domain": domain, "range": list(PALETTE)}, legend=legend),
+        "shape": alt.Shape("series:N", scale={"domain": domain, "range": list(SHAPES)}, legend=legend),
     }
     if dashes:
-        styles["strokeDash"] = alt.StrokeDash("series:N", scale=alt.Scale(domain=domain, range=DASHES), legend=None)
+        styles["strokeDash"] = alt.StrokeDash("series:N", scale={"domain": domain, "range": list(DASHES)}, legend=None)
     return styles
 
 
-def number_axis(share: bool, ticks: int = 5) -> alt.Axis:
-    return alt.Axis(format="~%" if share else ",~r", tickCount=ticks, labelFlush=False)
+def number_axis(share: bool, ticks: int = 5) -> dict[str, Any]:
+    return {"format": "~%" if share else ",~r", "tickCount": ticks, "labelFlush": False}
 
 
 def interval_chart(
@@ -97,24 +105,29 @@ def interval_chart(
         "y": alt.Y(
             "subject:N",
             title=None,
-            scale=alt.Scale(domain=subjects, paddingInner=0.25, paddingOuter=0.15),
-            axis=alt.Axis(ticks=False, domain=False, labelPadding=8, labelLimit=160, labels=subjects != ["game"]),
+            scale={"domain": subjects, "paddingInner": 0.25, "paddingOuter": 0.15},
+            axis={
+                "ticks": False,
+                "domain": False,
+                "labelPadding": 8,
+                "labelLimit": 160,
+                "labels": subjects != ["game"],
+            },
         )
     }
     if len(series) > 1:
-        place["yOffset"] = alt.YOffset("series:N", scale=alt.Scale(domain=[plain(label) for label in series]))
+        place["yOffset"] = alt.YOffset("series:N", scale={"domain": [plain(label) for label in series]})
     styles = series_styles(list(series))
     colour = {"color": styles["color"]} if styles else {}
     x = alt.X("estimate:Q", title=None, axis=number_axis(share), stack=None)
-    layers = [  # with no channel as bare text, which altair would spend milliseconds on validating
-        alt.Chart(mark=alt.MarkDef("bar", opacity=0.3)).encode(x=x, **place, **colour),
-        alt.Chart(mark=alt.MarkDef("rule", strokeWidth=1.5)).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"), **place),
-        alt.Chart(mark=alt.MarkDef("point", filled=True, size=60, opacity=1)).encode(x=x, **place, **styles),
-        alt.Chart(mark=alt.MarkDef("text", align="left", x=width + 8)).encode(text=alt.Text("figure:N"), **place),
+    layers = [
+        layer("bar", opacity=0.3).encode(x=x, **place, **colour),
+        layer("rule", strokeWidth=1.5).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"), **place),
+        layer("point", filled=True, size=60, opacity=1).encode(x=x, **place, **styles),
+        layer("text", align="left", x=width + 8).encode(text=alt.Text("figure:N"), **place),
     ]
     if lines := [{"estimate": guide} for guide in guides if math.isfinite(guide)]:
-        line = alt.Chart(data(lines), mark=alt.MarkDef("rule", strokeDash=[4, 3], opacity=0.7))
-        layers.insert(1, line.encode(x=x))
+        layers.insert(1, layer("rule", lines, strokeDash=[4, 3], opacity=0.7).encode(x=x))
     words = "; ".join(f"{label} {each.subject} {with_range(each, signed=signed)}".strip() for label, each in found)
     return alt.LayerChart(
         data=data(rows),
@@ -140,11 +153,11 @@ def histogram_chart(
         for label, shares in series.items()
         for start, end, share in zip(edges, edges[1:], shares, strict=False)
     ]
-    scale = alt.Scale(domain=[edges[0], edges[-1]], nice=False, zero=False)
-    axis = alt.Axis(format=",~r", tickCount=5, tickMinStep=min(edges[1] - edges[0], 1), grid=False, labelFlush=False)
-    y = alt.Y("share:Q", title=None, axis=number_axis(share=True, ticks=4), stack=None, scale=alt.Scale(nice=4))
+    scale = {"domain": [edges[0], edges[-1]], "nice": False, "zero": False}
+    axis = {**number_axis(share=False), "tickMinStep": min(edges[1] - edges[0], 1), "grid": False}
+    y = alt.Y("share:Q", title=None, axis=number_axis(share=True, ticks=4), stack=None, scale={"nice": 4})
     if len(series) == 1:
-        bars = alt.Chart(mark=alt.MarkDef("rect", xOffset=0.5, x2Offset=-0.5))
+        bars = layer("rect", xOffset=0.5, x2Offset=-0.5)
         x = alt.X("from:Q", title=unit, scale=scale, axis=axis)
         layers = [bars.encode(x, y, alt.X2("to:Q"), alt.Y2Datum(0))]
     else:
@@ -164,8 +177,8 @@ def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str]) -> list[alt.Chart]:
     line = {channel: style for channel, style in styles.items() if channel != "shape"}
     point = {channel: style for channel, style in styles.items() if channel != "strokeDash"}
     return [
-        alt.Chart(mark=alt.MarkDef("line", strokeWidth=1.75)).encode(x, y, **line),
-        alt.Chart(mark=alt.MarkDef("point", filled=True, size=36, opacity=1)).encode(x, y, **point),
+        layer("line", strokeWidth=1.75).encode(x, y, **line),
+        layer("point", filled=True, size=36, opacity=1).encode(x, y, **point),
     ]
 
 
