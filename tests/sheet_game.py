@@ -3,7 +3,7 @@
 from enum import Enum
 
 from workbench.errors import WorkbenchError
-from workbench.rules import Action, Array, Mistake, Record, Rules, Seat, check_rows, param, per_seat, table
+from workbench.rules import Action, Array, Mistake, Record, Rules, Seat, check_rows, param, per_seat, sheet
 
 
 class Rarity(Enum):
@@ -47,8 +47,8 @@ class Market(Rules):
         prizes: tuple[int, ...] = param((2, 1), 0, 9, "Points for the first purchases", length=(1, 4), group="Points")
         opener: str = param("first", choices=("first", "second"), doc="Who starts")
         bonuses: bool = param(True, doc="Whether bonuses count", ruling=True)
-        wares: tuple[Ware, ...] = table(WARES, "What can be bought", key="name", headings={"이름": "name"})
-        stock: tuple[Stock, ...] = table([{"ware": "Apple"}], "What is on sale")
+        wares: tuple[Ware, ...] = sheet(WARES, "What can be bought", key="name", headings={"이름": "name"})
+        stock: tuple[Stock, ...] = sheet([{"ware": "Apple"}], "What is on sale")
 
         def check(self):
             if len(self.prizes) > self.rounds:

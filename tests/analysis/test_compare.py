@@ -68,3 +68,10 @@ def test_labels_stay_text():
 def test_bad_input_is_refused(options, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         wb.compare(**{"a": wb.load(Camp), "b": wb.load(Camp), **QUICK, **options})
+
+
+def test_win_shares_are_not_set_against_those_of_a_table_of_another_size():
+    game = wb.load("sorcerers-stones")
+    sentences = wb.compare(game.replace(players=2), game.replace(players=4), **QUICK).sentences
+    assert sentences[0].startswith("An even share of the wins is 50% with 2 playing and 25% with 4")
+    assert not any("win share" in sentence for sentence in sentences[1:])

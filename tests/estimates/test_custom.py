@@ -3,6 +3,7 @@ import pytest
 
 from tests.estimates.made_up import frames_of
 from workbench.errors import WorkbenchError
+from workbench.estimates.charts import metric_chart
 from workbench.estimates.custom import needs_events
 from workbench.estimates.frames import Frames
 from workbench.estimates.summary import summarise
@@ -71,3 +72,14 @@ def test_events_are_asked_for_only_when_a_metric_reads_them():
     assert needs_events({"mine": collects}, FRAMES)
     with pytest.raises(WorkbenchError, match="events=True"):
         summarise(Frames(FRAMES.games, FRAMES.players), {"mine": pl.col("options").mean()})
+
+
+@pytest.mark.parametrize("metric", [pl.col("event") == "Collect", pl.col("event").is_in(["rest", "col_lect"]).sum()])
+def test_an_event_written_like_its_class_is_refused_and_not_counted_as_zero(metric):
+    with pytest.raises(WorkbenchError, match="that event is written 'collect'"):
+        summarise(FRAMES, {"mine": metric})
+
+
+def test_the_chart_of_a_metric_that_never_happens_says_so():
+    assert "Zero throughout" in metric_chart("mine", pl.col("event") == "colect", FRAMES).title.subtitle[0]
+    assert "Average" in metric_chart("mine", pl.col("event") == "collect", FRAMES).title.subtitle[0]

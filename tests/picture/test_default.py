@@ -106,3 +106,24 @@ def test_a_picture_must_return_a_scene():
 
     with pytest.raises(wb.WorkbenchError, match=r"Forgetful\.picture must return a Scene"):
         scene_of(Forgetful, Sight({}))
+
+
+@pytest.mark.parametrize(
+    ("actions", "zones"),
+    [
+        (["take tea", "take rice"], ["market", "market"]),
+        (["stash tea", "stash plum"], ["hand 0", "hand 0"]),
+        (["take tea", "take fire"], ["market", "market"]),
+        (["take tea"], []),
+        (["eat rice", "eat plum", "eat tea"], ["market", "hand 0"]),
+    ],
+)
+def test_a_card_that_lies_in_two_zones_is_clicked_where_its_fellows_are(actions, zones):
+    view = {"market": ["tea", "rice", "fire"], "hands": [["tea", "plum"], ["rice"]]}
+    hints = {"market": "zone", "hands": "per_seat", "hands[]": "zone"}
+    scene = default(view, hints, seats=2, player=0, actions=actions)
+    assert [spot.partition(":")[0] for _, (spot,) in scene.ties] == zones
+
+
+def test_a_face_down_pile_is_read_out_as_a_number():
+    assert default({"deck": [None] * 50, "under_way": {}}, player=0).description == "Seat 0 to play. Deck: 50 blank."

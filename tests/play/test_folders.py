@@ -3,6 +3,7 @@ import pytest
 
 import workbench as wb
 from tests.bots.test_honesty import assert_same_run
+from tests.sheet_game import Market
 from workbench.play import folders
 
 
@@ -58,5 +59,15 @@ def test_opening_the_wrong_thing(game, tmp_path):
     with pytest.raises(wb.WorkbenchError, match="not a folder that simulate"):
         wb.Run.open(tmp_path)
     wb.simulate(game, 5, "random", 0, out=tmp_path)
-    with pytest.raises(wb.WorkbenchError, match="other rules or parameters"):
-        wb.Run.open(tmp_path, game.replace(goal=21))
+    with pytest.raises(wb.WorkbenchError, match="other rules than these"):
+        wb.Run.open(tmp_path, wb.load("tic-tac-toe"))
+
+
+def test_a_game_of_ones_own_gets_its_parameters_from_the_folder(tmp_path):
+    played = wb.load(Market, rounds=5, wares=wb.load(Market).params["wares"].with_columns(cost=2))
+    run = wb.simulate(played, 5, "random", 0, out=tmp_path, compiled=False)
+    with pytest.raises(wb.WorkbenchError, match=r"Run.open\(folder, game\)"):
+        wb.Run.open(tmp_path).replay(3)
+    opened = wb.Run.open(tmp_path, wb.load(Market, rounds=2))
+    assert (opened.game.params["rounds"], set(opened.game.params["wares"]["cost"])) == (5, {2})
+    assert opened.replay(3).history == run.replay(3).history

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from tests.sheet_game import Market, Rarity, Ware
-from workbench.rules import Record, Rules, table
+from workbench.rules import Record, Rules, sheet
 
 POOL = [("Apple", "common", 3, 0, ""), ("용의 알", "rare", 5, 2, "gain 1, then rest")]
 HEADER = ["name", "rarity", "cost", "bonus", "text"]
@@ -177,7 +177,7 @@ class Measure(Record):
     ],
 )
 def test_cells(column, cell, value):
-    declared = table([{"weight": 0, column: cell}]).declared("measures", tuple[Measure, ...])
+    declared = sheet([{"weight": 0, column: cell}]).declared("measures", tuple[Measure, ...])
     assert declared.default[column].to_list() == [value]
 
 
@@ -202,7 +202,7 @@ def test_loading_again_follows_an_edit_to_the_default_sheet(tmp_path):
 
     class Scales(Rules):
         class Params:
-            measures: tuple[Measure, ...] = table(path)
+            measures: tuple[Measure, ...] = sheet(path)
 
         async def turn(self):
             self.end()

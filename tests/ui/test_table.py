@@ -300,3 +300,13 @@ def test_a_seats_curve_rests_on_its_own_decisions_and_ends_in_the_result(monkeyp
     page.send("curve", on=True)
     assert [step for step, _ in page["curve"]["points"]] == [1, 5, 9, 13, 16] and page["error"] == ""
     assert page["curve"]["points"][-1][1] == [1, 0, 0] and "as seat 1 could tell" in page["curve"]["caption"]
+
+
+def test_a_what_if_does_not_tell_a_seat_whose_hidden_cards_changed():
+    def told(viewpoint):
+        page = Page("harmonious-dice", viewpoint=viewpoint)
+        page.change(jokers=0)
+        return page["whatIf"]["text"]
+
+    assert "piles[" in told(None)
+    assert told(0) == "Play differs from step 0. Choose “See everything” for the reason."

@@ -213,3 +213,24 @@ def test_unfinished_games_are_counted_aloud(open_tuner):
 def test_bad_options_are_refused_at_once(options, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         wb.tuner(wb.load(Market), **options)
+
+
+def test_values_that_a_pinned_variant_displaces_can_be_had_back(open_tuner):
+    tuner = open_tuner()
+    slide(tuner, "rounds", 5)
+    assert ask(tuner, "recall", name="baseline")["leftBehind"] == "rounds=5"
+    assert ask(tuner, "recall", name="baseline")["leftBehind"] == "rounds=5"
+    assert tuner.game.params["rounds"] == 3
+    assert ask(tuner, "back")["leftBehind"] == ""
+    assert tuner._controls.game.params["rounds"] == tuner.game.params["rounds"] == 5
+
+
+def test_an_example_with_a_note_waits_beneath_the_next_ones(open_tuner):
+    tuner = open_tuner()
+    settled(tuner)
+    ask(tuner, "example", kind="longest")
+    tuner.table.match.annotate("Drags on")
+    ask(tuner, "example", kind="closest")
+    assert "get back to 1 game that" in ask(tuner, "example", kind="most one-sided")["example"]
+    assert ask(tuner, "close_example")["example"].endswith("longest (the defaults)")
+    assert [note.text for note in tuner.table.match.notes] == ["Drags on"]

@@ -3,6 +3,8 @@ import { fill, h, whenChanged } from "../page.js";
 import { button } from "../table/bits.js";
 import { digits } from "./toolbar.js";
 
+const TALL = 320; // pixels, past which a chart stands beside two others
+
 function chartCard(link, toSvg) {
   const picture = h("div.wb-picture", { role: "group", onclick: pick, onkeydown: onKey });
   const badge = h("span.wb-badge");
@@ -30,6 +32,7 @@ function chartCard(link, toSvg) {
     picture.ariaLabel = text;
     if (problem) return fill(picture, h("div.wb-problem", { role: "alert" }, `⚠ ${problem}`));
     const image = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    node.classList.toggle("wb-tall", Number(image.getAttribute("height")) > TALL);
     for (const part of image.querySelectorAll("[role]")) {
       const number = part.matches(".mark-rect > path") && /^bar (\d+)$/.exec(part.getAttribute("aria-label"))?.[1];
       for (const name of ["role", "aria-label", "aria-roledescription"]) part.removeAttribute(name);

@@ -25,7 +25,7 @@ function mountTuner({ model, el }) {
     const state = model.get("state");
     const hadFocus = el.contains(document.activeElement);
     // A control that the kernel has not heard of yet outdates the charts just as well.
-    const waiting = ["look", "bots", "reseed", "recall"].some(link.awaits);
+    const waiting = ["look", "bots", "reseed", "recall", "back"].some(link.awaits);
     for (const part of parts) part.update({ ...state, waiting }, model.get("charts"));
     if (!root) return;
     Object.assign(root.dataset, { phase: waiting ? "waiting" : state.phase, moment: state.moment });

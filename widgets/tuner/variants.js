@@ -31,7 +31,11 @@ export function variantBar(link) {
     const remove = h("button", { "aria-label": `Remove ${label}`, onclick: () => link.send("unpin", { name: label }) }, "✕");
     return h("span.wb-variant", {}, recall, removable && remove);
   }
-  const drawChips = whenChanged((variants) => fill(chips, variants.map(variantChip)));
+  const drawChips = whenChanged((variants, leftBehind) => {
+    const back = leftBehind && button(`↺ Back to ${leftBehind}`, () => link.send("back"));
+    if (back) back.classList.add("wb-back");
+    fill(chips, variants.map(variantChip), back);
+  });
 
   const drawLine = whenChanged((line) => {
     code.hidden = !line;
@@ -44,14 +48,14 @@ export function variantBar(link) {
     copying = false;
   });
 
-  function update({ variants, line }) {
+  function update({ variants, leftBehind, line }) {
     const current = variants.find((variant) => variant.current);
     const taken = (text) => variants.some((variant) => variant.name === text);
     suggestion = current?.setting ?? "";
     for (let number = 1; suggestion.length > 24 || taken(suggestion); number++) suggestion = `variant ${number}`;
     allow(pin, Boolean(current));
     allow(rebase, Boolean(current) && current !== variants[0]);
-    drawChips(variants);
+    drawChips(variants, leftBehind);
     drawLine(line);
   }
   return { nodes: [node], update };

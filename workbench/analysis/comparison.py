@@ -135,7 +135,16 @@ def _answers(found: Sequence[Contrast], flags: Sequence[bool], sides: dict[str, 
     ]
     if any(side.unfinished == side.count for side in sides.values()):
         return [*answers, "With no finished games on one side, there is nothing else to compare."]
-    if all(each.is_nil for each in found):
+    before, after = (len(side.seats) for side in sides.values())
+    if before != after:
+        even = [figure(1 / seats, share=True) for seats in (before, after)]
+        answers.append(
+            f"An even share of the wins is {even[0]} with {before} playing and {even[1]} with {after}, so win shares "
+            "are not compared here. The chart shows each against its own."
+        )
+        comparable = [(each, flag) for each, flag in zip(found, flags, strict=True) if each.change.metric != "win"]
+        found, flags = zip(*comparable, strict=True)
+    elif all(each.is_nil for each in found):
         return [*answers, "Nothing changed: every pair of games had the same length, scores and winners."]
     clear = [each for each, flagged in zip(found, flags, strict=True) if flagged]
     told = _worth_telling(clear)

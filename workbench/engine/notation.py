@@ -42,18 +42,19 @@ def tidy(text: str) -> str:
 _DASHES = str.maketrans("–—−‐", "----", "\ufeff\u200b")
 
 
-def to_json(kind: Kind, value: Any) -> Any:
+def to_json(kind: Kind, value: Any, loadable: bool = True) -> Any:
+    """A record is its text if that has all its fields, and if `loadable`, only where they can be told apart again."""
     match kind:
         case EnumKind():
             return show(value)
         case UnionKind():
-            return to_json(kind.member_for(value), value)
+            return to_json(kind.member_for(value), value, loadable)
         case TupleKind():
-            return [to_json(item, part) for item, part in zip(kind.items, value, strict=True)]
-        case RecordKind() if _reads_back(kind, value):
+            return [to_json(item, part, loadable) for item, part in zip(kind.items, value, strict=True)]
+        case RecordKind() if _tells_all(kind) and (not loadable or _reads_back(kind, value)):
             return str(value)
         case RecordKind():
-            return {name: to_json(item, getattr(value, name)) for name, item in kind.named.items()}
+            return {name: to_json(item, getattr(value, name), loadable) for name, item in kind.named.items()}
     return value
 
 
@@ -130,6 +131,26 @@ def _wanted(kind: Kind) -> str:
     return plain.get(type(kind), f"a {kind}")
 
 
+@functools.lru_cache(maxsize=1_000)
+def _tells_all(kind: Kind) -> bool:
+    """Whether the text of such a value has all that is in it."""
+    match kind:
+        case RecordKind() if hasattr(kind.cls, "parse"):
+            return True
+        case RecordKind():
+            named = {field for _, field in _template(kind) if field} >= kind.named.keys()
+            return named and kind.cls.__str__ is Record.__str__ and _tells_all(kind.fields)
+        case TupleKind():
+            return all(map(_tells_all, kind.items))
+        case UnionKind():
+            return all(map(_tells_all, kind.members))
+    return True
+
+
+def _template(kind: RecordKind) -> Template:
+    return tuple((literal, field) for literal, field, _, _ in string.Formatter().parse(kind.cls._text))
+
+
 @functools.lru_cache(maxsize=20_000)
 def _reads_back(kind: RecordKind, record: Record) -> bool:
     try:
@@ -145,7 +166,7 @@ def _record_from_text(kind: RecordKind, text: str) -> Record:
         except (ValueError, LookupError) as error:
             raise WorkbenchError(f"{brief(text)} is not a {kind}: {error}.") from None
         return parsed
-    template = tuple((literal, field) for literal, field, _, _ in string.Formatter().parse(kind.cls._text))
+    template = _template(kind)
     problem: WorkbenchError = Mismatch(f"{brief(text)} is not a {kind}, which is written {kind.cls._text!r}.")
     if {field for _, field in template if field} == kind.named.keys():
         for attempt, pieces in enumerate(_splits(template, " ".join(text.split()))):

@@ -29,33 +29,35 @@ def _listed(place: Place) -> dict[str, Place]:
     return {name: place.member(entry) for name, entry in fields.items() if not entry.private and not entry.read_only}
 
 
-def _value(place: Place, cells: array[int], seat: int | None) -> Any:
+def _value(place: Place, cells: array[int], seat: int | None, loadable: bool = True) -> Any:
     shape = place.content
     if isinstance(shape, Kind):
-        return to_json(shape, shape.decode(cells, place.at))
+        return to_json(shape, shape.decode(cells, place.at), loadable)
     if place.is_a(Struct, Rules):
-        return {name: _value(member, cells, seat) for name, member in _listed(place).items()}
+        return {name: _value(member, cells, seat, loadable) for name, member in _listed(place).items()}
     size = cells[place.at]
     if place.is_a(Zone):
         slots = (place.item(index).at for index in range(size))
         known = [at if seat is None or cells[at + shape.card.width] >> seat & 1 else None for at in slots]
         if not place.declaration.ordered:
             known.sort(key=lambda at: at is None)
-        cards = [None if at is None else to_json(shape.card, shape.card.decode(cells, at)) for at in known]
+        cards = [None if at is None else to_json(shape.card, shape.card.decode(cells, at), loadable) for at in known]
         return cards[0] if place.is_a(Secret) else cards[::-1] if place.declaration.top_first else cards
     if place.is_a(CellSet):
         return [str(cell) for cell in bind(shape, cells, cells, place.at)]
     if place.is_a(Grid):
         rows = reversed(range(cells[place.at + 1]))
-        return [[_value(place.item(y * size + x), cells, seat) for x in range(size)] for y in rows]
-    return [_value(place.item(index), cells, seat) for index in range(size)]
+        return [[_value(place.item(y * size + x), cells, seat, loadable) for x in range(size)] for y in rows]
+    return [_value(place.item(index), cells, seat, loadable) for index in range(size)]
 
 
-def describe(variant: Variant, cells: array[int], seat: int | None = None, mid_turn: bool = False) -> dict[str, Any]:
+def describe(
+    variant: Variant, cells: array[int], seat: int | None = None, mid_turn: bool = False, loadable: bool = True
+) -> dict[str, Any]:
     """`under_way` is present when something is, and always `mid_turn`, where it marks what cannot load back."""
     fields, under_way, busy = {}, {}, mid_turn
     for name, place in _listed(variant.blueprint.root).items():
-        value = _value(place, cells, seat)
+        value = _value(place, cells, seat, loadable)
         if place.declaration.under_way:
             under_way[name] = value
             busy = busy or _value(place, cells, None) != _value(place, variant.blank, None)

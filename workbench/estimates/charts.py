@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from workbench.errors import WorkbenchError
-from workbench.estimates.custom import Metrics, check_metrics, custom_measures
+from workbench.estimates.custom import Metric, Metrics, check_metrics, custom_measures
 from workbench.estimates.display import PALETTE, Chart
 from workbench.estimates.frames import Frames
 from workbench.estimates.marks import WIDTH, empty_chart, grid, histogram_chart, interval_chart
@@ -40,8 +40,7 @@ def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH
         charts["score"] = score_chart(runs, width=width)
     charts["turns"] = length_chart(runs, width=width)
     for name, metric in check_metrics(metrics).items():
-        series = {label: estimate(custom_measures(run, {name: metric})) for label, run in labelled.items()}
-        charts[name] = interval_chart(series, name, "Average, with its 95% interval.", width=width)
+        charts[name] = metric_chart(name, metric, runs, width=width)
     return charts
 
 
@@ -61,7 +60,15 @@ def win_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
 
 def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     series = {label: _only("win", by_bot(run)) for label, run in _labelled(runs).items()}
-    return _wins(series, runs, "Win share by player, for each seat held", width)
+    is_shared = any(len(run.bots) < len(run.seats) for run in _labelled(runs).values())
+    return _wins(series, runs, "Win share by player", width, "Of one seat that it held. " * is_shared)
+
+
+def metric_chart(name: str, metric: Metric, runs: Runs, *, width: int = WIDTH) -> Chart:
+    series = {label: estimate(custom_measures(run, {name: metric})) for label, run in _labelled(runs).items()}
+    is_nil = all(each.value == 0 for estimates in series.values() for each in estimates)
+    note = "Zero throughout: check the names in it." if is_nil else "Average, with its 95% interval."
+    return interval_chart(series, name, note, width=width)
 
 
 def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
@@ -95,7 +102,7 @@ def spread_chart(values: Mapping[str, pl.LazyFrame], title: str, of: str, unit: 
     if not outlines:
         return empty_chart(title, width)
     least, most, means, whole = zip(*outlines.values(), strict=True)
-    edges = _edges(min(least), max(most), all(whole))
+    edges = _edges(min(least), max(most), all(whole), spare=int(len(values) > 1))  # so that outlines come down
     place = ((value - edges[0]) / (edges[1] - edges[0])).floor().cast(pl.Int64).clip(0, len(edges) - 2)
     series = {}
     for label, rows in values.items():
@@ -108,21 +115,21 @@ def spread_chart(values: Mapping[str, pl.LazyFrame], title: str, of: str, unit: 
     return histogram_chart(series, edges, title, f"Share of {of}. Average {averages}.", unit, width)
 
 
-def _edges(least: float, most: float, whole: bool) -> list[float]:
+def _edges(least: float, most: float, whole: bool, spare: int) -> list[float]:
     """Bins of a round width. Whole numbers get the same count in each, or the bars would form a comb."""
     needed = max((most - least) / _MOST_BINS, 1 if whole or most == least else 0)
     power = 10.0 ** math.floor(math.log10(needed))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= needed)
     first, last = math.floor(least / step), math.floor(most / step)
-    spare = 2 if last - first < 3 else 0  # a lone bar would fill the plot
+    spare = 2 if last - first < 3 else spare  # a lone bar would fill the plot
     return [i * step - (0.5 if whole else 0) for i in range(first - spare, last + spare + 2)]
 
 
-def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, width: int) -> Chart:
-    sizes = {len(run.seats) for run in _labelled(runs).values() if run.seats}
-    even = [1 / max(sizes)] if len(sizes) == 1 and sizes != {1} else []
-    note = "With 95% intervals." + (" Dashed: even." if even else "")
-    return interval_chart(series, title, note, guides=even, width=width)
+def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, width: int, note: str = "") -> Chart:
+    sizes = sorted({len(run.seats) for run in _labelled(runs).values()} - {0, 1}, reverse=True)
+    tables = f" for {' and for '.join(map(str, sizes))}" if len(sizes) > 1 else ""
+    note += "With 95% intervals." + (f" Dashed: even{tables}." if sizes else "")
+    return interval_chart(series, title, note, guides=[1 / size for size in sizes], width=width)
 
 
 def _only(metric: str, measures: Sequence[Measure]) -> list[Estimate]:

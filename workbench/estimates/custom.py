@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ Metric = pl.Expr | Callable[[Any], Frame]
 Metrics = Mapping[str, Metric]
 
 MOST_SUBJECTS = 500
+_SQUEEZED = re.compile("[ _]")
 _EXAMPLE = 'metrics={"long game": pl.col("turns") > 40}'
 
 
@@ -104,7 +106,21 @@ def _evaluate(name: str, expression: pl.Expr, frames: Frames) -> pl.DataFrame:
                 f"Metric {name!r} gives a value for each event. End it with .sum(), .mean() or .max()."
             )
         expression = expression.sum()
+    _refuse_misspelt_names(name, expression, events)
     return events.group_by("game", maintain_order=True).agg(value=expression).collect()
+
+
+def _refuse_misspelt_names(name: str, expression: pl.Expr, events: pl.LazyFrame) -> None:
+    """The class `DrewCard` is the event "drew card", and counting "DrewCard" would give a sure-looking zero."""
+    written = re.findall(r'"([^"]+)"', re.sub(r'col\("[^"]*"\)', "", str(expression)))
+    if not any(_SQUEEZED.search(word) or word != word.lower() for word in written):
+        return
+    for column in {"event", "action_kind"}.intersection(expression.meta.root_names()):
+        found = distinct(events, pl.col(column))
+        spellings = {_SQUEEZED.sub("", each).lower(): each for each in found}
+        for word in written:
+            if word not in found and (meant := spellings.get(_SQUEEZED.sub("", word).lower())):
+                raise WorkbenchError(f"Metric {name!r} looks for {word!r}, but that {column} is written {meant!r}.")
 
 
 def _sums_up(expression: pl.Expr, frame: pl.LazyFrame) -> bool:

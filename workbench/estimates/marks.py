@@ -147,7 +147,7 @@ def histogram_chart(
     unit: str,
     width: int = WIDTH,
 ) -> Chart:
-    """The share that falls between each two edges: bars for one series, and lines for several."""
+    """The share that falls between each two edges: bars for one series, and outlines for several."""
     rows = [
         {"series": label, "from": start, "to": end, "middle": (start + end) / 2, "share": share}
         for label, shares in series.items()
@@ -161,7 +161,7 @@ def histogram_chart(
         x = alt.X("from:Q", title=unit, scale=scale, axis=axis)
         layers = [bars.encode(x, y, alt.X2("to:Q"), alt.Y2Datum(0))]
     else:
-        layers = line_layers(alt.X("middle:Q", title=unit, scale=scale, axis=axis), y, list(series))
+        layers = line_layers(alt.X("middle:Q", title=unit, scale=scale, axis=axis), y, list(series), "step")
     return alt.LayerChart(
         data=data(rows),
         layer=layers,
@@ -172,12 +172,12 @@ def histogram_chart(
     )
 
 
-def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str]) -> list[alt.Chart]:
+def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str], interpolate: str = "linear") -> list[alt.Chart]:
     styles = series_styles(labels, dashes=True)
     line = {channel: style for channel, style in styles.items() if channel != "shape"}
     point = {channel: style for channel, style in styles.items() if channel != "strokeDash"}
     return [
-        layer("line", strokeWidth=1.75).encode(x, y, **line),
+        layer("line", strokeWidth=1.75, interpolate=interpolate).encode(x, y, **line),
         layer("point", filled=True, size=36, opacity=1).encode(x, y, **point),
     ]
 

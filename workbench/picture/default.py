@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from workbench.picture.boards import Grid
 from workbench.picture.cards import STANDARD_CARD, Card, Pile, PlayingCard
 from workbench.picture.counters import Die, Pawn, Token
 from workbench.picture.describe import label, phrase
+from workbench.picture.guessing import DrawnCard, cells_named, spots_meant
 from workbench.picture.piece import Piece
 from workbench.picture.scene import Scene
 from workbench.picture.sight import Sight
@@ -45,7 +46,8 @@ class _Layout:
         self.suits = list(dict.fromkeys(word for hint in sight.hints.values() for word in hint.lower().split()[1:]))
         self.owner: int | None = None  # of the panel being laid out
         self.cells: set[str] = set()
-        self.cards: dict[str, list[tuple[int | None, str]]] = defaultdict(list)  # by face: owner and spot
+        self.cards: list[DrawnCard] = []  # those that the player might mean
+        self.copies: Counter[str] = Counter()  # by face
         self.standing: dict[str, list[tuple[int | None, bool]]] = defaultdict(list)  # by cell: owner, and if a pawn
 
     def colour_of(self, text: str) -> str | None:
@@ -120,9 +122,11 @@ class _Layout:
         for item in fields.values():
             self.stand(item, owner, pawn=True)
         face = phrase(fields.pop(next(iter(fields), ""), ""))[:200]
-        copies, holder = len(self.cards[face]), "" if self.owner is None else f" {self.owner}"
-        spot = f"{zone[:200]}{holder}: {face}" + f" ({copies + 1})" * bool(copies)
-        self.cards[face].append((self.owner, spot))
+        self.copies[face] += 1
+        place = zone[:200] + ("" if self.owner is None else f" {self.owner}")
+        spot = f"{place}: {face}" + f" ({self.copies[face]})" * (self.copies[face] > 1)
+        if self.owner in (None, self.sight.player):
+            self.cards.append(DrawnCard(place, face, spot))
         if fields:
             text = "\n".join(f"{label(key)} {phrase(item)}" for key, item in fields.items())[:400]
             paint, tall = "grey" if owner is None else seat_colour(owner), min(54 + 14 * len(fields), 140)
@@ -205,21 +209,6 @@ class _Layout:
 
         return Block(width, height, draw)
 
-    def spots_named(self, action: str) -> list[str]:
-        """The cells that an action's text names, or else a card that it ends with: the player's own if they have it."""
-        parts = action.split()
-        if cells := [cell for part in parts for cell in part.split("-") if cell in self.cells]:
-            return cells
-        for start in range(1, len(parts)):
-            face = " ".join(parts[start:])
-            # A bare number is more often an amount than a card.
-            if face.isdigit() and parts[0] not in ("play", "discard", "give", "keep", "reveal"):
-                break
-            for owner in self.sight.player, None:
-                if spots := [spot for holder, spot in self.cards.get(face, []) if holder == owner]:
-                    return spots[:1] if len({spot.partition(":")[0] for spot in spots}) == 1 else []
-        return []
-
 
 def _sorted_out(sight: Sight) -> tuple[list[_Entry], list[list[_Entry]]]:
     """What lies in the middle of the table, and what each seat has."""
@@ -231,7 +220,7 @@ def _sorted_out(sight: Sight) -> tuple[list[_Entry], list[list[_Entry]]]:
                 if isinstance(item, Mapping):
                     entries += [_Entry(name, f"{key}[].{name}", part) for name, part in item.items()]
                 else:
-                    entries.append(_Entry(key, f"{key}[]", item))
+                    entries.append(_Entry("hand" if key == "hands" else key, f"{key}[]", item))
         elif key not in ("over", "under_way") and (key, value) != ("player", sight.player):
             shared.append(_Entry(key, key, value))
     return shared, own
@@ -263,9 +252,8 @@ def default_picture(sight: Sight) -> Scene:
     scene = Scene(_WIDTH, page.height + 2 * _MARGIN)
     for piece in page.draw(_MARGIN, _MARGIN):
         scene.add(piece)
-    for action in sight.actions:
-        if (spots := layout.spots_named(action)) and all(spot in scene.spots for spot in spots):
+    for action, spots in spots_meant(sight.actions, layout.cells, layout.cards).items():
+        if all(spot in scene.spots for spot in spots):
             scene.tie(action, *spots)
-    moved = [spot for spot in layout.spots_named(sight.last_action or "") if spot in layout.cells & scene.spots.keys()]
-    scene.mark(*moved, arrow=True)
+    scene.mark(*cells_named(sight.last_action or "", layout.cells & scene.spots.keys()), arrow=True)
     return scene

@@ -28,8 +28,19 @@ def phrase(value: object) -> str:
     return str(value)
 
 
+def _spoken(value: object) -> object:
+    """With a pile of unseen cards, or an empty row, as a number."""
+    if isinstance(value, Mapping):
+        return {key: _spoken(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        is_blank = len(value) > 2 and all(item is None for item in value)
+        return [f"{len(value)} blank"] if is_blank else list(map(_spoken, value))
+    return value
+
+
 def describe(sight: Sight) -> str:
     opening = "The game is over." if sight.player is None else f"Seat {sight.player} to play."
-    parts = (f"{label(key)}: {phrase(value)}." for key, value in sight.view.items() if key not in ("player", "over"))
+    told = {key: phrase(_spoken(value)) for key, value in sight.view.items() if key not in ("player", "over")}
+    parts = (f"{label(key)}: {words}." for key, words in told.items() if words)
     text = " ".join((opening, *(part[0].upper() + part[1:] for part in parts)))
     return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"

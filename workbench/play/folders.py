@@ -12,6 +12,7 @@ from typing import Any
 
 import polars as pl
 
+from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
 from workbench.files import replacing
 from workbench.play.batches import Batch, frames_of, joined
@@ -66,8 +67,14 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
         raise WorkbenchError(f"{path} is not a folder that simulate(out=...) wrote, or is damaged: {error}") from None
     if game is None:
         return bare
-    if _rules_of(checked_game(game)) != rules:
-        raise WorkbenchError(f"The games in {path} had other rules or parameters. Open it without the game.")
+    blueprint = checked_game(game)._variant.blueprint
+    if blueprint.fingerprint != stored["fingerprint"]:
+        raise WorkbenchError(
+            f"The games in {path} had other rules than these, so they cannot be replayed. "
+            "wb.Run.open(folder), without a game, reads their frames."
+        )
+    if _rules_of(game) != rules:
+        game = Game(Variant(blueprint, stored["params"]), game._path)
     return planned_run(make_plan(game, **options), tables, played)
 
 

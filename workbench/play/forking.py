@@ -8,6 +8,8 @@ from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.notes import NoteBook
 
+OTHER_CONTENTS = "Other things now lie in"  # the zones that follow may be hidden ones
+
 
 def fork(match: Match, game: Game) -> Match:
     if match._twin:
@@ -38,7 +40,7 @@ def _difference(old: Match, new: Match, action: str | None) -> str:
     if old._machine.cells != new._machine.cells:  # mostly they are equal, and reading every zone is slow
         before, after = (positions.zone_contents(match._variant, match._machine.cells) for match in (old, new))
         if changed := [path.lstrip("_") for path in after if before.get(path) != after[path]]:
-            return f"Other things now lie in {listing(changed, most=3)}."
+            return f"{OTHER_CONTENTS} {listing(changed, most=3)}."
     if new.player != old.player:
         return f"Seat {new.player} is now to choose, not seat {old.player}."
     was, now = dict.fromkeys(old.actions()), dict.fromkeys(new.actions())

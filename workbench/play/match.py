@@ -132,7 +132,9 @@ class Match(Annotated):
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """The state as `seat` knows it, with None for each thing unseen. The seat None sees everything."""
-        return positions.describe(self._variant, self._machine.cells, self._viewpoint(seat), self._mid_turn)
+        return positions.describe(
+            self._variant, self._machine.cells, self._viewpoint(seat), self._mid_turn, loadable=False
+        )
 
     def resample(self, seed: int | None = None) -> Match:
         """A twin, with no past, that looks the same to the player who is to choose."""

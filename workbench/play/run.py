@@ -109,7 +109,10 @@ class Run:
         low, high = self.scan("games").select(low=pl.min("game"), high=pl.max("game")).collect().row(0)
         number = whole_number("game", game, low, high)
         if self._replayer is None:
-            raise WorkbenchError("These games came without the rules that made them, so they cannot be replayed.")
+            raise WorkbenchError(
+                "These games came without the rules that made them, so they cannot be replayed. "
+                "If they are from a folder, open it with wb.Run.open(folder, game)."
+            )
         return self._replayer(number)
 
     def __len__(self) -> int:

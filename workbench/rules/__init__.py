@@ -22,7 +22,7 @@ from workbench.rules.fields import (
 from workbench.rules.parameters import param
 from workbench.rules.records import Action, Event, Record, Score
 from workbench.rules.stack import LOOP_LIMIT, StackRules
-from workbench.rules.tables import Mistake, check_rows, table
+from workbench.rules.tables import Mistake, check_rows, sheet
 from workbench.rules.turns import Phase, Priority, Step, TurnStructure
 from workbench.rules.zones import Secret, Zone
 
@@ -67,7 +67,7 @@ __all__ = [
     "pile",
     "playing_cards",
     "secret",
-    "table",
+    "sheet",
     "track",
     "under_way",
     "zone",

@@ -109,7 +109,7 @@ class Table(Parameter):
     def declared(self, name: str, annotation: Any) -> Self:
         row = get_args(annotation)[0] if get_origin(annotation) is tuple else self.type
         if not (isinstance(row, type) and issubclass(row, Record) and row._names):
-            raise RulesError(f"Declare the table as `{name}: tuple[Row, ...] = table(...)`, where Row is a Record.")
+            raise RulesError(f"Declare the table as `{name}: tuple[Row, ...] = sheet(...)`, where Row is a Record.")
         for column in (*self.key, *self.headings.values()):
             if column not in row._names:
                 raise RulesError(f"The table {name} has no column {column!r}. {suggest(column, row._names)}")
@@ -231,7 +231,7 @@ def _as_text(value: object) -> str:
     return brief(value) if isinstance(value, int) and abs(value) > 1e30 else show(value)
 
 
-def table(
+def sheet(
     default: Any,
     doc: str = "",
     *,
@@ -240,7 +240,7 @@ def table(
     length: tuple[int, int] = (1, MOST_ROWS),
     group: str = "",
 ) -> Any:
-    """Declare a table inside `Params`, as in `cards: tuple[Card, ...] = table("cards.csv")`.
+    """Declare a table inside `Params`, as in `cards: tuple[Card, ...] = sheet("cards.csv")`.
 
     `default` is a file beside the rules, or rows. The columns are the fields of the row class. No two rows may agree
     on the `key` columns; `headings` maps other headings to columns; `length` bounds the number of rows.

@@ -31,7 +31,8 @@ class CardWatch:
         names: tuple[set[str], set[str]] = set(), set()
         for kind, cards in self._seen_by.items():
             for card, seats in cards.items():
-                names[seats >> seat & 1].update(_texts(to_json(kind, kind.decode(card, 0))))
+                forms = [to_json(kind, kind.decode(card, 0), loadable) for loadable in (True, False)]
+                names[seats >> seat & 1].update(_texts(forms))
         hidden = [name for name in names[0] - names[1] if any(map(str.isalpha, name))]
         return sorted(set(hidden).difference(naming(hidden).findall("\n".join(told))))
 

@@ -45,7 +45,7 @@ def _draw_ring(scene: Scene, sight: Sight) -> None:
         )
         scene.add(Tile(x, y, colour, tile or "?", size=58, symbol=symbol, spot=f"place {place}"))
         if tile in NAMES:
-            outer_corner = x + (25 if x > X else -25), y + (25 if y > Y + 1 else -25)
+            outer_corner = x + (29 if x > X else -29), y + (33 if y > Y + 1 else -27)
             _draw_markers(scene, *outer_corner, sight.view["markers"][NAMES.index(tile)])
         here = [seat for seat, pawn in enumerate(sight.view["pawns"]) if pawn == place]
         for number, seat in enumerate(here):

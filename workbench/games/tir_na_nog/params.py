@@ -13,7 +13,7 @@ from workbench.games.tir_na_nog.rows import CardRow, Deck, DeckChoice, DeckLists
 from workbench.games.tir_na_nog.text import read_text
 from workbench.games.tir_na_nog.turn import MAIN_STEPS, TURN
 from workbench.games.tir_na_nog.wordings import LARGEST_NUMBER, tidy
-from workbench.rules import Mistake, check_rows, param, table
+from workbench.rules import Mistake, check_rows, param, sheet
 
 MOST_DESIGNS = 1000
 MOST_CARDS_A_SIDE = 200
@@ -24,7 +24,7 @@ _ESSENTIAL = {
 
 
 class Params:
-    cards: tuple[CardRow, ...] = table(
+    cards: tuple[CardRow, ...] = sheet(
         DATA / "tir-na-nog" / "cards.csv",
         "The card pool",
         key="name",
@@ -39,7 +39,7 @@ class Params:
         length=(1, MOST_DESIGNS),
         group="Cards",
     )
-    decks: tuple[DeckRow, ...] = table(
+    decks: tuple[DeckRow, ...] = sheet(
         DATA / "tir-na-nog" / "decks.csv",
         "The deck lists",
         headings={

@@ -13,6 +13,7 @@ from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
 from workbench.play.bot import blindness
+from workbench.play.forking import OTHER_CONTENTS
 from workbench.play.knowledge import Standing, known_scores
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
@@ -180,6 +181,10 @@ def _curve(sitting: Sitting) -> Json:
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 
+def _may_know_why(seat: int, match: Match, step: int) -> bool:
+    return match.at(step).player in (seat, None) and not match._divergence.startswith(OTHER_CONTENTS)
+
+
 def _what_if(sitting: Sitting) -> Json | None:
     branch = sitting.branches.current
     match, step = branch.match, branch.match.diverged_at
@@ -187,7 +192,7 @@ def _what_if(sitting: Sitting) -> Json | None:
         return None
     if step is None:
         text = "The same seed and actions were replayed, and play is the same."
-    elif sitting.viewpoint is None or sitting.viewpoint == match.at(step).player or match.at(step).over:
+    elif sitting.viewpoint is None or _may_know_why(sitting.viewpoint, match, step):
         text = f"Play differs from step {step}. {match._divergence}"
     else:
         text = f"Play differs from step {step}. Choose “See everything” for the reason."

@@ -57,6 +57,7 @@ class Bench:
         self.current = Trial(make_plan(baseline, **options))
         self.pins = {BASELINE: self.current}
         self.current = self._trial_for(game)
+        self.left_behind: Game | None = None  # unpinned values that a pinned variant has displaced
         self.moment = 0  # counts changes. A drawing from another moment is out of date
         self.drawings: dict[str, tuple[int, Drawing]] = {}
         self.verdict: list[str] = []
@@ -113,6 +114,13 @@ class Bench:
             self.refuse(str(error))
         else:
             self.restart()
+
+    def recall(self, game: Game) -> None:
+        if game is self.left_behind:
+            self.left_behind = None
+        if self.label == NOW and game is not self.current.plan.game:
+            self.left_behind = self.current.plan.game
+        self.show(game)
 
     def refuse(self, reason: str) -> None:
         self.refusal = reason

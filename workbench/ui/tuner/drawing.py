@@ -18,8 +18,7 @@ from workbench.estimates import charts
 from workbench.estimates.custom import Metrics, custom_measures
 from workbench.estimates.display import Chart, describe, to_html, to_spec
 from workbench.estimates.frames import Frames
-from workbench.estimates.marks import interval_chart, plain
-from workbench.estimates.measures import estimate
+from workbench.estimates.marks import plain
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import best_game
 from workbench.estimates.wording import counted, figure
@@ -63,10 +62,10 @@ def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: st
         makers[_BY_BOT] = charts.bot_chart
     if mine.parts:
         makers["points"] = charts.points_chart
-    if any(run.players.lazy().select((pl.col("score") != 0).any()).collect().item() for run in runs.values()):
+    if any(run.has_scores for run in runs.values()):
         makers["score"] = charts.score_chart
     makers["turns"] = charts.length_chart
-    makers |= {name: functools.partial(_metric_chart, name, metrics) for name in metrics}
+    makers |= {name: functools.partial(charts.metric_chart, name, metric) for name, metric in metrics.items()}
     for key, make in makers.items():
         try:
             spec = {**to_spec(make(shown), dark=theme == "dark"), "background": palette(theme)["panel"]}
@@ -75,12 +74,6 @@ def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: st
             yield Drawing(key, mine.count, json.dumps(spec), describe(spec), bars)
         except WorkbenchError as error:
             yield Drawing(key, mine.count, problem=str(error))
-
-
-def _metric_chart(name: str, metrics: Metrics, shown: Frames | Mapping[str, Frames]) -> Chart:
-    runs = {"": shown} if isinstance(shown, Frames) else shown
-    series = {label: estimate(custom_measures(run, {name: metrics[name]})) for label, run in runs.items()}
-    return interval_chart(series, name, "Average, with its 95% interval.")
 
 
 def _drop_legends(spec: dict[str, Any]) -> None:

@@ -27,7 +27,7 @@ _SYMBOLS = "●■▲◆✚▼▶◀"  # as the charts' legends have them
 def state(bench: Bench) -> dict[str, Any]:
     plan, trials = bench.current.plan, bench.trials
     drawn = [label for label, trial in trials.items() if not trial.error]
-    errors = [f"With {label}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
+    errors = [f"With {_spoken(label)}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
     return {
         "moment": bench.moment,
         "title": plan.game.title,
@@ -48,17 +48,22 @@ def state(bench: Bench) -> dict[str, Any]:
             }
             for label, trial in trials.items()
         ],
+        "leftBehind": differences(bench.pins[BASELINE].plan.game, bench.left_behind) if bench.left_behind else "",
         "refusal": bench.refusal,
         "errors": [*errors, *([explain(bench.error)] if bench.error else [])],
         "crashed": getattr(bench.current.error, "match", None) is not None,
         "caveats": _caveats(plan),
         "unfinished": [
-            f"With {label}, {bench.unfinished[label]:,} of the games never finished. The charts leave those out."
+            f"With {_spoken(label)}, {bench.unfinished[label]:,} of the games never finished, and are not charted."
             for label in trials
             if bench.unfinished.get(label) and not bench.verdict and not bench.refusal
         ],
         "verdict": [] if bench.refusal else bench.verdict,
     }
+
+
+def _spoken(label: str) -> str:
+    return {NOW: "these values", BASELINE: "the baseline"}.get(label, label)
 
 
 def _caveats(plan: Plan) -> list[str]:
@@ -86,9 +91,12 @@ def _phase(bench: Bench) -> str:
 
 def _setting(bench: Bench, label: str, trial: Trial) -> str:
     """The baseline's changes from the defaults, or a variant's from the baseline."""
-    game = trial.plan.game
-    if label != BASELINE:
-        return differences(bench.pins[BASELINE].plan.game, game) or "as the baseline"
+    if label == BASELINE:
+        return from_defaults(trial.plan.game)
+    return differences(bench.pins[BASELINE].plan.game, trial.plan.game) or "as the baseline"
+
+
+def from_defaults(game: Game) -> str:
     changes = [
         f"{name} edited" if isinstance(game._parameters[name], Table) else f"{name}={value!r}"
         for name, value in game._changes.items()

@@ -14,7 +14,6 @@ from workbench.estimates.custom import Metrics, check_metrics
 from workbench.estimates.summary import examples
 from workbench.picture.theme import palette
 from workbench.play.game import Game, checked_game
-from workbench.play.match import Match
 from workbench.play.plan import DECISION_CAP
 from workbench.play.run import Run
 from workbench.play.seeds import checked_seed, whole_number
@@ -22,11 +21,12 @@ from workbench.play.simulation import Bots
 from workbench.ui import front
 from workbench.ui.controls import Controls, box, close_all
 from workbench.ui.still import Still
-from workbench.ui.table import Table, table
+from workbench.ui.table import Table
 from workbench.ui.table.errand import Delivery, Errand
 from workbench.ui.tuner import showing
 from workbench.ui.tuner.bench import BASELINE, Bench
 from workbench.ui.tuner.drawing import Bar, example_behind, vega_script
+from workbench.ui.tuner.examples import Examples
 
 _BOTS = ("random", "greedy", "mcts")
 
@@ -75,8 +75,8 @@ class Tuner:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._still = bench, Still()
         self._resting = Errand(bench.changing)
-        self._table: Table | None = None
-        self._caption, self._line, self._answered = "", False, ""
+        self._examples = Examples()
+        self._line, self._answered = False, ""
         given = bench.options["bots"]
         self._bots: dict[str, Bots] = {name: name for name in _BOTS}
         if not (isinstance(given, str) and given in _BOTS):
@@ -85,10 +85,9 @@ class Tuner:
         self._controls.show(self.game)
         self._parts = _Parts(still=self._still.name)
         self._parts.on_msg(lambda _, request, __: self._answer(request))
-        self._example = box([], "wb-example")
         self._controls.widget.children = [self._controls.panel, self._controls.grids, self._parts]
         self._controls.widget.add_class("wb-bench")
-        self._widget = box([self._controls.widget, self._example], "wb-tuner")
+        self._widget = box([self._controls.widget, self._examples.widget], "wb-tuner")
         bench.on_change = self._show
         with bench.changing():
             bench.restart()
@@ -113,7 +112,7 @@ class Tuner:
     @property
     def table(self) -> Table | None:
         """The table of the example game that is open, if any."""
-        return self._table
+        return self._examples.table
 
     def close(self) -> None:
         """Stop playing and take the tuner off the page. `game`, `pinned` and a finished `run` stay."""
@@ -121,7 +120,8 @@ class Tuner:
             self._bench.closed = True
             self._resting.cancel()
             self._bench.halt()
-        self._do_close_example()
+        while self._examples.table:
+            self._examples.close()
         close_all(self._widget)
 
     def __repr__(self) -> str:
@@ -149,7 +149,7 @@ class Tuner:
     def _show(self) -> None:
         bench = self._bench
         chosen = next(name for name, bots in self._bots.items() if bots == bench.options["bots"])
-        extras = {"bots": list(self._bots), "bot": chosen, "example": self._caption, "done": self._answered}
+        extras = {"bots": list(self._bots), "bot": chosen, "example": self._examples.caption, "done": self._answered}
         with self._parts.hold_sync():
             self._parts.charts = showing.charts(bench)
             line = showing.load_line(self.game) if self._line else ""
@@ -188,9 +188,15 @@ class Tuner:
         self._bench.unpin(name)
 
     def _do_recall(self, name: str) -> None:
-        game = self._bench.trials[name].plan.game
+        self._recall(self._bench.trials[name].plan.game)
+
+    def _do_back(self) -> None:
+        if game := self._bench.left_behind:
+            self._recall(game)
+
+    def _recall(self, game: Game) -> None:
         self._controls.show(game)
-        self._bench.show(game)
+        self._bench.recall(game)
 
     def _do_games(self, games: int) -> None:
         self._bench.set_games(games)
@@ -214,26 +220,17 @@ class Tuner:
         if moment == self._bench.moment:
             trial = self._bench.trials[bar["series"]]
             number, how = example_behind(key, bar, trial.frames(games), self._bench.metrics)
-            self._open(trial.run.replay(number), f"Game {number:,} of {bar['series']}: {how}")
+            self._examples.open(trial.run.replay(number), f"Game {number:,} of {bar['series']}: {how}")
 
     def _do_example(self, kind: str) -> None:
         bench = self._bench
         if kind == "failing":
-            self._open(getattr(bench.current.error, "match"), "The game in which the rules went wrong")  # noqa: B009
+            self._examples.open(getattr(bench.current.error, "match"), "The game in which the rules went wrong")  # noqa: B009
             return
         found = examples(bench.current.run.frames) if bench.current.count else {}
         if kind not in found:
             raise WorkbenchError(f"There is no {kind} game to show with these values.")
-        self._open(bench.current.run.replay(found[kind]), f"Game {found[kind]:,} of {bench.label}: {kind}")
-
-    def _open(self, match: Match, caption: str) -> None:
-        opened = table(match)
-        self._do_close_example()
-        self._table, self._caption = opened, f"{caption} ({match.game!r})"
-        self._example.children = [opened.widget]
+        self._examples.open(bench.current.run.replay(found[kind]), f"Game {found[kind]:,} of {bench.label}: {kind}")
 
     def _do_close_example(self) -> None:
-        if self._table:
-            self._example.children = []
-            self._table.close()
-        self._table, self._caption = None, ""
+        self._examples.close()
