@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -21,6 +22,7 @@ Runs = Frames | Mapping[str, Frames]
 
 MOST_RUNS = len(PALETTE)
 _MOST_BINS = 24
+_known: WeakKeyDictionary[Frames, dict[object, list[Estimate]]] = WeakKeyDictionary()
 
 
 def overview(runs: Runs, metrics: Metrics | None = None, *, title: str = "", note: str = "", columns: int = 2) -> Chart:
@@ -54,12 +56,12 @@ def caption(runs: Runs) -> str:
 
 
 def win_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
-    series = {label: _only("win", by_seat(run)) for label, run in _labelled(runs).items()}
+    series = {label: _estimates(run, "win", by_seat) for label, run in _labelled(runs).items()}
     return _wins(series, runs, "Win share by seat", width)
 
 
 def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
-    series = {label: _only("win", by_bot(run)) for label, run in _labelled(runs).items()}
+    series = {label: _estimates(run, "win", by_bot) for label, run in _labelled(runs).items()}
     is_shared = any(len(run.bots) < len(run.seats) for run in _labelled(runs).values())
     return _wins(series, runs, "Win share by player", width, "Of one seat that it held. " * is_shared)
 
@@ -73,8 +75,8 @@ def metric_chart(name: str, metric: Metric, runs: Runs, *, width: int = WIDTH) -
 
 def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     labelled = _by_player(runs)
-    parts = list(dict.fromkeys(part for run in labelled.values() for part in run.parts))
-    series = {label: _only("points", by_table(run, parts)) for label, run in labelled.items()}
+    parts = tuple(dict.fromkeys(part for run in labelled.values() for part in run.parts))
+    series = {label: _estimates(run, "points", by_table, parts) for label, run in labelled.items()}
     return interval_chart(series, "Where points come from", "Points a player, with 95% intervals.", width=width)
 
 
@@ -132,8 +134,12 @@ def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, widt
     return interval_chart(series, title, note, guides=[1 / size for size in sizes], width=width)
 
 
-def _only(metric: str, measures: Sequence[Measure]) -> list[Estimate]:
-    return estimate([measure for measure in measures if measure.metric == metric])
+def _estimates(run: Frames, metric: str, measures: Callable[..., list[Measure]], *details: object) -> list[Estimate]:
+    """Remembered, since the tuner draws its pinned variants again after every change."""
+    known, key = _known.setdefault(run, {}), (metric, measures, details)
+    if key not in known:
+        known[key] = estimate([measure for measure in measures(run, *details) if measure.metric == metric])
+    return known[key]
 
 
 def _by_player(runs: Runs) -> Mapping[str, Frames]:

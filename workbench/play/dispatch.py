@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import math
 import os
 import threading
 from collections.abc import Callable, Generator
@@ -95,15 +96,18 @@ def play_batches(
     workers: int | None = None,
     stop: Stop | None = None,
     crew: Callable[[], Crew] | None = None,
+    pace: float = 0,
 ) -> Generator[Batch, None, None]:
     """Games `first` to `end - 1`. Closing it early, or an error, sets `stop`; once that is set, it simply ends.
 
-    Batches come in order, so an error is that of the lowest failing game, however many workers there are.
+    Batches come in order, so an error is that of the lowest failing game, however many workers there are. `pace` is
+    a guess at one worker's games a second. Without it, single games come first, to show how long they take.
     """
     stop = stop or Stop()
     team = crew() if crew else Threads(plan, workers, stop)
     waiting: collections.deque[Any] = collections.deque()
-    size, ahead = 1, team.size  # single games, until one shows how long they take
+    even_share = math.ceil((end - first) / max(1, team.size))
+    size, ahead = max(1, min(int(pace * team.seconds), even_share, _MOST_GAMES)), team.size
     try:
         while (first < end or waiting) and not stop.is_set():
             while first < end and len(waiting) < max(1, ahead):

@@ -113,10 +113,8 @@ def _prompt(sight: Sight) -> tuple[str, str]:
         rebuild = " Rebuild first, or your broken sets score nothing." if view["broken"][sight.player] else ""
         return f"{who} plays a power card", f"High cards act first. The small number is how far a card moves.{rebuild}"
     if _last_to_move(sight) is None:
-        return (
-            f"{who} moves",
-            f"Up to {params.movement[now['played'][sight.player] - 1]} tile(s), then does what the tile says.",
-        )
+        reach = params.movement[now["played"][sight.player] - 1]
+        return f"{who} moves", f"Up to {reach} tile{'s' * (reach != 1)}, then does what the tile says."
     tile, budget = view["ring"][view["pawns"][now["acting"]]], now["budget"]
     target = None if now["target"] is None else NAMES[now["target"]].capitalize()
     if tile == "miracle":

@@ -23,13 +23,12 @@ from workbench.play.seeds import whole_number
 from workbench.ui.table.branches import differences
 from workbench.ui.table.errand import Delivery, Errand
 from workbench.ui.tuner.drawing import Drawing, drawings
-from workbench.ui.tuner.trial import Trial
+from workbench.ui.tuner.trial import GLIMPSE, Trial
 
 BASELINE, NOW = "baseline", "now"
 MOST_GAMES = 100_000
 MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
-_GLIMPSE = 30  # games: enough for a first chart
 _GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
 _HEAD_START = 0.3  # seconds that the games wait, at most, so that the first charts have the processor to themselves
 _TELL_EVERY = 0.1  # seconds between reports of progress, each of which costs the page a frame
@@ -210,18 +209,19 @@ class Bench:
         """What it yields runs only if nothing has changed meanwhile, so nothing else here may alter the bench."""
         while behind := [trial for trial in self._sound.values() if trial.count < self.games]:
             trial, stop = min(behind, key=lambda trial: trial.count), Stop()
-            first = trial.count
-            end = _GLIMPSE if first < _GLIMPSE else self.games
+            first, pace = trial.count, trial.pace or self.pins[BASELINE].pace
+            end = GLIMPSE if first < GLIMPSE else self.games
             if len(set(behind)) > 1:  # they take turns, since the charts wait for the slowest
                 end = first + max(2, first // 2)
             end = min(end, self.games)
             try:
                 yield functools.partial(self._begin, stop, trial.plan.compiled and not is_ready(trial.plan.game))
-                for batches in _gathered(play_batches(trial.plan, first, end, workers=self._workers, stop=stop), end):
+                played = play_batches(trial.plan, first, end, workers=self._workers, stop=stop, pace=pace)
+                for batches in _gathered(played, end):
                     yield functools.partial(self._arrived, trial, batches)
             except Exception as error:
                 yield functools.partial(self._failed, trial, error)
-            if first < _GLIMPSE <= self.played:
+            if first < GLIMPSE <= self.played:
                 self._painter.wait(_HEAD_START)
 
     def _begin(self, stop: Stop, compiling: bool) -> None:
@@ -243,7 +243,7 @@ class Bench:
 
     def _draw_if_due(self) -> None:
         played = self.played
-        is_due = time.monotonic() > self._draw_at or (not self._drawn and played >= _GLIMPSE)
+        is_due = time.monotonic() > self._draw_at or (not self._drawn and played >= GLIMPSE)
         if played > self._drawn and (played == self.games or (is_due and not self._painter.busy)):
             self._draw()
 

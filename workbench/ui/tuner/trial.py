@@ -11,6 +11,7 @@ from workbench.play.plan import Plan
 from workbench.play.run import Run, run_of
 
 MOST_BYTES = 250_000_000
+GLIMPSE = 30  # games: enough for a first chart
 
 
 def _size(batch: Batch) -> float:
@@ -24,10 +25,16 @@ class Trial:
         self._batches: tuple[Batch, ...] = ()  # replaced whole, so that another thread can read it at any time
         self._bytes = 0.0
         self._made: tuple[tuple[Batch, ...], Run] | None = None
+        self._glimpse: Frames | None = None  # kept, since every change starts with it
 
     @property
     def count(self) -> int:
         return sum(last.first + last.count for last in self._batches[-1:])
+
+    @property
+    def pace(self) -> float:
+        """Games a second on one thread, or 0 before the first."""
+        return max((batch.count / max(batch.seconds, 1e-6) for batch in self._batches[-3:]), default=0)
 
     def add(self, batch: Batch) -> None:
         if self._bytes + _size(batch) > MOST_BYTES:
@@ -50,9 +57,14 @@ class Trial:
 
     def frames(self, games: int) -> Frames:
         """The first games only, so that trials are always compared on the same seeds."""
+        if self._glimpse and games == GLIMPSE:
+            return self._glimpse
         whole = self.run.frames
         if whole.count == games:
             return whole
         early = pl.col("game") < games
         events = whole.events.filter(early) if whole.has_events else None
-        return Frames(whole.games.filter(early), whole.players.filter(early), events)
+        part = Frames(whole.games.filter(early), whole.players.filter(early), events)
+        if games == GLIMPSE:
+            self._glimpse = part
+        return part
