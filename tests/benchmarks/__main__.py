@@ -5,7 +5,9 @@ import importlib
 import os
 import platform
 import re
+import statistics
 import sys
+import timeit
 import traceback
 from pathlib import Path
 
@@ -27,7 +29,7 @@ def section(name):
     for row in module.rows():
         ratio = "" if row.ratio is None else f"{figure(row.ratio)}×"
         yield f"| {row.what} | {row.measured} | {row.baseline} | {ratio} | {row.target} |"
-    yield ""
+    yield from ("", machine(), "")
 
 
 def write(name, lines):
@@ -41,9 +43,9 @@ def machine():
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     processor = model[1] if model else platform.processor()
-    return (
-        f"Measured on {os.cpu_count()} cores of {processor}, {platform.system()}, Python {platform.python_version()}."
-    )
+    seconds = statistics.median(timeit.repeat("sum(n * n for n in range(10**6))", number=1, repeat=21))
+    system = f"{platform.system()}, Python {platform.python_version()}"
+    return f"Measured on {os.cpu_count()} cores of {processor}, {system}. Yardstick: {1000 * seconds:.0f} ms."
 
 
 def main():
@@ -53,9 +55,6 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"there is no benchmark {min(unknown)!r}. Choose from {', '.join(NAMES)}")
-    print(machine(), end="\n\n")
-    if options.write:
-        write("machine", ["<!-- machine -->", machine(), ""])
     failed = []
     for name in options.names or NAMES:
         lines = []
