@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 
 import polars as pl
@@ -178,7 +179,15 @@ def test_other_faults_name_their_game_and_line(first_rare_game, fault, line):
         wb.simulate(wb.load(Mishaps, fault=fault), 5000, "random", seed=0)
 
 
-def test_an_interrupt_stops_the_workers():
+@pytest.fixture
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and the run would then go on for days."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interrupt_stops_the_workers(interruptible):
     game, slow = wb.load("connect-four"), wb.bot("mcts", simulations=200_000)
     wb.simulate(game, 1, "random")
     threading.Timer(0.3, _thread.interrupt_main).start()
