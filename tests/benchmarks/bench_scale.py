@@ -1,6 +1,7 @@
 """Large runs
 
-Random bots, each run in a new process. Memory is that process's peak, Python and its libraries included.
+Random bots, each run in a new process. Memory is that process's peak, Python and its libraries included, as Linux
+reports it.
 """
 
 import tempfile
@@ -11,17 +12,17 @@ import workbench as wb
 from tests.benchmarks.measuring import Row, figure, fresh_process
 
 MEASURE = """
-import resource, sys, time, workbench as wb
+import time, workbench as wb
+from tests.benchmarks.measuring import peak_megabytes
 game = wb.load({name!r})
 wb.simulate(game, 1, "random")
 started = time.process_time()
 run = wb.simulate(game, {games}, "random", seed=0, events={events})
 taken = time.process_time() - started
 run.summary()
-summarised = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+summarised = peak_megabytes()
 run.games, run.players
-unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-print(taken, summarised / unit, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
+print(taken, summarised, peak_megabytes())
 """
 
 

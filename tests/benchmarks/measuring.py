@@ -1,6 +1,7 @@
 """What every benchmark shares. A bench_*.py has a docstring, and a function `rows()` that yields Rows."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -42,6 +43,11 @@ def fresh_process(code, **environment):
     return subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, env=env, stdout=subprocess.PIPE, text=True, check=True
     ).stdout
+
+
+def peak_megabytes():
+    """Of this process alone. `ru_maxrss` would start from the peak of the process that launched it."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
 def figure(number):
