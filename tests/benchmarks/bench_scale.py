@@ -5,11 +5,10 @@ reports it.
 """
 
 import tempfile
-import time
 from pathlib import Path
 
 import workbench as wb
-from tests.benchmarks.measuring import Row, figure, fresh_process
+from tests.benchmarks.measuring import Row, figure, fresh_process, rates
 
 MEASURE = """
 import time, workbench as wb
@@ -52,15 +51,17 @@ def rows():
 
 
 def billion(name, games=2000):
-    """By calculation, from a small run of greedy bots into a folder."""
-    game = wb.load(name)
-    wb.simulate(game, 1)
-    for events in (False, True):
+    """By calculation, from small runs of greedy bots into a folder."""
+    game, sizes = wb.load(name), {}
+
+    def play(events):
         with tempfile.TemporaryDirectory() as folder:
-            started = time.process_time()
             wb.simulate(game, games, seed=0, events=events, out=folder, progress=False)
-            whole = time.process_time() - started
-            size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / games
+            sizes[events] = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / games
+        return games
+
+    speeds = rates(lambda: play(False), lambda: play(True))
+    for (events, size), speed in zip(sizes.items(), speeds, strict=True):
         what = f"A billion greedy games of {game.title}{', with events' * events}, calculated"
-        each = f"{figure(1000 * whole / games)} ms and {figure(size)} bytes a game"
-        yield Row(what, f"{figure(1e9 * whole / games / 3600)} core-hours, {figure(size)} GB", each)
+        each = f"{figure(1000 / speed)} ms and {figure(size)} bytes a game"
+        yield Row(what, f"{figure(1e9 / speed / 3600)} core-hours, {figure(size)} GB", each)
