@@ -26,6 +26,11 @@ class Batch:
     records: pl.DataFrame = field(default_factory=pl.DataFrame)  # what the events' `record` column points into
     recorder: str = ""  # a later batch of the same recorder has the same records, and perhaps more
 
+    @property
+    def pace(self) -> float:
+        """Games a second, on the one thread that played it."""
+        return self.count / max(self.seconds, 1e-6)
+
 
 def joined(batches: Sequence[Batch]) -> Batch:
     """Consecutive batches as one, which cannot be joined again: its records are no one recorder's."""

@@ -135,7 +135,7 @@ def play_batches(
 
 def _next_size(last: Batch, team: Crew, left: int) -> int:
     """About the crew's time, but smaller near the end, so that all the workers finish together."""
-    pace = last.count / max(last.seconds, 1e-6)
+    usual = last.pace * team.seconds
     rows = last.tables["events"].height if "events" in last.tables else 0
-    share = max(left / max(1, 2 * team.size), pace * team.seconds / 4)
-    return max(1, int(min(pace * team.seconds, share, _MOST_GAMES, _MOST_ROWS * last.count / (rows + 1))))
+    share = max(left / max(1, 2 * team.size), usual / 4)
+    return max(1, int(min(usual, share, _MOST_GAMES, _MOST_ROWS * last.count / (rows + 1))))

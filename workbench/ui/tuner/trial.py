@@ -34,7 +34,7 @@ class Trial:
     @property
     def pace(self) -> float:
         """Games a second on one thread, or 0 before the first."""
-        return max((batch.count / max(batch.seconds, 1e-6) for batch in self._batches[-3:]), default=0)
+        return max((batch.pace for batch in self._batches[-3:]), default=0)
 
     def add(self, batch: Batch) -> None:
         if self._bytes + _size(batch) > MOST_BYTES:
