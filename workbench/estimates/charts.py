@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import polars as pl
@@ -21,6 +22,7 @@ Runs = Frames | Mapping[str, Frames]
 """One run, or several by label."""
 
 MOST_RUNS = len(PALETTE)
+BY_BOT = " win"  # its metric, after a space that sets it apart from "win" and from a designer's names
 _MOST_BINS = 24
 _known: WeakKeyDictionary[Frames, dict[object, list[Estimate]]] = WeakKeyDictionary()
 
@@ -31,19 +33,21 @@ def overview(runs: Runs, metrics: Metrics | None = None, *, title: str = "", not
 
 
 def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH) -> dict[str, Chart]:
-    """By name, those that apply of "win", "win by bot", "points", "score" and "turns"; then one for each metric."""
-    labelled = _labelled(runs)
-    charts = {"win": win_chart(runs, width=width)}
-    if any(len(run.bots) > 1 for run in labelled.values()):
-        charts["win by bot"] = bot_chart(runs, width=width)
-    if any(run.parts for run in labelled.values()):
-        charts["points"] = points_chart(runs, width=width)
-    if any(run.has_scores for run in labelled.values()):
-        charts["score"] = score_chart(runs, width=width)
-    charts["turns"] = length_chart(runs, width=width)
-    for name, metric in check_metrics(metrics).items():
-        charts[name] = metric_chart(name, metric, runs, width=width)
-    return charts
+    return {name: make(runs, width=width) for name, make in chart_makers(runs, metrics).items()}
+
+
+def chart_makers(runs: Runs, metrics: Metrics | None) -> dict[str, Callable[..., Chart]]:
+    """By name, those that apply of "win", BY_BOT, "points", "score" and "turns"; then one for each metric."""
+    shown = _labelled(runs).values()
+    makers: dict[str, Callable[..., Chart]] = {"win": win_chart}
+    if any(len(run.bots) > 1 for run in shown):
+        makers[BY_BOT] = bot_chart
+    if any(run.parts for run in shown):
+        makers["points"] = points_chart
+    if any(run.has_scores for run in shown):
+        makers["score"] = score_chart
+    makers["turns"] = length_chart
+    return makers | {name: partial(metric_chart, name, metric) for name, metric in check_metrics(metrics).items()}
 
 
 def caption(runs: Runs) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import importlib.metadata
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,7 @@ from workbench.engine.compiler import cache
 from workbench.errors import WorkbenchError
 from workbench.estimates import charts
 from workbench.estimates.custom import Metrics, custom_measures
-from workbench.estimates.display import Chart, describe, to_html, to_spec
+from workbench.estimates.display import describe, to_html, to_spec
 from workbench.estimates.frames import Frames
 from workbench.estimates.marks import plain
 from workbench.estimates.standard import standard_measures
@@ -25,8 +25,6 @@ from workbench.estimates.wording import counted, figure
 from workbench.picture.theme import palette
 
 Bar = dict[str, Any]  # its `series` and `text`, and either a `subject` or the edges `from` and `to`
-
-_BY_BOT = " win"  # with a space, so that it is unlikely to be the name of a designer's metric
 
 
 @dataclass(frozen=True)
@@ -57,16 +55,7 @@ def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: st
     """`label` is the run whose games the bars of a spread lead to. A metric that fails spoils only its own chart."""
     mine = runs[label]
     shown = runs if len(runs) > 1 else mine
-    makers: dict[str, Callable[[Any], Chart]] = {"win": charts.win_chart}
-    if len(mine.bots) > 1:
-        makers[_BY_BOT] = charts.bot_chart
-    if mine.parts:
-        makers["points"] = charts.points_chart
-    if any(run.has_scores for run in runs.values()):
-        makers["score"] = charts.score_chart
-    makers["turns"] = charts.length_chart
-    makers |= {name: functools.partial(charts.metric_chart, name, metric) for name, metric in metrics.items()}
-    for key, make in makers.items():
+    for key, make in charts.chart_makers(shown, metrics).items():
         try:
             spec = {**to_spec(make(shown), dark=theme == "dark"), "background": palette(theme)["panel"]}
             _drop_legends(spec)
