@@ -1,3 +1,5 @@
+import re
+
 import nbformat
 import pytest
 from nbconvert import HTMLExporter
@@ -109,6 +111,37 @@ def test_a_parameter_is_changed_in_mid_game(notebook):
     expect(table.root.locator(".wb-what-if")).to_contain_text("Play differs from step 0.")
     table.choose("Branch", "1. Main line (12 steps)")
     expect(table.root.get_by_role("spinbutton", name="ranks")).to_have_value("13")
+
+
+@pytest.mark.parametrize(
+    ("game", "parameter"),
+    [("harmonious-dice", "ranks"), ("sorcerers-stones", "players"), ("tir-na-nog", "opening_hand")],
+)
+def test_each_game_branches_diverges_and_is_finished_by_the_bots(notebook, game, parameter):
+    table = TableOnPage.alone(notebook, f"played({game!r}, 12)")
+    table.root.get_by_label("Step", exact=True).fill("8")
+    table.wait_for_step(8)
+    taken = notebook.value("table.branches[0].history[8]")
+    table.press(next(action for action in table.value("match.actions()") if action != taken))
+    table.wait_for_step(9)
+    assert [len(line) for line in notebook.value("[line.history for line in table.branches]")] == [12, 9]
+    table.root.get_by_role("slider", name=parameter, exact=True).press("ArrowLeft")
+    expect(table.root.locator(".wb-what-if")).to_contain_text("Play differs from step")
+    table.press("Let the bots finish")
+    expect(table.root.locator(".wb-status")).to_contain_text(re.compile("win|draw", re.IGNORECASE))
+    assert table.value("match.over") and notebook.value("len(table.branches[0].history)") == 12
+
+
+def test_a_seats_viewpoint_hides_another_seats_draws(notebook):
+    table = TableOnPage.alone(notebook, 'played("harmonious-dice", 40)')
+    log, (own, other, *_) = table.root.get_by_label("Log"), table.value("match.view(None)['hands']")
+    known = table.value("match.view(0)['hands'][1]")
+    secret = next(card for card in other if card not in known and card not in own)
+    expect(log).to_contain_text(f"Drew {secret}.")
+    table.remember_pixels()
+    table.root.get_by_label("Viewpoint").select_option(index=1)
+    expect(log).not_to_contain_text(f"Drew {secret}.")
+    assert table.pixels_changed()
 
 
 def test_a_note_with_a_ring_and_an_arrow(notebook):
