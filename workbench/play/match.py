@@ -26,6 +26,7 @@ from workbench.play.steps import (
     log_lines,
     recent_actions,
 )
+from workbench.play.view import View
 
 if TYPE_CHECKING:
     import polars as pl
@@ -119,7 +120,7 @@ class Match(Annotated):
         """The whole state, as JSON. At a turn's first decision it is the turn's start, which `game.new` loads."""
         point = self._checkpoint
         if self.over or self._mid_turn or self._variant.blueprint.rules.loads_mid_turn:
-            return self.view(None)
+            return dict(self.view(None))
         start = positions.describe(self._variant, _without_under_way(self, point.cells))
         if not point.steps:
             return start
@@ -130,11 +131,12 @@ class Match(Annotated):
             return positions.describe(self._variant, _without_under_way(self, self._machine.cells))
         return positions.describe(self._variant, self._machine.cells, mid_turn=True)
 
-    def view(self, seat: int | None) -> dict[str, Any]:
-        """The state as `seat` knows it, with None for each thing unseen. The seat None sees everything."""
-        return positions.describe(
-            self._variant, self._machine.cells, self._viewpoint(seat), self._mid_turn, loadable=False
-        )
+    def view(self, seat: int | None) -> View:
+        """The state as `seat` knows it, with None for each thing unseen. The seat None sees everything.
+
+        It is a dict that also has `seat` and `params`, and that always answers `view["under_way"]`.
+        """
+        return View._of(self._variant, self._machine.cells, self._viewpoint(seat), self._mid_turn)
 
     def resample(self, seed: int | None = None) -> Match:
         """A twin, with no past, that looks the same to the player who is to choose."""
@@ -158,7 +160,7 @@ class Match(Annotated):
 
         last, blueprint = self._steps[-1].decision, self._variant.blueprint
         sight = Sight(
-            view=self.view(seat),
+            view=dict(self.view(seat)),
             params=self._variant.params,
             seats=self._variant.seats,
             seat=seat,
