@@ -16,12 +16,12 @@ KIND, EFFORT, MISTAKES, AVOIDED = range(4)
 CERTAIN = 10**9  # MISTAKES is a chance out of this
 
 # Cells of Mind.notes: facts about the game,
-CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, FINISHES_TURNS, PILES = range(6)
+CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, FINISHES_TURNS, PILES, FOR_SCORE, HAS_EVALUATE = range(8)
 # the decision in hand,
-BOT, SEAT, RNG = range(6, 9)
+BOT, SEAT, RNG = range(8, 11)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
-STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK = range(9, 15)
-NOTES = 16
+STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK = range(11, 17)
+NOTES = 17
 ALL_SEEING = 1000  # as the SEAT: a commentator, who sees every card but not the rolls to come
 
 TABLE, WORLD = 0, 1  # among Mind.machines: the real game, and a guess at it. The rest are for trying actions

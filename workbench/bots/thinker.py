@@ -37,6 +37,7 @@ class Thinker:
         notes = words(mind.NOTES)
         notes[mind.CAN_EVALUATE], notes[mind.HAS_SECRETS] = blueprint.can_evaluate, bool(blueprint.pools)
         notes[mind.CAN_DEFEAT], notes[mind.PILES] = can_defeat(blueprint), len(piles)
+        notes[mind.FOR_SCORE], notes[mind.HAS_EVALUATE] = blueprint.plays_for_score, blueprint.has_evaluate
         notes[mind.MID_TURN] = bool(blueprint.rules.evaluates_mid_turn)
         # With no `player` field a turn is a whole round, and the search finishes each seat's go within it.
         stops_anywhere = blueprint.rules.evaluates_mid_turn and blueprint.player_cell != header.PLAYER

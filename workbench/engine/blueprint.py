@@ -15,7 +15,7 @@ from workbench.engine.layout import Place, Planner, Shape
 from workbench.engine.lint import lint
 from workbench.engine.params import cleaned, declarations_of, make_params, params_class
 from workbench.engine.reach import Reach
-from workbench.errors import RulesError
+from workbench.errors import RulesError, brief
 from workbench.rules.base import Rules
 from workbench.rules.boards import Track
 from workbench.rules.components import Container, Roster
@@ -58,6 +58,7 @@ class Blueprint:
         self.score_kind = self._score_kind()
         self.score_parts: dict[str, Kind] = self.score_kind.named if isinstance(self.score_kind, RecordKind) else {}
         self._check_columns()
+        self._check_aim()
         self.pools = hiding.pools_of(self.root)
         self.cached = hiding.cached_spans(self.root)
         self.under_way = hiding.under_way_spans(self.root)
@@ -77,8 +78,28 @@ class Blueprint:
     @property
     def can_evaluate(self) -> bool:
         """Whether a bot has anything to go on before the game ends."""
-        rules = self.rules
-        return rules.score is not Rules.score or rules.evaluate is not Rules.evaluate or "scores" in self.shape.fields
+        return self.has_score or self.has_evaluate
+
+    @property
+    def has_score(self) -> bool:
+        return self.rules.score is not Rules.score or "scores" in self.shape.fields
+
+    @property
+    def has_evaluate(self) -> bool:
+        """Whether the author has said how well a seat is doing."""
+        return self.rules.evaluate is not Rules.evaluate
+
+    @property
+    def plays_for_score(self) -> bool:
+        return self.rules.plays_for == "score"
+
+    def _check_aim(self) -> None:
+        if self.rules.plays_for not in ("win", "score"):
+            raise RulesError(f'plays_for cannot be {brief(self.rules.plays_for)}: it takes "win" or "score".')
+        if self.plays_for_score and not self.has_score:
+            raise RulesError(
+                'With plays_for = "score", declare `scores: Array[int] = per_seat()` or write `def score(self, seat)`.'
+            )
 
     def _planner(self) -> Planner:
         whole = {name: entry for name, entry in self.parameters.items() if entry.type is int and not entry.length}

@@ -95,12 +95,15 @@ class Bot:
         return Chosen(str(action), str(self))
 
     def values(self, match: Match, seed: int | None = None) -> dict[str, float]:
-        """For "mcts": the chance to win that each action gives the seat to choose. The likeliest choice is first."""
+        """For "mcts": the chance to win that each action gives the seat to choose. The likeliest choice is first.
+
+        In rules that play for the score, it is the seat's expected final score instead.
+        """
         _check_match(match)
         options = match._machine.options
         found = self._search(match, seed, match.player, least=len(options))
         tried = [option for option in range(len(options)) if found.trials[option]]
-        tried.sort(key=lambda option: -found.trials[option] - found.values[option])
+        tried.sort(key=lambda option: (-found.trials[option], -found.values[option]))
         return {str(options[option]): found.values[option] for option in tried}
 
     def win_chances(self, match: Match, seed: int | None = None, *, all_seeing: bool = False) -> list[float]:

@@ -29,6 +29,7 @@ class Rules(Component):
     """Declare parameters in a nested `Params` class and the state as fields, then write `setup` and `turn`."""
 
     title: ClassVar[str] = ""
+    plays_for: ClassVar[str] = "win"  # or "score", where every point counts, as in poker or a solitaire
     loads_mid_turn: ClassVar[bool] = False  # true if `turn` can start afresh at any of its decisions
     evaluates_mid_turn: ClassVar[bool] = False  # true if `evaluate` is sound at any decision, so bots may stop there
     greedy_lookahead: ClassVar[int] = 48  # the trials that the greedy bot spends on a decision, by default
@@ -57,9 +58,12 @@ class Rules(Component):
         return 0
 
     def evaluate(self, seat: int) -> float:
-        """How well a seat is doing, for the bots. By default, its lead over the best of the others."""
+        """How well a seat is doing, for the bots. By default, its lead over the best of the others.
+
+        With `plays_for = "score"` it is a forecast of the seat's final score, and by default its score so far.
+        """
         lead = self.total_score(seat)
-        if self.seats > 1:
+        if self.seats > 1 and self.plays_for != "score":
             lead -= max(self.total_score(other) for other in range(self.seats) if other != seat)
         return lead
 
