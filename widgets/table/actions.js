@@ -1,5 +1,5 @@
 import { fill, h, whenChanged } from "../page.js";
-import { allow, button, chip, percent } from "./bits.js";
+import { allow, button, chip, percent, points } from "./bits.js";
 
 const SEARCH_FROM = 30;
 const MOST_LISTED = 200;
@@ -28,7 +28,8 @@ export function actionList(link, picks) {
     fill(list, actions.slice(0, MOST_LISTED).map((text) => action(text)), words && h("span.wb-muted", {}, words));
   });
   const showHints = whenChanged((hint) => {
-    const best = hint?.best.map(([text, chance]) => action(text, [text, " ", h("b", {}, percent(chance))]));
+    const figure = hint?.in_points ? points : percent;
+    const best = hint?.best.map(([text, value]) => action(text, [text, " ", h("b", {}, figure(value))]));
     fill(hints, best, hint && h("span.wb-muted", {}, hint.caption));
     hints.hidden = !hint;
   });

@@ -30,6 +30,12 @@ export function chip(look) {
   return h("svg.wb-chip", { viewBox: "-1.1 -1.1 2.2 2.2", "aria-hidden": "true" }, emblem(look));
 }
 
+// Three figures, but never fewer than a whole score has.
+export function points(score) {
+  const precision = Math.abs(score) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 };
+  return score.toLocaleString("en", precision);
+}
+
 export function percent(share) {
   return `${Math.round(share * 100)}%`;
 }

@@ -131,5 +131,8 @@ def obvious_move(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(
         "difficulty", same, f"The obvious move is also the searched one in {FIGURE} of real choices.", bots=bots
     )
-    sentence = f"By the search's reckoning, each obvious move costs {FIGURE} in chance to win."
-    yield Finding("difficulty", replace(cost, share=True), sentence, None, best_game(positions, pl.col("cost")), bots)
+    in_points = evidence.game._variant.blueprint.plays_for_score
+    unit = "expected score" if in_points else "chance to win"
+    sentence = f"By the search's reckoning, each obvious move costs {FIGURE} in {unit}."
+    cost = replace(cost, share=not in_points)
+    yield Finding("difficulty", cost, sentence, None, best_game(positions, pl.col("cost")), bots)

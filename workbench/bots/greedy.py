@@ -9,6 +9,7 @@ from workbench.bots.mind import (
     CAN_DEFEAT,
     CAN_EVALUATE,
     EFFORT,
+    FOR_SCORE,
     GAMBLED,
     HAS_SECRETS,
     MACHINES,
@@ -147,6 +148,8 @@ def _luck(mind: Mind, machine: Machine) -> int:
 
 def _worth(mind: Mind, machine: Machine) -> float:
     seat = mind.notes[SEAT]
+    if mind.notes[FOR_SCORE] and ops.read(machine, header.OVER):
+        return ops.score(machine, seat)
     value = ops.evaluate(machine, seat) if mind.notes[CAN_EVALUATE] else 0.0
     if ops.read(machine, header.OVER):
         par = 1.0 / max(ops.read(machine, header.SEATS), 1 + mind.notes[CAN_DEFEAT])

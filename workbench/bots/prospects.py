@@ -1,7 +1,8 @@
 """How the search ends a simulation: with each seat's chance to win from where it stops.
 
 An evaluation can be on any scale. A few random games measure how far it still tends to move before the end, and a
-lead is turned into a chance by comparing it with that.
+lead is turned into a chance by comparing it with that. In rules that play for the score, the reward is a forecast
+of the final score instead, and the chances are only reported.
 """
 
 from __future__ import annotations
@@ -14,6 +15,10 @@ from workbench.bots.mind import (
     CAN_DEFEAT,
     CAN_EVALUATE,
     EFFORT,
+    FOR_SCORE,
+    HAS_EVALUATE,
+    STEPS,
+    TABLE,
     Mind,
     any_option,
     draw,
@@ -26,13 +31,14 @@ from workbench.engine import header, ops
 from workbench.engine.ops import Machine
 from workbench.rules.zones import MOST_SEATS
 
-# Cells of Mind.figures. The last three hold a number for each seat.
-SWING, CENTRE, ODDS, REWARDS = range(4)
-CHANCES = REWARDS + MOST_SEATS
-LEADS = CHANCES + MOST_SEATS
-FIGURES = LEADS + MOST_SEATS
+# Cells of Mind.figures. From REWARDS on, each holds a number for each seat.
+SWING, CENTRE, ODDS, TURNS_LEFT, REWARDS = range(5)
+CHANCES, LEADS, TO_COME, AVERAGES, SQUARES, URGENCIES, FIGURES = range(
+    REWARDS + MOST_SEATS, REWARDS + 8 * MOST_SEATS, MOST_SEATS
+)
 
 LONGEST_PLAYOUT = 400  # decisions
+FEWEST_FORECASTS, MOST_FORECASTS = 6, 256  # games
 
 
 def gauge(mind: Mind) -> None:
@@ -58,13 +64,59 @@ def gauge(mind: Mind) -> None:
     figures[CENTRE], figures[ODDS] = centre / games, (wins + 0.5) / (games - wins + 0.5)
 
 
+def gauge_points(mind: Mind) -> None:
+    """Measure the points that each seat has still TO_COME in random play, and the TURNS_LEFT to score them in."""
+    figures, seats = mind.figures, ops.read(mind.machines[TABLE], header.SEATS)
+    for seat in range(seats):
+        figures[TO_COME + seat], figures[SQUARES + seat] = 0.0, 0.0
+    games, turns, enough = 0, 0, mind.notes[STEPS] + 2 * mind.bots[mind.notes[BOT] + EFFORT]
+    while games < FEWEST_FORECASTS or (games < MOST_FORECASTS and mind.notes[STEPS] < enough):
+        world = guess_world(mind, next_seed(mind))
+        games, turns = games + 1, turns + 1 - ops.read(world, header.TURN)
+        for seat in range(seats):
+            figures[LEADS + seat] = ops.score(world, seat)
+        _play_randomly(mind, world, LONGEST_PLAYOUT)
+        turns += ops.read(world, header.TURN)
+        for seat in range(seats):
+            tally(mind, TO_COME + seat, SQUARES + seat, ops.score(world, seat) - figures[LEADS + seat], games)
+    figures[TURNS_LEFT] = turns / games
+    for seat in range(seats):
+        # Within two standard errors of nothing it is taken for luck, as it is in a fair game for stakes.
+        size, doubt = figures[TO_COME + seat] * figures[TO_COME + seat], figures[SQUARES + seat] / games / (games - 1)
+        figures[TO_COME + seat] *= 1.0 - 4 * doubt / size if size > 4 * doubt else 0.0
+
+
+def tally(mind: Mind, mean: int, squares: int, value: float, count: int) -> None:
+    """Add the `count`th value to a mean and a sum of squared deviations, which are in those cells of the figures."""
+    surprise = value - mind.figures[mean]
+    mind.figures[mean] += surprise / count
+    mind.figures[squares] += surprise * (value - mind.figures[mean])
+
+
+def forecast(mind: Mind, world: Machine) -> None:
+    """Put each seat's expected final score in REWARDS.
+
+    A score so far gets its part of the points to come. Otherwise a line would seem better merely for being longer.
+    """
+    figures, over, part = mind.figures, ops.read(world, header.OVER), 0.0
+    if not over and not mind.notes[HAS_EVALUATE]:
+        played = ops.read(world, header.TURN) - ops.read(mind.machines[TABLE], header.TURN)
+        played += 0 if ops.read(world, header.COUNT) else 1  # it has stopped at the end of that turn
+        part = max(0.0, 1.0 - played / figures[TURNS_LEFT])
+    for seat in range(ops.read(world, header.SEATS)):
+        worth = ops.score(world, seat) if over else ops.evaluate(world, seat)
+        figures[REWARDS + seat] = worth + part * figures[TO_COME + seat]
+
+
 def judge(mind: Mind, world: Machine) -> None:
     """Put each seat's chance to win in REWARDS. Without an evaluation, only the end of the game can tell."""
     if not mind.notes[CAN_EVALUATE]:
         _play_randomly(mind, world, LONGEST_PLAYOUT)
     figures, seats = mind.figures, ops.read(world, header.SEATS)
     only_score_counts = seats == 1 and mind.notes[CAN_EVALUATE] and not mind.notes[CAN_DEFEAT]
-    if ops.read(world, header.OVER) and not only_score_counts:
+    if only_score_counts and mind.notes[FOR_SCORE]:
+        figures[REWARDS] = 1.0  # it cannot lose, and here the chance need not stand in for the score
+    elif ops.read(world, header.OVER) and not only_score_counts:
         for seat in range(seats):
             figures[REWARDS + seat] = win_share(mind, world, seat)
     elif not mind.notes[CAN_EVALUATE]:

@@ -13,6 +13,8 @@ from workbench.bots.mind import (
     CAN_EVALUATE,
     EFFORT,
     FINISHES_TURNS,
+    FOR_SCORE,
+    HAS_EVALUATE,
     MID_TURN,
     RNG,
     TABLE,
@@ -22,7 +24,18 @@ from workbench.bots.mind import (
     next_seed,
     step,
 )
-from workbench.bots.prospects import CHANCES, REWARDS, gauge, judge
+from workbench.bots.prospects import (
+    AVERAGES,
+    CHANCES,
+    REWARDS,
+    SQUARES,
+    URGENCIES,
+    forecast,
+    gauge,
+    gauge_points,
+    judge,
+    tally,
+)
 from workbench.bots.tree import NO_RECORDS, SPARE, claim, clear, credit, find, name_of, select, tree_size, visits
 from workbench.engine import header, ops
 from workbench.engine.ops import Machine
@@ -40,40 +53,55 @@ def search_choice(mind: Mind) -> int:
     table, simulations = mind.machines[TABLE], mind.bots[mind.notes[BOT] + EFFORT]
     seats, mover = ops.read(table, header.SEATS), ops.read(table, header.PLAYER)
     clear(mind, tree_size(simulations, mind.notes[CAN_EVALUATE]))
-    for seat in range(seats):
-        mind.figures[CHANCES + seat] = 0.0
+    figures, for_score = mind.figures, mind.notes[FOR_SCORE]
     if mind.notes[CAN_EVALUATE]:
         gauge(mind)
+    if for_score and not mind.notes[HAS_EVALUATE]:
+        gauge_points(mind)
+    for seat in range(seats):
+        figures[CHANCES + seat], figures[AVERAGES + seat], figures[SQUARES + seat] = 0.0, 0.0, 0.0
+        figures[URGENCIES + seat] = 1.0
 
-    root, luck, mean, squares, exploration = mix(ROOT ^ mover), next_seed(mind), 0.0, 0.0, 1.0
-    boldness = EXPLORATION / 2 if mind.notes[FINISHES_TURNS] else EXPLORATION
+    root, luck = mix(ROOT ^ mover), next_seed(mind)
     for done in range(1, simulations + 1):
         if mind.halt[0]:
             break
-        option = select(mind, table, root, NO_RECORDS, exploration)
+        option = select(mind, table, root, NO_RECORDS, figures[URGENCIES + mover])
         trial = visits(mind, find(mind, name_of(table, root, option)))
         # The nth trial of every option meets the same cards and rolls, so that luck cancels between them.
         stream, mind.notes[RNG] = mind.notes[RNG], mix(luck ^ trial)
         world = guess_world(mind, next_seed(mind))
         mind.notes[RNG] = stream
-        depth = _descend(mind, world, option, exploration)
+        depth = _descend(mind, world, option)
         judge(mind, world)
-        reward = mind.figures[REWARDS + mover]
-        if trial == 0:
-            mind.values[option] = reward
-        _learn(mind, depth, reward - mind.values[option])
         for seat in range(seats):
-            mind.figures[CHANCES + seat] += (
-                (mind.figures[REWARDS + seat] - mind.figures[CHANCES + seat]) * 2 / (done + 1)
-            )
-        surprise = reward - mean
-        mean += surprise / done
-        squares += surprise * (reward - mean)
-        exploration = boldness * math.sqrt(squares / done) + 1e-6
+            figures[CHANCES + seat] += (figures[REWARDS + seat] - figures[CHANCES + seat]) * 2 / (done + 1)
+        if for_score:
+            forecast(mind, world)
+        _measure_spread(mind, seats, mover, done)
+        if trial == 0:
+            mind.values[option] = figures[REWARDS + mover]
+        _learn(mind, depth, figures[REWARDS + mover] - mind.values[option])
     return _most_visited(mind, table, root)
 
 
-def _descend(mind: Mind, world: Machine, first: int, exploration: float) -> int:
+def _measure_spread(mind: Mind, seats: int, mover: int, done: int) -> None:
+    """Set how boldly each seat explores. Chances all share one scale, but each seat's score may have its own."""
+    figures, boldness = mind.figures, EXPLORATION / 2 if mind.notes[FINISHES_TURNS] else EXPLORATION
+    if mind.notes[FOR_SCORE]:
+        for seat in range(seats):
+            tally(mind, AVERAGES + seat, SQUARES + seat, figures[REWARDS + seat], done)
+            spread = math.sqrt(figures[SQUARES + seat] / done)
+            # While all rewards are equal, any urge will do that is not lost in rounding.
+            figures[URGENCIES + seat] = boldness * spread if spread > 0 else 1.0 + abs(figures[AVERAGES + seat])
+    else:
+        tally(mind, AVERAGES + mover, SQUARES + mover, figures[REWARDS + mover], done)
+        exploration = boldness * math.sqrt(figures[SQUARES + mover] / done) + 1e-6
+        for seat in range(seats):
+            figures[URGENCIES + seat] = exploration
+
+
+def _descend(mind: Mind, world: Machine, first: int) -> int:
     """Play the option `first` and follow the tree, noting each step in `path`. Returns how many there are.
 
     It stops at a new node; or, with FINISHES_TURNS, at the end of a turn that opened with one.
@@ -87,7 +115,7 @@ def _descend(mind: Mind, world: Machine, first: int, exploration: float) -> int:
         if count > 1 or sealed or depth == 0:
             parent = mix(place ^ turns << 8 ^ mover)
             records = mix(RECORDS ^ turns << 8 ^ mover) | 1 if evaluating and depth else NO_RECORDS
-            option = select(mind, world, parent, records, exploration) if depth else first
+            option = select(mind, world, parent, records, mind.figures[URGENCIES + mover]) if depth else first
             name, at = name_of(world, parent, option), depth * STEP_WIDTH
             mind.path[at + NODE], mind.path[at + MOVER] = claim(mind, name), mover
             mind.path[at + RECORD] = claim(mind, name_of(world, records, option)) if records else SPARE
@@ -115,16 +143,25 @@ def _learn(mind: Mind, depth: int, gain: float) -> None:
     for at in range(0, depth * STEP_WIDTH, STEP_WIDTH):
         mover = mind.path[at + MOVER]
         credit(mind, mind.path[at + NODE], mind.figures[REWARDS + mover])
-        credit(mind, mind.path[at + RECORD], gain if mover == mind.path[MOVER] or mind.notes[CAN_DEFEAT] else -gain)
+        own_gain = gain
+        if mover != mind.path[MOVER]:
+            if mind.notes[FOR_SCORE]:  # one seat's gain need not be another's loss
+                own_gain = mind.figures[REWARDS + mover] - mind.figures[AVERAGES + mover]
+            elif not mind.notes[CAN_DEFEAT]:
+                own_gain = -gain
+        credit(mind, mind.path[at + RECORD], own_gain)
 
 
 def _most_visited(mind: Mind, table: Machine, root: int) -> int:
     first, count = any_option(mind, table), ops.read(table, header.COUNT)
-    chosen, best = first, 0.0
+    chosen, most, best = first, 0, 0.0
     for turn in range(count):
         option = (first + turn) % count
         node = find(mind, name_of(table, root, option))
         mind.trials[option], mind.values[option] = visits(mind, node), mind.means[node] if visits(mind, node) else 0.0
-        if mind.trials[option] + mind.values[option] > best:
-            chosen, best = option, mind.trials[option] + mind.values[option]
+        trials, value = mind.trials[option], mind.values[option]
+        # Values break ties. A chance is at most one visit's worth, but a score could outweigh any number.
+        ahead = trials > most or (trials == most and value > best)
+        if ahead if mind.notes[FOR_SCORE] else trials + value > most + best:
+            chosen, most, best = option, trials, value
     return chosen

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.bots.mind import CAN_EVALUATE, NODE_MASK, NODES, Mind, draw, is_avoided, must_sift
+from workbench.bots.mind import CAN_EVALUATE, FOR_SCORE, NODE_MASK, NODES, Mind, draw, is_avoided, must_sift
 from workbench.engine import header, ops
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
@@ -89,7 +89,7 @@ def select(mind: Mind, machine: Machine, parent: int, records: int, exploration:
                 urge *= draw(mind, 1024) / 256
             bound = mind.means[node] + urge
             if patient and visits(mind, node) * visits(mind, node) * count < 2 * offers:
-                bound += 1.0
+                bound += _plenty(mind, exploration)
             tried, total = tried + 1, total + visits(mind, node)
             if bound > best or chosen < 0:
                 chosen, best = option, bound
@@ -98,11 +98,16 @@ def select(mind: Mind, machine: Machine, parent: int, records: int, exploration:
         else:
             untried += 1
     if untried and tried * tried <= WIDENING * total:
-        return _newcomer(mind, machine, parent, records, tried > 0)
+        return _newcomer(mind, machine, parent, records, tried > 0, _plenty(mind, exploration))
     return chosen
 
 
-def _newcomer(mind: Mind, machine: Machine, parent: int, records: int, curious: bool) -> int:
+def _plenty(mind: Mind, exploration: float) -> float:
+    """More than rewards tend to differ by: a whole win, or several standard deviations of the score."""
+    return 4 * exploration if mind.notes[FOR_SCORE] else 1.0
+
+
+def _newcomer(mind: Mind, machine: Machine, parent: int, records: int, curious: bool, plenty: float) -> int:
     """The untried option with the best record.
 
     One with no record comes first when `curious`. At a new place it comes last, so that a line is first played
@@ -117,7 +122,7 @@ def _newcomer(mind: Mind, machine: Machine, parent: int, records: int, curious: 
         ):
             continue
         record = find(mind, name_of(machine, records, option))
-        promise = mind.means[record] if visits(mind, record) else 1.0 if curious or option == 0 else -1.0
+        promise = mind.means[record] if visits(mind, record) else plenty if curious or option == 0 else -plenty
         if promise > best or chosen < 0:
             chosen, best = option, promise
     return chosen

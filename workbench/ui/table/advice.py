@@ -30,6 +30,7 @@ warnings.filterwarnings("ignore", category=NothingToGoOn, module=__name__)  # th
 class Hint(NamedTuple):
     best: list[tuple[str, float]]
     caption: str
+    in_points: bool = False  # whether the figures are expected scores, not chances
 
 
 class TurningPoint(NamedTuple):
@@ -81,8 +82,10 @@ def moves(match: Match, sitter: Callable[[int | None], Bot | None], most: int) -
 
 def hint(match: Match) -> Hint:
     values = bot("mcts", simulations=HINT_SIMULATIONS).values(match, _seed(match))
-    caption = f"Seat {match.player}'s rough chances to win, from {HINT_SIMULATIONS:,} simulations."
-    return Hint(list(values.items())[:3], caption)
+    in_points = match._variant.blueprint.plays_for_score
+    figures = "expected final scores" if in_points else "chances to win"
+    caption = f"Seat {match.player}'s rough {figures}, from {HINT_SIMULATIONS:,} simulations."
+    return Hint(list(values.items())[:3], caption, in_points)
 
 
 def curve(line: Match, viewpoint: int | None, known: Collection[int]) -> Iterator[dict[int, list[float]]]:

@@ -65,7 +65,7 @@ def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
         "due": sitting.moving and not sitting.mover.busy,
         "thinking": sitting.mover.busy or sitting.adviser.busy,
         "finishing": sitting.finishing,
-        "hint": hint and {"best": hint.best, "caption": hint.caption},
+        "hint": hint and {"best": hint.best, "caption": hint.caption, "in_points": hint.in_points},
         "curve": _curve(sitting) if sitting.curve_wanted else None,
         "whatIf": _what_if(sitting),
         "notes": [
