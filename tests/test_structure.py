@@ -49,7 +49,7 @@ def test_games_stand_on_the_kit_alone():
 
 def test_nothing_else_imports_a_game():
     assert [file for file in FILES if layer_of(file) != "games" and "games" in layers_used_by(file)] == []
-    assert len(game_ids()) == 6
+    assert len(game_ids()) == 9
 
 
 @pytest.mark.parametrize("library", ["numba", "llvmlite"])

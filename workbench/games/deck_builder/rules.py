@@ -19,6 +19,7 @@ from workbench.rules import (
 )
 
 from .cards import MOST_CARDS, MOST_PILES, Card, Design, Params
+from .picture import draw
 
 
 class Play(Action, text="play {card}"):
@@ -56,6 +57,7 @@ class DeckBuilder(Rules):
     """Play an action, buy a card for your deck, and draw a new hand. The deck with the most points wins."""
 
     title = "Deck builder"
+    picture = staticmethod(draw)
     params: Params
     waivers: ClassVar = {
         "hint": "A hand with no action card goes straight to buying. It is shown that turn anyway.",
@@ -74,7 +76,7 @@ class DeckBuilder(Rules):
     coins: int = under_way()
     may_trash: int = under_way()
 
-    def setup(self) -> None:
+    async def setup(self) -> None:
         for row, size in enumerate(self.params.pile_sizes):
             self.supply[row] = size
         for seat, player in enumerate(self.players):
@@ -178,7 +180,7 @@ class DeckBuilder(Rules):
     def loaded(self) -> None:
         names = [design.name for design in self.params.cards]
         owned = [[*player.deck, *player.hand, *player.discards] for player in self.players]
-        if strange := [card for cards in (*owned, self.trash) for card in cards if card.name not in names]:
+        if strange := [card for cards in [*owned, list(self.trash)] for card in cards if card.name not in names]:
             raise WorkbenchError(f"In the position, {strange[0]} is not a card. The cards are {', '.join(names)}.")
         if max(map(len, owned)) + sum(self.supply) > MOST_CARDS:
             raise WorkbenchError(f"In the position, the supply and a player's cards come to over {MOST_CARDS}.")

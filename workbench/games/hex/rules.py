@@ -1,5 +1,7 @@
 from workbench.rules import Action, Cell, Grid, Rules, Seat, WorkbenchError, grid, param
 
+from .picture import draw
+
 # Each row lies half a cell to the right of the one below, so a cell touches six others.
 NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
@@ -17,6 +19,8 @@ class Hex(Rules):
     class Params:
         size: int = param(7, 3, 11, "Cells along each side")
         swap: bool = param(False, doc="Whether the second player may take over the first stone")
+
+    picture = staticmethod(draw)
 
     board: Grid[Seat | None] = grid("size", "size")
     player: Seat
@@ -37,7 +41,7 @@ class Hex(Rules):
 
     def joins_sides(self, start: Cell) -> bool:
         """Whether the chain through a stone touches both of its owner's sides."""
-        owner, size = self.board[start], self.params.size
+        owner, size = self.board[start], self.board.width
         seen = [False] * size**2
         seen[start.y * size + start.x] = True
         waiting, lowest, highest = [start], size, 0

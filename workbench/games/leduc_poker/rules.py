@@ -16,6 +16,8 @@ from workbench.rules import (
     zone,
 )
 
+from .picture import draw
+
 JACK, QUEEN, KING = 11, 12, 13
 CARDS = tuple(PlayingCard(rank, suit) for rank in (JACK, QUEEN, KING) for suit in (Suit.SPADES, Suit.HEARTS))
 
@@ -47,6 +49,7 @@ class LeducPoker(Rules):
         most_raises: int = param(2, 1, 4, "Raises allowed in a round")
 
     title = "Leduc poker"
+    picture = staticmethod(draw)
     plays_for = "score"
 
     deck: Zone[PlayingCard] = pile(6)
@@ -58,7 +61,7 @@ class LeducPoker(Rules):
     scores: Array[int] = per_seat()
     player: Seat
 
-    def setup(self) -> None:
+    async def setup(self) -> None:
         self.deck.extend(CARDS)
         self.shuffle(self.deck)
         for seat in range(self.seats):
