@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.play.check import check
     from workbench.play.collecting import collect
     from workbench.play.game import Game, load
+    from workbench.play.learning import learn
     from workbench.play.match import Match
     from workbench.play.run import Run
     from workbench.play.simulation import simulate
@@ -45,6 +46,7 @@ _HOMES = {
     "check": "play.check",
     "Game": "play.game",
     "Match": "play.match",
+    "learn": "play.learning",
     "load": "play.game",
 }
 __all__ = [
@@ -61,6 +63,7 @@ __all__ = [
     "compare",
     "diagnose",
     "export",
+    "learn",
     "load",
     "sensitivity",
     "simulate",

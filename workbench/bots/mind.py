@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Machines, Numbers, Words
+from workbench.engine.compiler.kernels import Callback, Machines, Numbers, Words, call_back
 from workbench.engine.ops import Machine
 from workbench.rules.chance import advance, below, mix
 
-RANDOM, GREEDY, MCTS, FUNCTION = range(4)
+RANDOM, GREEDY, MCTS, FUNCTION, LEARNED = range(5)
 
 # A bot's settings are a run of words in Mind.bots. The tags of the actions that it avoids follow AVOIDED.
+# For a learned bot, EFFORT is its place in Mind.learned.
 KIND, EFFORT, MISTAKES, AVOIDED = range(4)
 CERTAIN = 10**9  # MISTAKES is a chance out of this
 
@@ -21,8 +22,12 @@ CAN_EVALUATE, HAS_SECRETS, CAN_DEFEAT, MID_TURN, FINISHES_TURNS, PILES, FOR_SCOR
 BOT, SEAT, RNG = range(8, 11)
 # a count of the actions played in thought, and what each kind of bot keeps between its functions.
 STEPS, UNSURE, GAMBLED, SHIFT, NODES, NODE_MASK = range(11, 17)
-NOTES = 17
+LEARNED_COUNT = 17
+NOTES = 18
 ALL_SEEING = 1000  # as the SEAT: a commentator, who sees every card but not the rolls to come
+
+# What a learned bot is told of the game at the table, and what any bot may be asked.
+STARTED, APPLIED, APPLYING, CHOOSE, ADVISE, JUDGE, JUDGE_ALL_SEEING = range(7)
 
 TABLE, WORLD = 0, 1  # among Mind.machines: the real game, and a guess at it. The rest are for trying actions
 MACHINES = 8
@@ -41,6 +46,12 @@ class Mind(NamedTuple):
     path: Words
     figures: Numbers
     urges: Numbers  # sqrt(ln n) and 1 / sqrt(n), for each number of visits
+    learned: list[Callback]  # or, compiled, the Words that hold their addresses
+
+
+def tell_learned(mind: Mind, news: int, option: int) -> None:
+    for number in range(mind.notes[LEARNED_COUNT]):
+        call_back(mind.learned[number], news, option)
 
 
 def next_seed(mind: Mind) -> int:
@@ -97,6 +108,10 @@ def any_option(mind: Mind, machine: Machine) -> int:
 
 
 def win_share(mind: Mind, machine: Machine, seat: int) -> float:
+    return share_of_win(machine, seat, mind.notes[CAN_DEFEAT])
+
+
+def share_of_win(machine: Machine, seat: int, can_defeat: int) -> float:
     """A seat's share of a finished game. Where the game can beat everyone, a win for all is no mere draw."""
     winners = ops.read(machine, header.WINNERS)
     if not winners >> seat & 1:
@@ -105,4 +120,4 @@ def win_share(mind: Mind, machine: Machine, seat: int) -> float:
     while winners:
         winners &= winners - 1
         sharers += 1
-    return 1.0 if mind.notes[CAN_DEFEAT] and sharers == ops.read(machine, header.SEATS) else 1.0 / sharers
+    return 1.0 if can_defeat and sharers == ops.read(machine, header.SEATS) else 1.0 / sharers

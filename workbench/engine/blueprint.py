@@ -15,6 +15,7 @@ from workbench.engine.layout import Place, Planner, Shape
 from workbench.engine.lint import lint
 from workbench.engine.params import cleaned, declarations_of, make_params, params_class
 from workbench.engine.reach import Reach
+from workbench.engine.sources import nested_codes
 from workbench.errors import RulesError, brief
 from workbench.rules.base import Rules
 from workbench.rules.boards import Track
@@ -79,6 +80,12 @@ class Blueprint:
     def can_evaluate(self) -> bool:
         """Whether a bot has anything to go on before the game ends."""
         return self.has_score or self.has_evaluate
+
+    @functools.cached_property
+    def can_defeat(self) -> bool:
+        """Whether the game can beat everyone."""
+        codes = (code for function in self.reach.functions for code in nested_codes(function.__code__))
+        return any("end_in_defeat" in code.co_names for code in codes)
 
     @property
     def has_score(self) -> bool:

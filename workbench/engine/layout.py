@@ -94,18 +94,24 @@ class Place:
     declaration: Declaration
     owner: int | None = None
     private: bool = False
+    seatless_path: str = ""  # without the index that says whose it is
 
     def member(self, entry: Field) -> Place:
-        path = f"{self.path}.{entry.name}".lstrip(".")
+        path, seatless = (f"{outer}.{entry.name}".lstrip(".") for outer in (self.path, self.seatless_path))
         private = self.private or (entry.private and not entry.declaration.derived)
-        return Place(path, self.at + entry.offset, entry.content, entry.declaration, self.owner, private)
+        return Place(path, self.at + entry.offset, entry.content, entry.declaration, self.owner, private, seatless)
 
     def item(self, index: int) -> Place:
         shape = self.content
         assert isinstance(shape, Shape) and shape.item is not None
-        owner = index if self.declaration.maker == "per_seat" else self.owner
+        by_seat = self.declaration.maker == "per_seat"
+        owner = index if by_seat else self.owner
+        # Within two `per_seat`s the inner one names the owner, so the outer index has to stay.
+        seatless = (
+            (self.seatless_path if self.owner is None else self.path) if by_seat else f"{self.seatless_path}[{index}]"
+        )
         at, inner = self.at + shape.first + index * shape.stride, self.declaration.item or Declaration()
-        return Place(f"{self.path}[{index}]", at, shape.item, inner, owner, self.private)
+        return Place(f"{self.path}[{index}]", at, shape.item, inner, owner, self.private, seatless)
 
     def is_a(self, *classes: type) -> bool:
         return isinstance(self.content, Shape) and issubclass(self.content.cls, classes)

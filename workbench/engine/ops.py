@@ -6,13 +6,19 @@ and each of these functions has a compiled twin. A fault in the rules raises Rul
 
 from __future__ import annotations
 
-from typing import Any
+from array import array
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from workbench.engine.interpreter import Interpreter, opening
-from workbench.engine.kinds import record_kind
+from workbench.engine.kinds import FLOAT, record_kind
 from workbench.rules.chance import GAMMA, mix
 
 Machine = Any
+if TYPE_CHECKING:
+    Words: TypeAlias = array[int]
+    Numbers: TypeAlias = array[float]
+else:
+    Words = Numbers = array
 
 
 def start(machine: Machine, seed: int) -> int:
@@ -43,6 +49,27 @@ def read(machine: Machine, cell: int) -> int:
     """One of the cells named in header.py."""
     word: int = machine.cells[cell]
     return word
+
+
+def cells(machine: Machine) -> Words:
+    """The whole state, to be read."""
+    state: Words = machine.cells
+    return state
+
+
+def as_float(word: int) -> float:
+    """What the cell of a float holds."""
+    return FLOAT.decode([word], 0)
+
+
+def first_difference(one: Machine, other: Machine, start: int, end: int) -> int:
+    """The first of these cells in which two states differ, or else `end`."""
+    return next((cell for cell in range(start, end) if one.cells[cell] != other.cells[cell]), end)
+
+
+def fuel_left(machine: Machine) -> int:
+    """After the latest op. Compiled rules burn one unit for each round of a loop; interpreted ones keep no count."""
+    return 0
 
 
 def set_flag(machine: Machine, cell: int, value: int) -> None:

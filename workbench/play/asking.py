@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.bots import choosing, mind
-from workbench.bots.thinker import Thinker
+from workbench.bots.thinker import Settings, Thinker
 from workbench.engine.compiler.kernels import Fault, words
+from workbench.engine.kinds import record_kind
 from workbench.errors import RulesError
-from workbench.play.machine_code import KERNELS, awaited, is_ready, native_for
+from workbench.play.machine_code import KERNELS, await_learned_play, awaited, is_ready, native_for
 from workbench.play.match import Match
+from workbench.play.steps import Decision, Happening
 
 
-def think_about(match: Match, settings: Sequence[int], seed: int, onlooker: int | None = None) -> tuple[int, mind.Mind]:
-    """The option chosen, and the mind as the bot left it. Only a search waits for a compile."""
-    variant, seat = match._variant, -1 if onlooker is None else onlooker
-    fault = ""
-    kind = settings[mind.KIND]
-    fast = kind == mind.MCTS or (kind == mind.GREEDY and is_ready(variant, start=False))
+def think_about(match: Match, settings: Settings, seed: int, question: int = mind.CHOOSE) -> tuple[int, Thinker]:
+    """The option chosen, and the thinker as the bot left it. Only a search or a learned bot waits for a compile."""
+    variant, fault = match._variant, ""
+    fast = settings.kind in (mind.MCTS, mind.LEARNED) or (
+        settings.kind == mind.GREEDY and is_ready(variant, start=False)
+    )
     if native := native_for(variant) if fast else None:
+        if settings.model:
+            await_learned_play()
         thinker = Thinker(variant, [settings], native, words(1))
         thinker.machines[mind.TABLE].begin(match._checkpoint)
+        _remind(thinker, match)
         with contextlib.suppress(Fault):
-            return _think_natively(thinker, seed, seat), thinker.mind
+            return _in_thread(thinker, lambda: KERNELS.call(choosing.think, thinker.mind, 0, seed, question)), thinker
         fault = thinker.fault()
     try:
-        answer = think_interpreted(match, settings, seed, seat)  # after a fault, this gives it a traceback
+        answer = think_interpreted(match, settings, seed, question)  # after a fault, this gives it a traceback
         if fault:
             raise RulesError(fault)
     except RulesError as error:
@@ -37,16 +42,41 @@ def think_about(match: Match, settings: Sequence[int], seed: int, onlooker: int 
     return answer
 
 
-def think_interpreted(match: Match, settings: Sequence[int], seed: int, seat: int = -1) -> tuple[int, mind.Mind]:
+def think_interpreted(match: Match, settings: Settings, seed: int, question: int = mind.CHOOSE) -> tuple[int, Thinker]:
     thinker = Thinker(match._variant, [settings], None, words(1))
     thinker.machines[mind.TABLE].restore(match._checkpoint)
-    return choosing.think(thinker.mind, 0, seed, seat), thinker.mind
+    _remind(thinker, match)
+    return choosing.think(thinker.mind, 0, seed, question), thinker
 
 
-def _think_natively(thinker: Thinker, seed: int, seat: int) -> int:
-    """In a thread, because machine code does not notice an interrupt."""
+def _remind(thinker: Thinker, match: Match) -> None:
+    """Tells a learned bot what has lately happened, as the run loop does move by move."""
+    for player in thinker.players:
+        from workbench.bots.learned import history
+
+        schema, steps = player.agent.schema, match._remembered + match._steps
+        lately: list[Decision | Happening] = []
+        seen_by_all = 0
+        while steps and seen_by_all < history.KEPT:
+            step = steps.pop()
+            lately[:0] = [step.decision, *step.happenings] if step.decision else step.happenings
+            seen_by_all += step.decision is not None and not step.decision.sealed
+        for entry in lately:
+            value = entry.action if isinstance(entry, Decision) else entry.event
+            kind = record_kind(type(value))
+            player.history.fields[: kind.width] = words(kind.encode(value))
+            if isinstance(entry, Decision):
+                record = schema.actions[kind.tag % schema.action_slots]
+                history.note_action(player.history, schema, record, entry.player, entry.turn, entry.sealed)
+            else:
+                record = schema.events[kind.tag % schema.event_slots]
+                history.note_event(player.history, schema, record, entry.player, entry.turn)
+
+
+def _in_thread(thinker: Thinker, think: Callable[[], int]) -> int:
+    """Machine code does not notice an interrupt."""
     with ThreadPoolExecutor(1, "workbench-bot") as pool:
-        answer = pool.submit(KERNELS.call, choosing.think, thinker.mind, 0, seed, seat)
+        answer = pool.submit(think)
         try:
             return awaited(answer)
         finally:

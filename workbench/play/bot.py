@@ -2,31 +2,44 @@
 
 from __future__ import annotations
 
+import dataclasses
+import os
 import random
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from workbench.bots import mind
 from workbench.bots.choosing import ASK_FUNCTION, stream_of
-from workbench.bots.prospects import CHANCES
-from workbench.engine.blueprint import Blueprint
+from workbench.bots.thinker import Answers, Settings
+from workbench.engine.blueprint import Blueprint, Variant
 from workbench.errors import WorkbenchError, brief, listing, suggest
+from workbench.estimates.wording import counted
+from workbench.files import checked_path, read_at_most, write_whole
 from workbench.play.asking import think_about
+from workbench.play.lessons import Supervision, checked_effort, model_for, teach, usual_effort
 from workbench.play.match import Match
 from workbench.play.seeds import checked_seed, whole_number
 from workbench.play.steps import Chosen
 from workbench.rules.records import kind_of_action
 
+if TYPE_CHECKING:
+    from workbench.bots.learned.model import Model
+    from workbench.estimates.display import Chart
+
 Strategy = Callable[[dict[str, Any], list[str], random.Random], str]
 
+LEARNED = "learned"
 _MOST_LOOKAHEAD = 100_000
-_KINDS = {"random": mind.RANDOM, "greedy": mind.GREEDY, "mcts": mind.MCTS}
+_KINDS = {"random": mind.RANDOM, "greedy": mind.GREEDY, "mcts": mind.MCTS, LEARNED: mind.LEARNED}
 _EFFORTS = {
-    "greedy": ("lookahead", 0, _MOST_LOOKAHEAD),
-    "mcts": ("simulations", 1000, 1_000_000),
-}  # name, default (0: the rules' own), most
+    "greedy": ("lookahead", 0, 1, _MOST_LOOKAHEAD),  # the default of 0 is the rules' own
+    "mcts": ("simulations", 1000, 1, 1_000_000),
+    LEARNED: ("simulations", 0, 0, 1_000_000),
+}  # name, default, least, most
+_ADVISING = 400  # simulations for the values of a learned bot that does not search in play
 
 
 class NothingToGoOn(UserWarning):
@@ -34,28 +47,33 @@ class NothingToGoOn(UserWarning):
 
 
 def bot(
-    kind: str | Strategy | Bot = "greedy",
+    kind: str | os.PathLike[str] | Strategy | Bot = "greedy",
     /,
     *,
     mistakes: float = 0,
     avoid: str | Iterable[str] = (),
     name: str | None = None,
-    **effort: int,
+    **effort: float,
 ) -> Bot:
-    """A bot: "random", "greedy" (takes `lookahead=`), "mcts" (takes `simulations=`) or a function of your own.
+    """A bot: "random", "greedy", "mcts", "learned", the path of a saved one, or a function of your own.
 
-    A function takes (view, actions, rng) and returns one of the actions. `mistakes` is the share of decisions made at
-    random. `avoid` names kinds of action that it takes only when nothing else is legal. `name` labels it in results.
+    "greedy" takes `lookahead=`, and "mcts" takes `simulations=`. "learned" learns each game that it meets, once, with
+    so much `effort=`; given `simulations=`, it searches too. A function takes (view, actions, rng) and returns one of
+    the actions. `mistakes` is the share of decisions made at random. `avoid` names kinds of action that it takes only
+    when nothing else is legal. `name` labels it in results.
     """
+    if isinstance(kind, os.PathLike) or (isinstance(kind, str) and kind.lower().endswith(".bot")):
+        kind = _opened(checked_path(kind))
     if isinstance(kind, Bot):
         given = {key: value for key, value in {"mistakes": mistakes, "avoid": avoid, "name": name}.items() if value}
-        return bot(kind._kind, **{**kind._options, **given, **effort})
+        return kind.replace(**given, **effort)
     if isinstance(kind, type) or not (callable(kind) or (isinstance(kind, str) and kind in _KINDS)):
         advice = "A function (view, actions, rng) -> action works too."
         raise WorkbenchError(f"There is no bot {brief(kind)}. {suggest(kind, _KINDS)} {advice}")
-    knob, default, most = _EFFORTS.get(kind, ("", 0, 0)) if isinstance(kind, str) else ("", 0, 0)
-    for option in effort.keys() - {knob}:
-        known = filter(None, (knob, "mistakes", "avoid", "name"))
+    knob, default, least, most = _knob_of(kind)
+    knobs = [knob, "effort"] if kind == LEARNED else [knob]
+    for option in effort.keys() - knobs:
+        known = filter(None, (*knobs, "mistakes", "avoid", "name"))
         raise WorkbenchError(f"The bot {_name_of(kind)} has no option {option!r}. {suggest(option, known)}")
     if isinstance(mistakes, bool) or not isinstance(mistakes, int | float) or not 0 <= mistakes <= 1:
         raise WorkbenchError(f"mistakes cannot be {brief(mistakes)}: it takes a share from 0 to 1, such as 0.1.")
@@ -64,77 +82,136 @@ def bot(
         raise WorkbenchError(f"avoid cannot be {brief(avoid)}: it takes a kind of action as text, or a list of them.")
     if name is not None and not (isinstance(name, str) and name.strip()):
         raise WorkbenchError(f"name cannot be {brief(name)}: it takes a text.")
-    work = whole_number(knob, effort[knob], 1, most) if effort else default
-    return Bot(kind, work, float(mistakes), avoided, name)
+    work = whole_number(knob, effort[knob], least, most) if knob in effort else default
+    teaching = checked_effort(effort["effort"]) if "effort" in effort else 0.0
+    return Bot(kind, work, float(mistakes), avoided, name, teaching)
 
 
 def as_bot(given: object) -> Bot:
     """From a Bot, a name, a function or a Bot's `_recipe`."""
-    if isinstance(given, Mapping) and all(isinstance(key, str) for key in given):
-        return bot(given.get("kind", ""), **{key: value for key, value in given.items() if key != "kind"})
-    return given if isinstance(given, Bot) else bot(given)  # type: ignore[arg-type]
+    if not (isinstance(given, Mapping) and all(isinstance(key, str) for key in given)):
+        return given if isinstance(given, Bot) else bot(given)  # type: ignore[arg-type]
+    options = dict(given)
+    kind, digest, adapts = options.pop("kind", ""), options.pop("model", None), options.pop("adapts", 0)
+    if not (callable(kind) or (isinstance(kind, str) and kind in _KINDS)):  # a stranger's recipe may not name a file
+        raise WorkbenchError(f"There is no bot {brief(kind)}. {suggest(kind, _KINDS)}")
+    if kind != LEARNED:
+        return bot(kind, **options)
+    from workbench.play.kept_models import by_digest
+
+    model = None if digest is None else by_digest(digest)
+    return dataclasses.replace(bot(kind, **options), _model=model, _adapts=adapts and checked_effort(adapts))
 
 
 @dataclass(frozen=True, repr=False)
 class Bot:
-    """Made by `wb.bot`. It remembers nothing: a choice depends only on the seat's view and the seed."""
+    """Made by `wb.bot` or `wb.learn`. A choice depends only on what its seat has seen, and on the seed."""
 
     _kind: str | Strategy
     _effort: int
     _mistakes: float
     _avoid: tuple[str, ...]
     _name: str | None
+    _teaching: float = 0.0  # the effort with which it learns a game, if not the usual
+    _model: Model | None = None  # what it has learned
+    _adapts: float = 0.0  # the effort with which it goes on from that, or from nothing, in each game that it meets
 
     def choose(self, match: Match, seed: int | None = None) -> str:
         """The action that this bot would play. The match is left as it is."""
         _check_match(match)
         self._warn_if_blind(match._variant.blueprint)
         stream = stream_of(checked_seed(seed))
-        option, _ = think_about(match, self._settings(match._variant.blueprint), stream)
+        option, _ = think_about(match, self._settings_at(match), stream)
         action = match._machine.options[self._ask(match, stream) if option == ASK_FUNCTION else option]
         return Chosen(str(action), str(self))
 
     def values(self, match: Match, seed: int | None = None) -> dict[str, float]:
-        """For "mcts": the chance to win that each action gives the seat to choose. The likeliest choice is first.
+        """For "mcts" and "learned": the chance to win that each action gives the seat to choose, the likeliest first.
 
         In rules that play for the score, it is the seat's expected final score instead.
         """
         _check_match(match)
         options = match._machine.options
-        found = self._search(match, seed, match.player, least=len(options))
+        found = self._search(match, seed, mind.ADVISE, least=len(options))
         tried = [option for option in range(len(options)) if found.trials[option]]
         tried.sort(key=lambda option: (-found.trials[option], -found.values[option]))
         return {str(options[option]): found.values[option] for option in tried}
 
     def win_chances(self, match: Match, seed: int | None = None, *, all_seeing: bool = False) -> list[float]:
-        """For "mcts": each seat's chance to win, as the seat to choose can tell, or as the cards really lie."""
+        """For "mcts" and "learned": each seat's chance to win, as the seat to choose can tell or as the cards lie."""
         _check_match(match, may_be_over=True)
         seats = range(match._variant.seats)
         if match.player is None:
             return [1 / len(match.winners) if other in match.winners else 0.0 for other in seats]
-        found = self._search(match, seed, mind.ALL_SEEING if all_seeing else match.player)
-        return [found.figures[CHANCES + other] for other in seats]
+        found = self._search(match, seed, mind.JUDGE_ALL_SEEING if all_seeing else mind.JUDGE)
+        return [found.win_chances[other] for other in seats]
+
+    def replace(self, /, **options: Any) -> Bot:
+        """The same bot with some of the options of `wb.bot` changed."""
+        if "effort" in options and not self._learns and self._model:
+            raise WorkbenchError("This bot has had its lesson. For more, use wb.learn(game, start=bot, effort=...).")
+        changed = bot(self._kind, **{**self._options, **options})
+        return dataclasses.replace(changed, _model=self._model, _adapts=self._adapts)
+
+    def chart(self) -> Chart:
+        """For a bot from `wb.learn`: how it improved, and whether it was still improving at the end."""
+        from workbench.estimates.learning_curve import learning_curve
+
+        return learning_curve(self._own_model("chart").lesson)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """For a bot from `wb.learn`: writes what it has learned to a .bot file, which `wb.bot(path)` reads."""
+        from workbench.bots.learned.model_file import SUFFIX, to_bytes
+
+        return write_whole(checked_path(path, SUFFIX), to_bytes(self._own_model("save")))
 
     def __str__(self) -> str:
         details = ", ".join(f"{key}={value!r}" for key, value in self._options.items())
         return self._name or _name_of(self._kind) + (f"({details})" if details else "")
 
     def __repr__(self) -> str:
+        if self._model and not self._learns:
+            lesson = self._model.lesson
+            return f"<{self}: {lesson.title}, after {counted(lesson.games, 'game')} against itself>"
         first = repr(self._kind) if isinstance(self._kind, str) else _name_of(self._kind)
         return f"wb.bot({', '.join([first, *(f'{key}={value!r}' for key, value in self._options.items())])})"
 
     @property
     def _options(self) -> dict[str, Any]:
         """Those that differ from their defaults."""
-        knob, default, _ = _EFFORTS.get(self._kind, ("", 0, 0)) if isinstance(self._kind, str) else ("", 0, 0)
+        knob, default, *_ = _knob_of(self._kind)
         avoid = self._avoid[0] if len(self._avoid) == 1 else list(self._avoid)
-        options = {knob: self._effort != default and self._effort, "mistakes": self._mistakes, "avoid": avoid}
-        return {key: value for key, value in {**options, "name": self._name}.items() if value}
+        options = {knob: self._effort != default and self._effort, "effort": self._teaching, "mistakes": self._mistakes}
+        return {key: value for key, value in {**options, "avoid": avoid, "name": self._name}.items() if value}
 
     @property
     def _recipe(self) -> dict[str, Any] | None:
-        """JSON that `as_bot` reads back. A function has none."""
-        return {"kind": self._kind, **self._options} if isinstance(self._kind, str) else None
+        """JSON that `as_bot` reads back, wherever the model that it names is to hand. A function has none."""
+        learning = {"model": self._model and self._model.digest, "adapts": self._adapts}
+        options = {**self._options, **{key: value for key, value in learning.items() if value}}
+        return {"kind": self._kind, **options} if isinstance(self._kind, str) else None
+
+    @property
+    def _learns(self) -> bool:
+        """Whether what it knows has yet to be settled, by the game that it meets."""
+        return self._kind == LEARNED and (self._model is None or self._adapts > 0)
+
+    def _taught(self, variant: Variant, supervision: Supervision) -> Bot:
+        """As it plays this game. That may take a lesson."""
+        if not self._learns:
+            return self
+        if self._adapts:
+            model = teach(variant, 0, self._adapts, self._model, supervision, aside=self._model is not None)
+        else:
+            model = model_for(variant, self._teaching or usual_effort(), supervision)
+        return dataclasses.replace(self, _model=model, _adapts=0.0)
+
+    def _own_model(self, verb: str) -> Model:
+        if self._model is None:
+            raise WorkbenchError(
+                f"The bot {self} has no lesson of its own to {verb}. wb.learn(game) gives one that has."
+            )
+        return self._model
 
     def _is_blind(self, blueprint: Blueprint) -> bool:
         return self._kind == "greedy" and not blueprint.can_evaluate
@@ -143,22 +220,34 @@ class Bot:
         if self._is_blind(blueprint):
             warnings.warn(blindness(blueprint), NothingToGoOn, stacklevel=3)
 
-    def _settings(self, blueprint: Blueprint) -> list[int]:
-        """The words that kernels read, as mind.py lays them out."""
+    def _check_fit(self, blueprint: Blueprint) -> None:
+        self._avoided_tags(blueprint)
+        lesson = self._model.lesson if self._model else None
+        if lesson and blueprint.rules.__name__ != lesson.rules and blueprint.title != lesson.title:
+            raise WorkbenchError(
+                f"This bot learned {lesson.title}, and cannot play {blueprint.title}. "
+                "wb.learn(game) teaches a new one; with start=bot, it goes on from this one."
+            )
+
+    def _avoided_tags(self, blueprint: Blueprint) -> tuple[int, ...]:
         tags = {kind_of_action(kind.cls): tag for tag, kind in blueprint.actions.items()}  # type: ignore[arg-type]
         for name in self._avoid:
             if name not in tags:
                 raise WorkbenchError(
                     f"{blueprint.title} has no kind of action {name!r} to avoid. {suggest(name, tags)}"
                 )
-        kind = _KINDS[self._kind] if isinstance(self._kind, str) else mind.FUNCTION
-        return [
-            kind,
-            self._effort or whole_number("greedy_lookahead", blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD),
-            round(self._mistakes * mind.CERTAIN),
-            len(self._avoid),
-            *map(tags.__getitem__, self._avoid),
-        ]
+        return tuple(map(tags.__getitem__, self._avoid))
+
+    def _settings(self, blueprint: Blueprint) -> Settings:
+        """Of a bot that has had any lesson that it needs."""
+        kind, effort = _KINDS[self._kind] if isinstance(self._kind, str) else mind.FUNCTION, self._effort
+        if kind == mind.GREEDY and not effort:
+            effort = whole_number("greedy_lookahead", blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD)
+        return Settings(kind, effort, self._mistakes, self._avoided_tags(blueprint), self._model)
+
+    def _settings_at(self, match: Match) -> Settings:
+        self._check_fit(match._variant.blueprint)
+        return self._taught(match._variant, Supervision(progress=True))._settings(match._variant.blueprint)
 
     def _ask(self, match: Match, stream: int) -> int:
         """The option that the designer's function picks."""
@@ -179,18 +268,29 @@ class Bot:
             raise WorkbenchError(f"The bot {self} returned {brief(answer)}. It must return one of {listing(actions)}.")
         return option
 
-    def _search(self, match: Match, seed: int | None, onlooker: int | None, least: int = 1) -> mind.Mind:
-        if self._kind != "mcts":
-            raise WorkbenchError(f'The bot {self} does not estimate chances to win. Use wb.bot("mcts").')
-        settings = self._settings(match._variant.blueprint)
-        settings[mind.EFFORT] = max(self._effort, least)
-        return think_about(match, settings, stream_of(checked_seed(seed)), onlooker)[1]
+    def _search(self, match: Match, seed: int | None, question: int, least: int = 1) -> Answers:
+        if self._kind not in ("mcts", LEARNED):
+            raise WorkbenchError(f'The bot {self} does not estimate chances to win. Use "learned" or wb.bot("mcts").')
+        stream = stream_of(checked_seed(seed))
+        settings = self._settings_at(match)._replace(effort=max(self._effort or _ADVISING, least))
+        return think_about(match, settings, stream, question)[1].answers
+
+
+def _opened(path: Path) -> Bot:
+    from workbench.bots.learned.model_file import MOST_BYTES
+    from workbench.play.kept_models import adopt
+
+    return dataclasses.replace(bot(LEARNED), _model=adopt(read_at_most(path, MOST_BYTES), path.name))
+
+
+def _knob_of(kind: str | Strategy) -> tuple[str, int, int, int]:
+    return _EFFORTS.get(kind if isinstance(kind, str) else "", ("", 0, 0, 0))
 
 
 def blindness(blueprint: Blueprint) -> str:
     return (
         f"The greedy bot has nothing to go on in {blueprint.title}: the rules have no `score` and no `evaluate`. It "
-        'takes a win when it sees one, and otherwise plays at random. Use the bot "mcts", or write `evaluate`.'
+        'takes a win when it sees one, and otherwise plays at random. The bot "learned" plays it well, after a minute.'
     )
 
 

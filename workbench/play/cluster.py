@@ -10,8 +10,7 @@ from typing import Any
 from workbench.engine.compiler.kernels import words
 from workbench.errors import WorkbenchError, brief
 from workbench.play.batches import Batch
-from workbench.play.dispatch import cores
-from workbench.play.machine_code import PATIENCE, native_for
+from workbench.play.machine_code import PATIENCE, cores, native_for
 from workbench.play.parcels import pack, unpack
 from workbench.play.plan import Plan
 from workbench.play.worker import Failure, Worker

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import math
-import os
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -15,7 +14,7 @@ from workbench.play import machine_code
 from workbench.play.batches import Batch
 from workbench.play.failures import explained
 from workbench.play.game import Game
-from workbench.play.machine_code import PATIENCE, native_for
+from workbench.play.machine_code import PATIENCE, await_learned_play, cores, native_for
 from workbench.play.plan import Plan
 from workbench.play.worker import Failure, Halted, Worker
 
@@ -51,10 +50,6 @@ def is_ready(game: Game) -> bool:
     return machine_code.is_ready(game._variant)
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Threads:
     """Only machine code gains from threads. Anything that runs Python stays in the caller's, where Ctrl-C lands."""
 
@@ -63,6 +58,8 @@ class Threads:
     def __init__(self, plan: Plan, workers: int | None, stop: Stop) -> None:
         self._plan, self._stop, self._own = plan, stop, threading.local()
         self._native = native_for(plan.variant) if plan.compiled else None
+        if self._native and any(player._model for player in plan.bots):
+            await_learned_play()
         threaded = self._native is not None and not plan.has_functions
         self.size = (workers or cores()) if threaded else 0
         self._pool = ThreadPoolExecutor(self.size, "workbench-run") if threaded else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from workbench.bots.choosing import ASK_FUNCTION, choose, stream_of
-from workbench.bots.mind import STEPS, TABLE, Mind
+from workbench.bots.mind import APPLIED, APPLYING, LEARNED_COUNT, STARTED, STEPS, TABLE, Mind, tell_learned
 from workbench.engine import header, ops
 from workbench.engine.compiler.kernels import Numbers, Words
 from workbench.engine.ops import Machine
@@ -49,7 +49,9 @@ def play_games(mind: Mind, ledger: Ledger) -> int:
     noting = state[EVENTS] or state[STANDINGS]
     while state[GAME] < state[END]:
         if state[STAGE] == NEW:
+            ops.set_flag(table, header.RECORDING, 1 if state[EVENTS] or mind.notes[LEARNED_COUNT] else 0)
             _start(ledger, table)
+            tell_learned(mind, STARTED, 0)
         while True:
             if noting and state[STAGE] == NOTING:
                 if not _has_room(ledger, table):
@@ -72,7 +74,9 @@ def play_games(mind: Mind, ledger: Ledger) -> int:
             state[STAGE] = NOTING
             if state[EVENTS]:
                 _note_decision(ledger, table)
+            tell_learned(mind, APPLYING, state[OPTION])
             ops.apply(table, state[OPTION])
+            tell_learned(mind, APPLIED, 0)
         mind.notes[STEPS] += state[DECISIONS]
         _close(ledger, table)
     return DONE
@@ -82,7 +86,6 @@ def _start(ledger: Ledger, table: Machine) -> None:
     state = ledger.state
     state[STAGE], state[DECISIONS], state[LAST_TURN] = NOTING, 0, 0
     seed = (state[FIRST_SEED] + state[GAME]) % SEED_LIMIT
-    ops.set_flag(table, header.RECORDING, state[EVENTS])
     ops.start(table, seed)
     seats, stream = ops.read(table, header.SEATS), stream_of(seed) ^ state[BOT_SEED]
     place = (seats - state[GAME] % seats) % seats if state[ROTATE] else 0
@@ -115,7 +118,7 @@ def _has_room(ledger: Ledger, table: Machine) -> bool:
 
 
 def _note_events(ledger: Ledger, table: Machine) -> None:
-    at, end = 0, ops.log_length(table)
+    at, end = 0, ops.log_length(table) if ledger.state[EVENTS] else 0
     while at < end:
         draft, fields = ledger.state[RECORDS_USED] + RECORD_PREFIX, ops.log_word(table, at) - header.LOG_PREFIX
         digest = ops.log_word(table, at + 1)

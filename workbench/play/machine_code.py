@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, TypeVar
 
@@ -22,14 +23,26 @@ _LOADING = 0.5  # seconds that loading from disk may take before it looks like a
 
 def native_for(variant: Variant) -> NativeGame | None:
     """Waits for any compile. None if the rules must be interpreted."""
-    from workbench.engine.compiler import native, notices
+    from workbench.engine.compiler import native
 
-    loading = KERNELS.load()
+    KERNELS.load()
     if game := native.native_game(variant):
-        quick = wait([loading], _LOADING).done
-        with contextlib.nullcontext() if quick else notices.compiling("the bots"):
-            awaited(loading)
+        await_kernels(KERNELS, "the bots")
     return game
+
+
+def await_kernels(kernels: Kernels, what: str) -> None:
+    from workbench.engine.compiler import notices
+
+    loading = kernels.load()
+    with contextlib.nullcontext() if wait([loading], _LOADING).done else notices.compiling(what):
+        awaited(loading)
+
+
+def await_learned_play() -> None:
+    from workbench.bots.learned import responding
+
+    await_kernels(responding.KERNELS, "the learned bot")
 
 
 def is_ready(variant: Variant, start: bool = True) -> bool:
@@ -41,6 +54,10 @@ def is_ready(variant: Variant, start: bool = True) -> bool:
     if start:
         native.compile_in_background(variant)
     return KERNELS.load().done() and native.is_compiled(variant)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def awaited(future: Future[T]) -> T:

@@ -45,6 +45,7 @@ class Match(Annotated):
         self._divergence = ""  # why, in a sentence
         self._variant = game._variant
         self._twin = False
+        self._remembered: list[Step] = []  # a twin's original, as far as a learned bot recalls it
         self._position = None if position is None else copy.deepcopy(dict(position))  # where it started
         self._live: Interpreter | None = None
         machine = Interpreter(self._variant)
@@ -145,6 +146,7 @@ class Match(Annotated):
         twin = copy.copy(self)
         Annotated.__init__(twin)
         twin.seed, twin._twin, twin._position, twin.diverged_at = checked_seed(seed), True, None, None
+        twin._remembered = self._remembered + self._steps
         twin._steps = [Step(None, (), self._checkpoint.then(Resampling(self.player, twin.seed)), self._turn)]
         return twin
 

@@ -10,6 +10,7 @@ from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
 from workbench.play.bot import Bot, as_bot, bot
 from workbench.play.game import Game, checked_game
+from workbench.play.lessons import UNWATCHED, Supervision
 from workbench.play.seeds import SEED_LIMIT, checked_seed, whole_number
 from workbench.rules.chance import advance, mix
 
@@ -63,17 +64,21 @@ def make_plan(
     events: bool = True,
     standings: bool = False,
     compiled: bool = True,
+    supervision: Supervision = UNWATCHED,
 ) -> Plan:
+    """Once all else is known to be in order, a bot that has yet to learn this game does so."""
     variant = checked_game(game)._variant
     for name, switch in {"rotate": rotate, "events": events, "standings": standings, "compiled": compiled}.items():
         if not isinstance(switch, bool):
             raise WorkbenchError(f"{name} cannot be {brief(switch)}: it takes True or False.")
     players = lineup(bots, variant.seats)
     for player in players:
-        player._settings(variant.blueprint)  # refuses an unknown kind of action
+        player._check_fit(variant.blueprint)
     bot_seed = whole_number("bot_seed", bot_seed, 0, SEED_LIMIT - 1)
     cap = whole_number("max_decisions", max_decisions, 1, 10_000_000)
-    return Plan(game, variant, players, checked_seed(seed), bot_seed, rotate, cap, events, standings, compiled)
+    seed = checked_seed(seed)
+    players = tuple(player._taught(variant, supervision) for player in players)
+    return Plan(game, variant, players, seed, bot_seed, rotate, cap, events, standings, compiled)
 
 
 def lineup(bots: object, seats: int) -> tuple[Bot, ...]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from workbench.play.batches import Batch
+if TYPE_CHECKING:
+    from workbench.play.batches import Batch
 
 _QUIET = 0.7  # seconds
 

@@ -5,14 +5,19 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from workbench.engine.blueprint import Blueprint
 from workbench.errors import WorkbenchError
 from workbench.play.batches import Batch
 from workbench.play.bot import Bot, Strategy
+from workbench.play.cluster import Cluster, checked_executor
 from workbench.play.dispatch import play_batches
 from workbench.play.game import Game
+from workbench.play.learning import usual_bot
+from workbench.play.lessons import Supervision
 from workbench.play.plan import DECISION_CAP, MOST_GAMES, make_plan
 from workbench.play.progress import progress_bar
 from workbench.play.run import Run, run_of
@@ -27,7 +32,7 @@ _ENOUGH_TO_JUDGE = 200  # games
 def simulate(
     game: Game,
     games: int = 1000,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int | None = None,
     *,
     workers: int | None = None,
@@ -43,7 +48,8 @@ def simulate(
 ) -> Run:
     """Play `games` games. Game i depends on the seed and i alone, never on where or how fast it was played.
 
-    bots: a name, a `wb.bot(...)`, a function (view, actions, rng) -> action, or a list of those by seat.
+    bots: a name, a `wb.bot(...)`, a function (view, actions, rng) -> action, or a list of those by seat. By
+        default, "greedy".
     workers: threads; by default one for each core.
     events: whether to record `run.events`.
     compiled: False plays the same games in plain Python.
@@ -55,17 +61,24 @@ def simulate(
     out: a new or empty folder, to write the games to as they finish, in place of keeping them in memory.
     """
     options = {"events": events, "compiled": compiled, "rotate": rotate, "standings": standings}
-    plan = make_plan(game, bots=bots, seed=seed, bot_seed=bot_seed, max_decisions=max_decisions, **options)
     games = whole_number("games", games, 1, MOST_GAMES)
     workers = None if workers is None else whole_number("workers", workers, 1, 1024)
-    crew = None
-    if executor is not None:
-        from workbench.play.cluster import Cluster, checked_executor
-
-        crew = functools.partial(Cluster, plan, checked_executor(executor), workers)
+    executor = None if executor is None else checked_executor(executor)
+    plan = make_plan(
+        game,
+        bots="greedy" if bots is None else bots,
+        seed=seed,
+        bot_seed=bot_seed,
+        max_decisions=max_decisions,
+        supervision=Supervision(workers, bool(progress)),
+        **options,
+    )
+    crew = None if executor is None else functools.partial(Cluster, plan, executor, workers)
     blind = [player for player in plan.bots if player._is_blind(plan.variant.blueprint)]
     for player in blind[:1]:
         player._warn_if_blind(plan.variant.blueprint)
+    if bots is None and not blind and compiled and usual_bot(game)._learns:
+        _suggest_learning(plan.variant.blueprint)
 
     with contextlib.closing(play_batches(plan, 0, games, workers=workers, crew=crew)) as played:
         batches = progress_bar(played, games) if progress else played
@@ -74,6 +87,12 @@ def simulate(
         from workbench.play.folders import write_run
 
         return write_run(out, plan, games, batches)
+
+
+@functools.lru_cache(maxsize=64)  # so that it is said once
+def _suggest_learning(blueprint: Blueprint) -> None:
+    advice = 'so the greedy bot only chases the score. bots="learned" plays it better, after a minute of learning.'
+    print(f"{blueprint.title} has no `evaluate`, {advice}", file=sys.stderr)
 
 
 def _within_memory(batches: Iterable[Batch], games: int) -> Iterator[Batch]:

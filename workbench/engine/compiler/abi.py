@@ -37,3 +37,7 @@ HEAP_CELLS = 8_000_000  # for local lists. Pages that are never touched cost not
 ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel
 MOST_DEPTH = 800  # a little under Python's own limit
 COPY_BLOCK = 16  # words. A copy may run this far past the end of a state
+
+
+def fuel_for(patience: float) -> int:
+    return min(1 << 62, int(patience * ROUNDS_A_SECOND))

@@ -137,7 +137,7 @@ class _Entry(Translator):
         return ir.text(signature, self.program.frame_cell, "unreachable")
 
     def _refuel(self) -> None:
-        self.set_control(abi.FUEL, min(1 << 62, int(self.program.blueprint.rules.patience * abi.ROUNDS_A_SECOND)))
+        self.set_control(abi.FUEL, abi.fuel_for(self.program.blueprint.rules.patience))
         self.set_control(abi.DEPTH, 0)
 
     def _prepare(self, seed: Word | None) -> None:

@@ -1,13 +1,15 @@
-"""Kernels: plain functions over `engine.ops` and `rules.chance` that also run as machine code, on native machines.
+"""Kernels: plain functions over `ops`, `vectors` and `chance` that also run as machine code, on native machines.
 
-A kernel, and each function that it calls, is annotated with int, float, bool, Machine, the three aliases below, or a
-NamedTuple of those. It allocates nothing. No game is part of it, so it is compiled once on each computer and kept
-on disk; loading it from there does not import Numba.
+A kernel, and each function that it calls, is annotated with int, float, bool, Machine, Machines, Words, Numbers, Rows,
+Vector, Callback, a Struct, or a NamedTuple of those. It allocates nothing, and has no `:=`, which Numba mistypes.
+ No game is part of it, so it is compiled
+once on each computer and kept on disk; loading it from there does not import Numba.
 """
 
 from __future__ import annotations
 
 import ctypes
+import functools
 import hashlib
 import inspect
 import os
@@ -19,21 +21,19 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from workbench.engine import header, ops
+from workbench.engine import header, ops, vectors
 from workbench.engine.compiler import abi
+from workbench.engine.compiler.structs import Struct, address_of
+from workbench.engine.ops import Numbers as Numbers
+from workbench.engine.ops import Words as Words
 from workbench.errors import WorkbenchError
 from workbench.rules import chance
 
-if TYPE_CHECKING:
-    Words: TypeAlias = array[int]
-    Numbers: TypeAlias = array[float]
-else:
-    Words = Numbers = array
 Machines: TypeAlias = Sequence[ops.Machine]  # interpreters, or the Words that hold native machines' addresses
 
-TWINNED = (ops.__name__, chance.__name__)  # their functions have hand-written twins
+TWINNED = (ops.__name__, vectors.__name__, chance.__name__, __name__)  # their functions have hand-written twins
 
 
 class Fault(Exception):
@@ -49,11 +49,20 @@ def numbers(count: int) -> Numbers:
     return array("d", [0]) * count
 
 
-class Kernels:
-    """The compiled forms of functions that take whole numbers and buffers, and return a whole number.
+class Callback(Struct):
+    """A kernel of another build with its first argument, so that a rarely used part need not be compiled for all."""
 
-    The first must call all the others, directly or not.
-    """
+    entry: int  # the kernel's address, once compiled
+    argument: Struct
+    function: Callable[[Any, int, int], int]
+
+
+def call_back(callback: Callback, first: int, second: int) -> int:
+    return callback.function(callback.argument, first, second)
+
+
+class Kernels:
+    """The compiled forms of functions that take whole numbers, buffers and Structs, and return a whole number."""
 
     def __init__(self, *functions: Callable[..., int]) -> None:
         self._functions = functions
@@ -83,11 +92,16 @@ class Kernels:
             raise Fault
         return result.value
 
+    def address(self, function: Callable[..., int]) -> int:
+        """For a Callback. It waits for them to load."""
+        self.load().result()
+        return int(self._engine.get_function_address(function.__name__))
+
     def _load(self, loading: Future[None]) -> None:
         try:
             from workbench.engine.compiler import objects
 
-            self._engine = objects.link(objects.cached(f"kernels-{self._digest()}", self._compile))
+            self._engine = objects.link(objects.cached(f"kernels-{self.digest}", self._compile))
             for function in self._functions:
                 address = self._engine.get_function_address(function.__name__)
                 self._entries[function] = ctypes.CFUNCTYPE(ctypes.c_int32)(address)
@@ -114,11 +128,15 @@ class Kernels:
             )
         return done.stdout
 
-    def _digest(self) -> str:
+    @functools.cached_property
+    def digest(self) -> str:
         digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
-        functions = reachable(self._functions[0])
+        functions = [function for kernel in self._functions for function in reachable(kernel)]
+        structs = [value for each in functions for value in each.__globals__.values() if _is_struct(value)]
         siblings = (str(Path(__file__).with_name(name)) for name in ("kernels.py", "twins.py", "objects.py"))
-        for file in sorted({*siblings, *map(inspect.getfile, (*functions, abi, header, ops, chance))}):
+        for file in sorted(
+            {*siblings, *map(inspect.getfile, (*functions, *structs, abi, header, ops, vectors, chance))}
+        ):
             digest.update(Path(file).read_bytes())
         for function in functions:  # constants may come from anywhere
             used = (function.__globals__.get(name) for name in function.__code__.co_names)
@@ -137,11 +155,13 @@ def reachable(function: Any, found: list[Any] | None = None) -> list[Any]:
     return found
 
 
+def _is_struct(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Struct)
+
+
 def _flattened(arguments: tuple[Any, ...]) -> Iterator[object]:
     for argument in arguments:
         if isinstance(argument, tuple):
             yield from _flattened(argument)
         else:
-            yield (
-                ctypes.c_void_p(argument.buffer_info()[0]) if isinstance(argument, array) else ctypes.c_int64(argument)
-            )
+            yield ctypes.c_int64(argument) if isinstance(argument, int) else ctypes.c_void_p(address_of(argument))

@@ -180,6 +180,10 @@ class NativeMachine:
             else:
                 self.do(abi.APPLY, step)
 
+    @property
+    def has_failed(self) -> bool:
+        return self[abi.FAULT] != 0
+
     def fault(self) -> str:
         """The last fault, as a sentence."""
         return f"The rules failed {self._game.translation.faults[self[abi.FAULT] - FIRST_FAULT]}."

@@ -6,7 +6,6 @@ import html
 import re
 from typing import Any
 
-from workbench.bots.thinker import can_defeat
 from workbench.engine.blueprint import Blueprint
 from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
@@ -96,7 +95,7 @@ def status(sitting: Sitting) -> str:
     if len(winners) < 2:
         result = f"Seat {winners[0]} wins" if winners else "The game wins"
     elif len(winners) == match.game.seats:
-        result = "Everyone wins" if can_defeat(match._variant.blueprint) else "A draw"
+        result = "Everyone wins" if match._variant.blueprint.can_defeat else "A draw"
     else:
         result = f"Seats {', '.join(winners[:-1])} and {winners[-1]} share the win"
     return result + (f" ({match.ending})" if match.ending else "")

@@ -1,0 +1,167 @@
+"""A network at a table: it turns the decision in hand into features, and those into a chance for each option."""
+
+from __future__ import annotations
+
+from workbench.bots.learned.boards import add_surroundings, square_at
+from workbench.bots.learned.effects import add_effects
+from workbench.bots.learned.features import (
+    HALF,
+    OF_OPTION,
+    OF_STATE,
+    ONE,
+    Features,
+    add,
+    add_number,
+    add_value,
+    close_group,
+    open_group,
+    whose,
+)
+from workbench.bots.learned.history import History, add_history, read_option
+from workbench.bots.learned.network import Network, forward, prefer
+from workbench.bots.learned.observation import add_state
+from workbench.bots.learned.schema import Record, Schema
+from workbench.engine import header, ops
+from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.ops import Machine
+from workbench.rules.chance import advance, below, mix
+
+MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
+_SCORE, _LEAD, _GAIN, _CHANCE = (number << 40 for number in range(21, 25))
+
+
+class Agent(Struct):
+    schema: Schema
+    features: Features
+    network: Network
+    guess: Machine
+    trial: Machine
+    preferences: Numbers  # for each option of the decision in hand
+    chances: Numbers
+    digests: Words  # of each option's effects
+    halt: Words
+    rng: int = 0
+    lead: float = 0.0
+    steps: int = 0
+    fuel_spent: int = 0
+    guesses: int = 0
+
+
+def next_seed(agent: Agent) -> int:
+    agent.rng = advance(agent.rng)
+    return mix(agent.rng)
+
+
+def draw(agent: Agent, count: int) -> int:
+    agent.rng = advance(agent.rng)
+    return below(agent.rng, count)
+
+
+def uniform(agent: Agent) -> float:
+    return draw(agent, 1 << 40) / (1 << 40)
+
+
+def sample(agent: Agent, chances: Numbers, first: int, count: int) -> int:
+    """One of so many, in proportion to the chances from `first` on. They need not add up to 1."""
+    whole, chosen = 0.0, 0
+    for option in range(count):
+        whole += chances[first + option]
+    left = uniform(agent) * whole
+    for option in range(count):
+        if chances[first + option] > 0 and left >= 0:
+            chosen, left = option, left - chances[first + option]
+    return chosen
+
+
+def count_fuel(agent: Agent, machine: Machine) -> None:
+    agent.fuel_spent += agent.schema.fuel - ops.fuel_left(machine)
+
+
+def redeal(agent: Agent, guess: Machine, machine: Machine, seat: int, seed: int) -> None:
+    ops.copy(guess, machine)
+    ops.resample(guess, seat, seed)
+    count_fuel(agent, guess)
+    agent.guesses += 1
+
+
+def consider(agent: Agent, machine: Machine, history: History) -> None:
+    """Adds a group of features for the state and one for each option, and runs the network on them.
+
+    They are read from a guess at the game, so nothing that the seat cannot see can reach them.
+    """
+    features, at = agent.features, agent.features.count
+    features.viewer, count = ops.read(machine, header.PLAYER), ops.read(machine, header.COUNT)
+    redeal(agent, agent.guess, machine, features.viewer, next_seed(agent))
+    open_group(features, OF_STATE)
+    add_state(features, agent.schema, agent.guess)
+    add_history(features, history, agent.schema, ops.read(machine, header.TURN))
+    if agent.schema.score_scale:
+        _add_scores(agent)
+    close_group(features)
+    may_try = count <= MOST_TRIED and not ops.read(machine, header.SEALED)
+    ops.set_flag(agent.guess, header.STOP_AT_TURN_END, 1)
+    ops.set_flag(agent.guess, header.STOP_UNLESS_SEAT, features.viewer + 1)
+    for option in range(count):
+        open_group(features, OF_OPTION)
+        record = read_option(history, agent.schema, machine, option)
+        _add_option(features, agent.schema, record, history.fields)
+        if may_try and record.is_tried:
+            features.digest = 0
+            _try_option(agent, history, option, 0 if record.cell_count else 1)
+            agent.digests[option] = features.digest
+        close_group(features)
+    at = forward(agent.network, features.items, at, features.viewer)
+    prefer(agent.network, features.items, at, count, agent.preferences)
+
+
+def _add_scores(agent: Agent) -> None:
+    features, schema, own, best = agent.features, agent.schema, 0.0, -1e18
+    for seat in range(schema.seats):
+        score = _score(agent, agent.guess, seat)
+        _add_points(agent, whose(features, _SCORE, seat), score)
+        if seat == features.viewer:
+            own = score
+        else:
+            best = max(best, score)
+    if schema.seats > 1:
+        _add_points(agent, _LEAD, own - best)
+    agent.lead = own
+
+
+def _score(agent: Agent, machine: Machine, seat: int) -> float:
+    score = ops.score(machine, seat)
+    count_fuel(agent, machine)
+    return score if abs(score) < 1e15 else 0.0
+
+
+def _add_points(agent: Agent, name: int, points: float) -> None:
+    add_number(agent.features, name, int(points), agent.schema.score_scale, ONE)
+
+
+def _add_option(features: Features, schema: Schema, record: Record, fields: Words) -> None:
+    add(features, record.name, ONE)
+    add_value(features, record.value, record.value.count, fields, 0, record.name, ONE)
+    if schema.board_count:
+        board = schema.boards[0]
+        for number in range(record.cell_count):
+            x, y = fields[record.cells[number]], fields[record.cells[number] + 1]
+            if 0 <= x < board.width and 0 <= y < board.height:
+                add_surroundings(features, board, square_at(board, x, y), mix(record.name ^ number))
+
+
+def _try_option(agent: Agent, history: History, option: int, squares: int) -> None:
+    """As far as the next decision or the end of the turn. What follows a roll would be only one of its outcomes."""
+    features, trial = agent.features, agent.trial
+    ops.copy(trial, agent.guess)
+    ops.set_flag(trial, header.RECORDING, 1)
+    ops.apply(trial, option)
+    count_fuel(agent, trial)
+    agent.steps += 1
+    if ops.read(trial, header.RNG) != ops.read(agent.guess, header.RNG):
+        add(features, _CHANCE, HALF)
+        return
+    add_effects(features, agent.schema, history, agent.guess, trial, squares)
+    gain = _score(agent, trial, features.viewer) - agent.lead if agent.schema.score_scale else 0.0
+    if gain:
+        add_number(features, _GAIN, int(gain), agent.schema.score_scale / 4, ONE)

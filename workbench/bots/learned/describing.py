@@ -1,0 +1,262 @@
+"""Reads a Schema off a game's declared fields, actions and events."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from workbench.bots.learned import schema
+from workbench.bots.learned.boards import BORDER
+from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value
+from workbench.engine.blueprint import Variant
+from workbench.engine.compiler import abi
+from workbench.engine.compiler.kernels import words
+from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, IntKind, Kind, RecordKind, TupleKind, UnionKind
+from workbench.engine.layout import Place, Shape
+from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid
+from workbench.rules.components import Container, Roster
+from workbench.rules.fields import SeenBy
+from workbench.rules.records import Action, Event
+from workbench.rules.zones import Zone
+
+SCORE = "score"  # among the scales
+_USUAL_SCALE = 4.0
+_SHORT_ROW, _FEW_CARDS = 16, 16
+_MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a little random play showed. It is kept with a network, whose features rest on it."""
+
+    scales: dict[str, float] = field(default_factory=dict)  # the usual size of each number
+    tried: list[str] = field(default_factory=list)  # the kinds of action whose effects are worked out
+
+
+def name_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()) | 1
+
+
+class Describer:
+    """`schema` is for one thread. `numbers` has each number's parts, by its name among the survey's scales."""
+
+    def __init__(self, variant: Variant, survey: Survey) -> None:
+        self._variant, self._survey, blueprint = variant, survey, variant.blueprint
+        self.numbers: dict[str, list[Part]] = {}
+        self._values: dict[tuple[str, Kind], Value] = {}
+        self._fields: list[schema.Field] = []
+        self._zones: list[schema.Zone] = []
+        self._boards: dict[tuple[int, int], schema.Board] = {}
+        # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
+        is_open = not any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
+        own = (place.content for place in blueprint.root.walk() if is_open and place.declaration.pool.startswith("own"))
+        self._owned = {shape.card for shape in own if isinstance(shape, Shape)}
+        for member in blueprint.root.members():
+            self._visit(member, ())
+        field_at, spans = words(blueprint.shape.size), list[int]()
+        for number, each in enumerate(self._fields):
+            field_at[each.at : each.at + each.width] = words([number] * each.width)
+            if spans and spans[-1] == each.at:
+                spans[-1] += each.width
+            else:
+                spans += [each.at, each.at + each.width]
+        actions, events = (
+            _by_tag(list(map(self._record, kinds.values()))) for kinds in (blueprint.actions, blueprint.events)
+        )
+        self.schema = Schema(
+            seats=variant.seats,
+            has_secrets=bool(blueprint.pools),
+            can_defeat=blueprint.can_defeat,
+            fuel=abi.fuel_for(blueprint.rules.patience),
+            score_scale=survey.scales.get(SCORE, 0.0),
+            fields=self._fields,
+            field_count=len(self._fields),
+            field_at=field_at,
+            spans=words(spans),
+            span_count=len(spans) // 2,
+            zones=self._zones,
+            zone_count=len(self._zones),
+            boards=list(self._boards.values()),
+            board_count=len(self._boards),
+            actions=actions,
+            action_slots=len(actions),
+            events=events,
+            event_slots=len(events),
+        )
+
+    def _visit(self, place: Place, rosters: tuple[int, ...], board: int = -1, square: int = 0) -> None:
+        shape, blank = place.content, self._variant.blank
+        if place.private or (place.declaration.derived and len(list(place.walk())) > _MOST_DERIVED):
+            return
+        if not isinstance(shape, Shape):
+            self._add_field(
+                place, place.at, self._value(_family(place), shape, skips_zero=True), rosters, board, square
+            )
+        elif place.is_a(Zone):
+            self._zones.append(self._zone(place, shape))
+        elif place.is_a(CellSet):
+            board = self._board(blank[place.at], blank[place.at + 1])
+            for word in range(-(-(blank[place.at] + 1) * blank[place.at + 1] // BITS_A_WORD)):
+                bits = _value_of([Part(sort=BITS, name=name_of(f"bits {word}"), offset=0)])
+                self._add_field(place, place.at + shape.first + word, bits, rosters, board, word * BITS_A_WORD)
+        elif place.is_a(Grid):
+            board = self._board(blank[place.at], blank[place.at + 1]) if isinstance(shape.item, Kind) else -1
+            for index in range(blank[place.at] * blank[place.at + 1]):
+                self._visit(place.item(index), rosters, board, index)
+        elif place.is_a(Roster):
+            self._add_field(place, place.at, self._value(_family(place), INT, skips_zero=True), rosters)
+            for index in range(blank[place.at + 1]):
+                self._visit(place.item(index), (*rosters, place.at, index))
+        elif place.is_a(Container):
+            for index in range(blank[place.at]):
+                self._visit(place.item(index), rosters)
+        else:
+            for member in place.members():
+                self._visit(member, rosters)
+
+    def _add_field(
+        self, place: Place, at: int, value: Value, rosters: tuple[int, ...], board: int = -1, square: int = 0
+    ) -> None:
+        width = 1 if isinstance(place.content, Shape) else place.content.width
+        if width:
+            where = {"rosters": words(rosters), "depth": len(rosters) // 2, "board": board, "square": square}
+            self._fields.append(schema.Field(at=at, width=width, value=value, **_names(place), **where))
+
+    def _board(self, width: int, height: int) -> int:
+        if (width, height) not in self._boards:
+            squares = words((width + 2 * BORDER) * (height + 2 * BORDER))
+            name = name_of(f"board {len(self._boards)}")
+            self._boards[width, height] = schema.Board(name=name, width=width, height=height, squares=squares)
+        return list(self._boards).index((width, height))
+
+    def _zone(self, place: Place, shape: Shape) -> schema.Zone:
+        declared, capacity = place.declaration, shape.capacity
+        card = self._value(f"card {shape.card}", shape.card)
+        in_order = declared.ordered and capacity > 1
+        # A seat's face-up cards, such as its discards, count towards its own pool of such cards.
+        is_pooled = declared.pool.startswith("own") or (
+            declared.seen_by is SeenBy.EVERYONE and shape.card in self._owned
+        )
+        return schema.Zone(
+            at=place.at,
+            stride=shape.stride,
+            card=card,
+            detail=card.count if capacity <= _FEW_CARDS or not declared.ordered else card.identity,
+            has_top=in_order,
+            has_places=in_order and capacity <= _SHORT_ROW and not declared.top_first,
+            pool=name_of(f"pool {shape.card}")
+            if is_pooled and shape.card in self._owned and place.owner is not None
+            else 0,
+            is_held=declared.seen_by in (SeenBy.OWNER, SeenBy.OTHERS),
+            **_names(place),
+        )
+
+    def _record(self, kind: RecordKind) -> schema.Record:
+        cls = kind.cls
+        assert issubclass(cls, Action | Event)
+        offsets = dict(zip(cls._names, kind.fields.offsets, strict=True))
+        is_event = issubclass(cls, Event)
+        # A text of the author's own making could hide anything.
+        text = cls._text if cls.__str__ is Action.__str__ else ""
+        secret = text if cls._secret is None else cls._secret
+        name, told = name_of(str(kind)), self._told(kind, text)
+        secret_name = name if cls._secret is None else name_of(secret) if secret or not is_event else 0
+        is_quiet = getattr(cls, "_quiet", False)
+        cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
+        witnesses = [offsets[each] for each in getattr(cls, "_seen_by", ()) if kind.named[each] == INT]
+        return schema.Record(
+            tag=kind.tag,
+            width=kind.width,
+            value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
+            cells=words(cells),
+            cell_count=len(cells),
+            name=0 if is_quiet else name,
+            told=told,
+            secret_name=0 if is_quiet else secret_name,
+            secret_told=self._told(kind, secret),
+            witnesses=words(witnesses),
+            witness_count=len(witnesses),
+            is_tried=str(kind) in self._survey.tried,
+        )
+
+    def _told(self, kind: RecordKind, text: str) -> Value:
+        """The fields that a text spells out. Its holes name them, so that two classes that read alike are alike."""
+        holes = dict.fromkeys(hole for _, hole, _, _ in string.Formatter().parse(text) if hole in kind.named)
+        offsets = dict(zip(kind.cls._names, kind.fields.offsets, strict=True))
+        parts = []
+        for number, hole in enumerate(holes):
+            if hole is not None and not (hole == "player" and issubclass(kind.cls, Event)):
+                told = kind.named[hole]
+                sort = SEAT if _is_seat(told) else NUMBER if told == INT else CATEGORY
+                parts.append(Part(sort=sort, name=name_of(f"hole {number}"), offset=offsets[hole], width=told.width))
+        return _value_of(parts)
+
+    def _value(self, family: str, kind: Kind, skips_zero: bool = False) -> Value:
+        """What tells a value apart comes first: its texts if it has any, or else the whole of it."""
+        if (family, kind) not in self._values:
+            leaves = list(_leaves(kind, "", 0, -1, 0))
+            parts = [self._part(family, *leaf, skips_zero) for leaf in leaves]
+            texts = [part for part, leaf in zip(parts, leaves, strict=True) if leaf[0] == TEXT]
+            if len(parts) > 1 and not texts and not any(part.sort == SEAT for part in parts):
+                texts = [Part(sort=CATEGORY, name=name_of("whole"), offset=0, width=kind.width, skips_zero=skips_zero)]
+            value = self._values[family, kind] = _value_of(texts + [part for part in parts if part not in texts])
+            value.identity = len(texts) or len(parts)
+        return self._values[family, kind]
+
+    def _part(self, family: str, kind: Kind, path: str, offset: int, guard: int, tag: int, skips_zero: bool) -> Part:
+        sort = SEAT if _is_seat(kind) else NUMBER if kind == INT else REAL if kind == FLOAT else CATEGORY
+        width = 1 if isinstance(kind, UnionKind) else kind.width  # of a union, only the tag
+        part = Part(sort=sort, name=name_of(path), offset=offset, width=width, guard=guard, tag=tag)
+        part.skips_zero = skips_zero and guard < 0 and sort != SEAT
+        if sort in (NUMBER, REAL):
+            part.scale = self._survey.scales.get(family + path, _USUAL_SCALE)
+            self.numbers.setdefault(family + path, []).append(part)
+        return part
+
+
+def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterator[tuple[Kind, str, int, int, int]]:
+    if isinstance(kind, UnionKind):
+        members = [member for member in kind.members if member != NONE]
+        if len(members) > 1 or not members[0].width:
+            yield kind, path, offset, guard, tag
+        for member in members:
+            yield from _leaves(member, f"{path}|{member}", offset + 1, offset, member.tag)
+    elif isinstance(kind, RecordKind) and kind.cls is not Cell:
+        yield from _leaves(kind.fields, path, offset, guard, tag)
+    elif isinstance(kind, TupleKind):
+        for number, (item, inner) in enumerate(zip(kind.items, kind.offsets, strict=True)):
+            yield from _leaves(item, f"{path}.{number}", offset + inner, guard, tag)
+    elif kind.width:
+        yield kind, path, offset, guard, tag
+
+
+def _is_seat(kind: Kind) -> bool:
+    return isinstance(kind, IntKind) and kind.seat
+
+
+def _value_of(parts: list[Part]) -> Value:
+    return Value(parts=parts, count=len(parts), identity=len(parts))
+
+
+def _family(place: Place) -> str:
+    return re.sub(r"\[\d+\]", "", place.path)
+
+
+def _names(place: Place) -> dict[str, int]:
+    """The seats' copies of a field share a name: kernels add whose it is, counting from the viewer."""
+    return {
+        "name": name_of(place.seatless_path),
+        "family": name_of(_family(place)),
+        "owner": NOBODY if place.owner is None else place.owner,
+    }
+
+
+def _by_tag(records: list[schema.Record]) -> list[schema.Record]:
+    """The shortest table in which each record has the remainder of its tag to itself."""
+    slots = next(size for size in itertools.count(1) if len({each.tag % size for each in records}) == len(records))
+    placed = {record.tag % slots: record for record in records}
+    return [placed.get(slot, records[0]) for slot in range(slots)] if records else []

@@ -1,0 +1,161 @@
+"""What an option changes, as features: the difference between a guess at the game before it and after."""
+
+from __future__ import annotations
+
+from workbench.bots.learned.boards import add_surroundings, square_of
+from workbench.bots.learned.features import (
+    HALF,
+    ONE,
+    Features,
+    add,
+    add_number,
+    add_part,
+    add_size,
+    add_value,
+    bucket,
+    digest_of,
+    is_there,
+    whole_number,
+    whose,
+)
+from workbench.bots.learned.history import History, read_event
+from workbench.bots.learned.observation import USUAL_COUNT, card_at, is_present, is_seen
+from workbench.bots.learned.schema import BITS, NUMBER, REAL, Field, Schema, Zone
+from workbench.engine import header, ops
+from workbench.engine.compiler.kernels import Words
+from workbench.engine.ops import Machine
+from workbench.rules.chance import mix
+
+_CHANGE, _BECOMES, _WAS, _AROUND, _COMES, _GOES, _COVERS, _ENDS, _GOES_ON = (number << 40 for number in range(11, 20))
+_MOST_EVENTS = 16
+_FAR = 1 << 60
+
+
+def add_effects(
+    features: Features, schema: Schema, history: History, before: Machine, after: Machine, squares: int
+) -> None:
+    """Patterns are noted around the first so many `squares` that change."""
+    old, new = ops.cells(before), ops.cells(after)
+    for span in range(schema.span_count):
+        at, end = schema.spans[2 * span], schema.spans[2 * span + 1]
+        at = ops.first_difference(before, after, at, end)
+        while at < end:
+            field = schema.fields[schema.field_at[at]]
+            if is_present(field, old) and is_present(field, new):
+                _add_change(features, field, old, new)
+                if field.board >= 0 and squares:
+                    board, squares = schema.boards[field.board], squares - 1
+                    add_surroundings(features, board, square_of(board, field, old[at] ^ new[at]), board.name ^ _AROUND)
+            at = ops.first_difference(before, after, field.at + field.width, end)
+    _add_moved_cards(features, schema, before, after)
+    _add_events(features, schema, history, after)
+    if new[header.OVER]:
+        add(features, _ENDS ^ new[header.WINNERS] >> features.viewer & 1, 2 * ONE)
+    elif new[header.COUNT]:
+        add_number(features, _GOES_ON ^ ops.option_word(after, 0, 0), new[header.COUNT], USUAL_COUNT, HALF)
+
+
+def _add_events(features: Features, schema: Schema, history: History, after: Machine) -> None:
+    at, count = 0, 0
+    while at < ops.log_length(after) and count < _MOST_EVENTS:
+        record = read_event(history, schema, after, at)
+        if record.secret_name:
+            add(features, whose(features, record.secret_name, ops.log_word(after, at + 2)), HALF)
+            count += 1
+        at += ops.log_word(after, at)
+
+
+def _add_change(features: Features, field: Field, old: Words, new: Words) -> None:
+    """By the field's family, a change is the same wherever in an array it happens."""
+    name, family = whose(features, field.name, field.owner), whose(features, field.family, field.owner)
+    for number in range(field.value.count):
+        part, at = field.value.parts[number], field.at
+        was, now = digest_of(old, at + part.offset, part.width), digest_of(new, at + part.offset, part.width)
+        stays = is_there(part, old, at) == is_there(part, new, at)
+        if was == now and stays:
+            continue
+        if part.sort == BITS:
+            changed = was ^ now
+            while changed:
+                bit = changed & -changed
+                add(features, mix(name ^ part.name) ^ bit, HALF if now & bit else -HALF)
+                add(features, family ^ _CHANGE, HALF if now & bit else -HALF)
+                changed ^= bit
+        elif part.sort <= REAL and stays:
+            reached = whole_number(part, new, at)
+            change = _gap(whole_number(part, old, at), reached)
+            scale = 8.0 if part.sort == REAL else part.scale
+            add_size(features, mix(family ^ part.name) ^ _CHANGE, 2.0 * change / scale, HALF)
+            add(features, mix(family ^ part.name) ^ _CHANGE ^ bucket(change) << 8, HALF)
+            add(features, mix(name ^ part.name) ^ _BECOMES ^ bucket(reached) << 8, HALF)
+            if name != family:
+                add_size(features, mix(name ^ part.name) ^ _CHANGE, 2.0 * change / scale, HALF)
+        else:
+            add_part(features, part, old, at, family ^ _WAS, HALF)
+            add_part(features, part, new, at, family ^ _BECOMES, HALF)
+            if name != family:
+                add_part(features, part, new, at, name ^ _BECOMES, HALF)
+
+
+def _add_moved_cards(features: Features, schema: Schema, before: Machine, after: Machine) -> None:
+    """Once an unseen card has moved, those that arrive are not named: they would be only the guess's."""
+    old, new, is_blind = ops.cells(before), ops.cells(after), False
+    for arriving in range(2):
+        for number in range(schema.zone_count):
+            zone = schema.zones[number]
+            was, now = old[zone.at], new[zone.at]
+            if was == now and (
+                was == 0 or (not zone.has_places and zone.has_top) or _alike(zone, before, after, was) == was
+            ):
+                continue
+            first, name = _alike(zone, before, after, min(was, now)), whose(features, zone.family, zone.owner)
+            while was > first and now > first and _is_same_card(zone, old, was - 1, new, now - 1):
+                was, now = was - 1, now - 1
+            if not arriving:
+                is_blind = _add_cards(features, zone, old, first, was, name ^ _GOES) or is_blind
+                add(features, name ^ _CHANGE ^ bucket(now - was) << 8, HALF)
+                add(features, whose(features, zone.name, zone.owner) ^ _BECOMES ^ bucket(new[zone.at]) << 8, HALF)
+            elif not is_blind:
+                _add_cards(features, zone, new, first, now, name ^ _COMES)
+            if arriving and zone.has_top and 0 < first == old[zone.at] == new[zone.at] - 1:
+                _add_cover(features, zone, new, first, name ^ _COVERS)
+
+
+def _alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:
+    """How many of the first `count` cards are as they were."""
+    start = card_at(zone, 0)
+    same = ops.first_difference(before, after, start, card_at(zone, count))
+    return count if same == card_at(zone, count) else (same - start) // zone.stride
+
+
+def _is_same_card(zone: Zone, old: Words, old_place: int, new: Words, new_place: int) -> bool:
+    width = zone.stride - 1
+    return digest_of(old, card_at(zone, old_place), width) == digest_of(new, card_at(zone, new_place), width)
+
+
+def _add_cards(features: Features, zone: Zone, cells: Words, first: int, end: int, name: int) -> bool:
+    """Returns whether any of them is unseen. A whole pile that moves is not spelt out."""
+    unseen = False
+    for place in range(first, end):
+        if not is_seen(zone, cells, place, features.viewer):
+            unseen = True
+        elif end - first <= 4:
+            add_value(features, zone.card, zone.card.count, cells, card_at(zone, place), name, HALF)
+    return unseen
+
+
+def _add_cover(features: Features, zone: Zone, cells: Words, place: int, name: int) -> None:
+    """How a card compares with the one that it is laid on."""
+    if is_seen(zone, cells, place, features.viewer) and is_seen(zone, cells, place - 1, features.viewer):
+        for number in range(zone.card.count):
+            part = zone.card.parts[number]
+            top, under = cells[card_at(zone, place) + part.offset], cells[card_at(zone, place - 1) + part.offset]
+            if part.sort == NUMBER:
+                add_number(features, mix(name ^ part.name), _gap(under, top), part.scale, HALF)
+            elif part.width == 1:
+                add(features, mix(name ^ part.name) ^ (top == under), HALF)
+
+
+def _gap(start: int, end: int) -> int:
+    """Kept well within 64 bits, so that both speeds agree."""
+    return max(-_FAR, min(_FAR, end)) - max(-_FAR, min(_FAR, start))

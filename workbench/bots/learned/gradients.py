@@ -1,0 +1,110 @@
+"""Back-propagation through the network, and the step down the gradient. Only rows that were used are touched."""
+
+from __future__ import annotations
+
+import math
+
+from workbench.bots.learned.features import ONE, ROW, ROW_BITS
+from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, TOP, WIDE, Network
+from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.vectors import (
+    WIDTH,
+    Rows,
+    Vector,
+    element,
+    load,
+    set_element,
+    splat,
+    store,
+    total,
+    where_positive,
+)
+
+
+class Optimiser(Struct):
+    """RMSProp, with one scale for each row."""
+
+    gradients: Rows
+    squares: Numbers  # by row: the running mean of its squared gradient
+    steps: Words  # by row: how often it has been moved
+    is_touched: Words
+    touched: Words
+    touched_count: int = 0
+    slopes: Numbers  # by row: the loss's slope along its product with the last layer, in the sample at hand
+    sloped: Words
+    sloped_count: int = 0
+    errors: Rows  # the loss's slope at each activation
+    rate: float = 0.0
+    dense_rate: float = 1.0
+    option_rate: float = 1.0
+    epsilon: float = 0.01
+    is_option: Words
+    rows_moved: int = 0
+
+
+def add_slope(optimiser: Optimiser, row: int, slope: float) -> None:
+    if optimiser.slopes[row] == 0.0:
+        optimiser.sloped[optimiser.sloped_count] = row
+        optimiser.sloped_count += 1
+    optimiser.slopes[row] = optimiser.slopes[row] + slope or 1e-20  # never 0, or it would be listed again
+
+
+def add_group_slope(optimiser: Optimiser, items: Words, at: int, slope: float) -> None:
+    for place in range(at + 1, at + 1 + items[at]):
+        add_slope(optimiser, items[place] & ROW, slope * (items[place] >> ROW_BITS) / ONE)
+
+
+def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat: int) -> None:
+    """From the slopes added since `forward` took in the same group."""
+    weights, activations, errors = network.weights, network.activations, optimiser.errors
+    top, error = load(activations, TOP), splat(0.0)
+    for place in range(optimiser.sloped_count):
+        row = optimiser.sloped[place]
+        slope = splat(optimiser.slopes[row])
+        error = error + load(weights, row) * slope
+        _add_gradient(optimiser, row, top * slope)
+        optimiser.slopes[row] = 0.0
+    network.rows_read += 2 * optimiser.sloped_count + 4 * network.active_count + BLOCKS * items[at]
+    optimiser.sloped_count = 0
+    store(errors, TOP, where_positive(top, error, error * splat(LEAK)))
+    set_element(errors, TOP * WIDTH, 0.0)
+    error, own, along = load(errors, TOP), WIDE * (1 + seat), 0.0
+    for block in range(BLOCKS):
+        store(errors, block, splat(0.0))
+    for place in range(network.active_count):
+        unit = network.active[place]
+        found, fired = total((load(weights, unit) + load(weights, own + unit)) * error), element(activations, unit)
+        set_element(errors, unit, found)
+        along += found * fired / WIDE
+        _add_gradient(optimiser, unit, error * splat(fired))
+        _add_gradient(optimiser, own + unit, error * splat(fired))
+    for block in range(BLOCKS):
+        error = (load(errors, block) - load(activations, block) * splat(along)) * splat(network.gain)
+        for place in range(at + 1, at + 1 + items[at]):
+            _add_gradient(optimiser, (items[place] & ROW) + block, error * splat(float(items[place] >> ROW_BITS)))
+
+
+def _add_gradient(optimiser: Optimiser, row: int, gradient: Vector) -> None:
+    optimiser.touched[optimiser.touched_count] = row
+    optimiser.touched_count += 1 - optimiser.is_touched[row]
+    optimiser.is_touched[row] = 1
+    store(optimiser.gradients, row, load(optimiser.gradients, row) + gradient)
+
+
+def descend(optimiser: Optimiser, weights: Rows) -> None:
+    for place in range(optimiser.touched_count):
+        row = optimiser.touched[place]
+        gradient = load(optimiser.gradients, row)
+        optimiser.steps[row] += 1
+        square = total(gradient * gradient) / WIDTH
+        optimiser.squares[row] += (square - optimiser.squares[row]) * max(0.01, 1.0 / optimiser.steps[row])
+        rate = optimiser.rate * (
+            optimiser.dense_rate if row < FIRST_FEATURE else optimiser.option_rate if optimiser.is_option[row] else 1.0
+        )
+        size = rate / (math.sqrt(optimiser.squares[row]) + optimiser.epsilon)
+        store(weights, row, load(weights, row) - gradient * splat(size))
+        store(optimiser.gradients, row, splat(0.0))
+        optimiser.is_touched[row] = 0
+    optimiser.rows_moved += optimiser.touched_count
+    optimiser.touched_count = 0

@@ -1,0 +1,147 @@
+"""What each seat has lately seen happen: the actions and events, as that seat's log words them."""
+
+from __future__ import annotations
+
+from workbench.bots.learned.features import HALF, Features, add, bucket, digest_of
+from workbench.bots.learned.schema import NUMBER, SEAT, Record, Schema, Value
+from workbench.engine import header, ops
+from workbench.engine.compiler.kernels import Words, words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.ops import Machine
+from workbench.rules.chance import mix
+
+KEPT = 32  # entries for each seat
+ACTOR, TURN, KIND, WHOLE, DETAILS = range(5)  # the words of an entry
+ENTRY = 8
+SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
+
+
+class History(Struct):
+    entries: Words
+    fields: Words  # of the action or event being noted
+    recent: int = int(__import__("os").environ.get("RECENT", 6))
+    window: int = int(__import__("os").environ.get("WINDOW", 24))
+
+
+def new_history(schema: Schema) -> History:
+    widest = max((record.width for record in (*schema.actions, *schema.events)), default=0)
+    return History(entries=words(schema.seats * SEAT_WORDS), fields=words(widest + 1))
+
+
+def forget(history: History, schema: Schema) -> None:
+    for seat in range(schema.seats):
+        history.entries[seat * SEAT_WORDS] = 0
+
+
+def copy_history(target: History, source: History, schema: Schema) -> None:
+    for seat in range(schema.seats):
+        first = seat * SEAT_WORDS
+        for word in range(first, first + 1 + min(source.entries[first], KEPT) * ENTRY):
+            target.entries[word] = source.entries[word]
+
+
+def read_option(history: History, schema: Schema, machine: Machine, option: int) -> Record:
+    """Its class. Its fields are put in `history.fields`."""
+    record = schema.actions[ops.option_word(machine, option, 0) % schema.action_slots]
+    for word in range(record.width):
+        history.fields[word] = ops.option_word(machine, option, 1 + word)
+    return record
+
+
+def read_event(history: History, schema: Schema, machine: Machine, at: int) -> Record:
+    record = schema.events[ops.log_word(machine, at + 1) % schema.event_slots]
+    for word in range(record.width if record.name else 0):
+        history.fields[word] = ops.log_word(machine, at + header.LOG_PREFIX + word)
+    return record
+
+
+def play(history: History, schema: Schema, machine: Machine, option: int) -> int:
+    """Apply an option to a machine that is recording, and note all that is seen of it."""
+    actor, turn = ops.read(machine, header.PLAYER), ops.read(machine, header.TURN)
+    note_action(
+        history, schema, read_option(history, schema, machine, option), actor, turn, ops.read(machine, header.SEALED)
+    )
+    count = ops.apply(machine, option)
+    note_events(history, schema, machine)
+    return count
+
+
+def note_events(history: History, schema: Schema, machine: Machine) -> None:
+    at = 0
+    while at < ops.log_length(machine):
+        record = read_event(history, schema, machine, at)
+        note_event(history, schema, record, ops.log_word(machine, at + 2), ops.log_word(machine, at + 3))
+        at += ops.log_word(machine, at)
+
+
+def note_action(history: History, schema: Schema, record: Record, actor: int, turn: int, sealed: int) -> None:
+    for seat in range(schema.seats):
+        if seat == actor:
+            _enter(history, schema, seat, actor, turn, record.name, record.told)
+        elif not sealed:
+            _enter(history, schema, seat, actor, turn, record.secret_name, record.secret_told)
+
+
+def note_event(history: History, schema: Schema, record: Record, actor: int, turn: int) -> None:
+    for seat in range(schema.seats if record.name else 0):
+        if is_witness(history, record, seat):
+            _enter(history, schema, seat, actor, turn, record.name, record.told)
+        elif record.secret_name:
+            _enter(history, schema, seat, actor, turn, record.secret_name, record.secret_told)
+
+
+def is_witness(history: History, record: Record, seat: int) -> bool:
+    found = False
+    for number in range(record.witness_count):
+        found = found or history.fields[record.witnesses[number]] == seat
+    return found
+
+
+def _enter(history: History, schema: Schema, seat: int, actor: int, turn: int, kind: int, told: Value) -> None:
+    entries, first = history.entries, seat * SEAT_WORDS
+    at = first + 1 + entries[first] % KEPT * ENTRY
+    entries[first] += 1
+    whole = kind
+    for number in range(ENTRY - DETAILS):
+        entries[at + DETAILS + number] = 0
+    for number in range(told.count):
+        part = told.parts[number]
+        word = digest_of(history.fields, part.offset, part.width)
+        if part.sort == SEAT:
+            word = _counted_from(seat, word, schema.seats)
+        whole = mix(whole ^ word)
+        if number < ENTRY - DETAILS and (told.count > 1 or (part.sort == NUMBER and bucket(word) != word)):
+            entries[at + DETAILS + number] = mix(kind ^ part.name ^ (bucket(word) if part.sort == NUMBER else word))
+    entries[at + ACTOR], entries[at + TURN] = _counted_from(seat, actor, schema.seats), turn
+    entries[at + KIND], entries[at + WHOLE] = kind, whole
+
+
+def _counted_from(viewer: int, seat: int, seats: int) -> int:
+    return seat - viewer + (seats if seat < viewer else 0) if 0 <= seat < seats else seats
+
+
+def add_history(features: Features, history: History, schema: Schema, turn: int) -> None:
+    """This turn's doings stand in for the rules' local variables. Earlier ones matter only where they hint at secrets."""
+    entries, first = history.entries, features.viewer * SEAT_WORDS
+    for back in range(min(entries[first], history.window)):
+        at = first + 1 + (entries[first] - 1 - back) % KEPT * ENTRY
+        if entries[at + TURN] != turn and not schema.has_secrets:
+            return
+        context = mix(min(back, history.recent) << 8 ^ entries[at + ACTOR] ^ 1 << 20)
+        add(features, context ^ entries[at + WHOLE], HALF)
+        if back < history.recent:
+            if entries[at + WHOLE] != entries[at + KIND]:
+                add(features, context ^ entries[at + KIND], HALF)
+            for word in range(at + DETAILS, at + ENTRY):
+                if entries[word]:
+                    add(features, context ^ entries[word], HALF)
+
+
+def turn_digest(history: History, seat: int, turn: int) -> int:
+    entries, first, digest = history.entries, seat * SEAT_WORDS, 0
+    for back in range(min(entries[first], KEPT)):
+        at = first + 1 + (entries[first] - 1 - back) % KEPT * ENTRY
+        if entries[at + TURN] != turn:
+            break
+        digest = mix(digest ^ entries[at + WHOLE] ^ entries[at + ACTOR] << 56)
+    return digest

@@ -1,0 +1,118 @@
+"""The network: a state's features, two layers, then a value for each seat and a preference for each option.
+
+All its weights are rows of one matrix. A preference is the dot product of the last layer with the sum of an option's
+rows, so options that share a feature share its work.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+
+from workbench.bots.learned.features import ONE, ROW, ROW_BITS
+from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.vectors import WIDTH, Rows, element, load, set_element, splat, store, total, where_positive
+from workbench.rules.zones import MOST_SEATS
+
+BLOCKS = int(os.environ.get("BLOCKS", 2))  # rows for each feature of a state
+WIDE = BLOCKS * WIDTH  # units in the first layer
+LEAK = 0.05
+
+# The matrix starts with the second layer: weights that all seats share, then each seat's own, since rules often tie a
+# seat to a colour or a direction. Then come two outputs for each seat, counted from the viewer, and the features.
+OUTPUTS = WIDE * (1 + MOST_SEATS)
+WIN, POINTS = range(2)
+FIRST_FEATURE = OUTPUTS + 2 * MOST_SEATS
+TOP = BLOCKS  # the row of the last layer among the activations
+
+
+class Network(Struct):
+    weights: Rows
+    activations: Rows
+    active: Words  # the units of the first layer that fired
+    active_count: int = 0
+    gain: float = 1.0  # by which the first layer was brought to a standard size
+    products: Numbers  # by row, with the last layer,
+    stamps: Words  # and the pass in which each was worked out
+    passes: int = 0
+    rows_read: int = 0
+
+
+def forward(network: Network, items: Words, at: int, seat: int) -> int:
+    """Takes in the group of a state's features. Returns where the next group starts."""
+    weights, activations, end, squares = network.weights, network.activations, at + 1 + items[at], 0.0
+    for block in range(BLOCKS):
+        first = splat(0.0)
+        for place in range(at + 1, end):
+            first = first + load(weights, (items[place] & ROW) + block) * splat(float(items[place] >> ROW_BITS))
+        store(activations, block, first)
+        squares += total(first * first)
+    # So that games of ten features and of a thousand learn at one rate.
+    network.gain = 1.0 / math.sqrt(squares / WIDE + 0.01 * ONE * ONE)
+    for block in range(BLOCKS):
+        store(activations, block, load(activations, block) * splat(network.gain))
+    count = 0
+    for unit in range(WIDE):
+        network.active[count] = unit
+        count += element(activations, unit) > 0
+    top, own = splat(0.0), WIDE * (1 + seat)
+    for place in range(count):
+        unit = network.active[place]
+        top = top + (load(weights, unit) + load(weights, own + unit)) * splat(element(activations, unit))
+    store(activations, TOP, where_positive(top, top, top * splat(LEAK)))
+    set_element(activations, TOP * WIDTH, 1.0)
+    network.active_count = count
+    network.passes += 1
+    network.rows_read += BLOCKS * items[at] + 2 * count
+    return end
+
+
+def output(network: Network, seat_from_viewer: int, which: int) -> float:
+    """A chance for WIN; for POINTS, a number of standard deviations."""
+    value = total(load(network.weights, OUTPUTS + 2 * seat_from_viewer + which) * load(network.activations, TOP))
+    return logistic(value) if which == WIN else value
+
+
+def preference(network: Network, items: Words, at: int) -> float:
+    top, found = load(network.activations, TOP), 0.0
+    for place in range(at + 1, at + 1 + items[at]):
+        row = items[place] & ROW
+        if network.stamps[row] != network.passes:
+            network.stamps[row], network.products[row] = network.passes, total(load(network.weights, row) * top)
+            network.rows_read += 1
+        found += network.products[row] * (items[place] >> ROW_BITS)
+    return found / ONE
+
+
+def prefer(network: Network, items: Words, at: int, count: int, preferences: Numbers) -> int:
+    """For each of so many groups. Returns where the next starts."""
+    for option in range(count):
+        preferences[option] = preference(network, items, at)
+        at += 1 + items[at]
+    return at
+
+
+def softmax(preferences: Numbers, count: int, sharpness: float, chances: Numbers) -> None:
+    best, whole = preferences[0], 0.0
+    for option in range(count):
+        best = max(best, preferences[option])
+    for option in range(count):
+        chances[option] = decay((best - preferences[option]) * sharpness)
+        whole += chances[option]
+    for option in range(count):
+        chances[option] /= whole
+
+
+def logistic(value: float) -> float:
+    small = decay(abs(value))
+    return (1.0 if value > 0 else small) / (1.0 + small)
+
+
+def decay(value: float) -> float:
+    """Close to exp(-value), by arithmetic alone, which every machine rounds alike."""
+    x = min(value, 32.0) / -32.0
+    result = 1.0 + x * (1.0 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720))))))
+    for _ in range(5):
+        result *= result
+    return result

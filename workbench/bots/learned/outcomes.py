@@ -1,0 +1,43 @@
+"""What a learned bot plays for: a blend of its share of the win and its points."""
+
+from __future__ import annotations
+
+from workbench.bots.learned.agent import Agent, count_fuel
+from workbench.bots.learned.network import POINTS, WIN
+from workbench.bots.mind import share_of_win
+from workbench.engine import ops
+from workbench.engine.compiler.kernels import Numbers
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.ops import Machine
+
+_FARTHEST = 6.0  # standard deviations
+
+
+class Aim(Struct):
+    """Points are the score or the lead over the others' average, less `centre` and in units of `spread`."""
+
+    is_lead: int
+    centre: float
+    spread: float
+    win_weight: float
+    points_weight: float
+    scores: Numbers  # of the latest game: for each seat, the score or the lead
+
+
+def final_values(agent: Agent, aim: Aim, machine: Machine, values: Numbers) -> None:
+    """The WIN and the POINTS of each seat, in a game that is over or has been stopped."""
+    seats, whole = agent.schema.seats, 0.0
+    for seat in range(seats):
+        score = ops.score(machine, seat)
+        count_fuel(agent, machine)
+        aim.scores[seat] = score if abs(score) < 1e100 else 0.0
+        whole += aim.scores[seat]
+    for seat in range(seats):
+        if aim.is_lead:
+            aim.scores[seat] -= whole / seats
+        values[2 * seat + WIN] = share_of_win(machine, seat, agent.schema.can_defeat)
+        values[2 * seat + POINTS] = max(-_FARTHEST, min(_FARTHEST, (aim.scores[seat] - aim.centre) / aim.spread))
+
+
+def utility(aim: Aim, values: Numbers, at: int) -> float:
+    return aim.win_weight * values[at + WIN] + aim.points_weight * values[at + POINTS]

@@ -1,0 +1,37 @@
+"""The one door through which the run loop and a match reach a learned bot."""
+
+from __future__ import annotations
+
+from workbench.bots.learned.beliefs import judge
+from workbench.bots.learned.history import forget, note_action, note_events, read_option
+from workbench.bots.learned.player import Player, policy_choice
+from workbench.bots.learned.search import search_choice
+from workbench.bots.mind import ADVISE, APPLIED, APPLYING, JUDGE, JUDGE_ALL_SEEING, STARTED
+from workbench.engine import header, ops
+from workbench.engine.compiler.kernels import Kernels
+
+
+def respond(player: Player, request: int, value: int) -> int:
+    """`value` is the option for APPLYING, and a seed for a question. A choice is answered with its option."""
+    agent, table, history = player.agent, player.table, player.history
+    if request == APPLYING:
+        record = read_option(history, agent.schema, table, value)
+        actor, turn = ops.read(table, header.PLAYER), ops.read(table, header.TURN)
+        note_action(history, agent.schema, record, actor, turn, ops.read(table, header.SEALED))
+    elif request <= APPLIED:
+        if request == STARTED:
+            forget(history, agent.schema)
+        note_events(history, agent.schema, table)
+    else:
+        agent.rng = value
+        if request >= JUDGE:
+            judge(player, request == JUDGE_ALL_SEEING)
+        # Picks already sealed can only be guessed evenly, and a search would answer that guess, not the players.
+        elif request == ADVISE or (player.simulations and not ops.read(table, header.SEALED)):
+            return search_choice(player, request == ADVISE)
+        else:
+            return policy_choice(player, table, history)
+    return 0
+
+
+KERNELS = Kernels(respond)

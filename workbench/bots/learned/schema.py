@@ -1,0 +1,107 @@
+"""Where everything that a seat may see lies in a game's cells, as tables that kernels read.
+
+A name is a digest of a field's path. It stays the same when parameters change, so a network carries over.
+"""
+
+from __future__ import annotations
+
+from workbench.engine.compiler.kernels import Words
+from workbench.engine.compiler.structs import Struct
+
+NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
+NOBODY = -1
+
+
+class Part(Struct):
+    """One number, seat or other plain thing within a value."""
+
+    sort: int
+    name: int
+    offset: int
+    width: int = 1
+    guard: int = -1  # within a union: the offset of its tag,
+    tag: int = 0  # and the tag with which this part is there
+    skips_zero: int = 0  # whether its blank value goes unmentioned, which keeps observations short
+    scale: float = 1.0  # of a number: about its usual size
+
+
+class Value(Struct):
+    parts: list[Part]
+    count: int
+    identity: int  # how many of the first parts are enough to tell one value from another
+
+
+class Field(Struct):
+    """A public value of the state. Its `family` is its name without the indexes of arrays."""
+
+    at: int
+    width: int
+    value: Value
+    name: int
+    family: int
+    owner: int
+    rosters: Words  # for each roster around it: the cell with its size, and this item's index
+    depth: int  # how many those are
+    board: int = -1  # its place in Schema.boards, if it lies on one
+    square: int = 0  # which square; for a word of a CellSet, the number of its first bit
+
+
+class Zone(Struct):
+    at: int
+    stride: int
+    card: Value
+    name: int
+    family: int
+    owner: int
+    detail: int  # how many parts of each card are noted
+    has_top: int
+    has_places: int  # whether it is a short row, in which each card's place matters
+    pool: int  # the name of its owner's own pool, whose contents are known though their places are not; or 0
+    is_held: int  # whether how a seat plays can tell something of the cards here
+
+
+class Board(Struct):
+    """All the grids of one size, laid over each other."""
+
+    name: int
+    width: int
+    height: int
+    squares: Words  # a digest of what is on each, with a border around them
+
+
+class Record(Struct):
+    """A class of action or event. Its wording decides what each seat learns from one."""
+
+    tag: int
+    width: int
+    value: Value
+    cells: Words  # the offsets of the fields that name a square
+    cell_count: int
+    name: int
+    told: Value  # the parts that its text tells
+    secret_name: int  # as the seats outside the secret know it; 0 if they hear nothing
+    secret_told: Value
+    witnesses: Words  # of an event: the offsets of the fields that name the seats that are in on it
+    witness_count: int
+    is_tried: int = 0  # of an action: whether what it changes is worth finding out
+
+
+class Schema(Struct):
+    seats: int
+    has_secrets: int
+    can_defeat: int
+    fuel: int  # what each op starts with
+    score_scale: float  # 0 if the score is left unread
+    fields: list[Field]
+    field_count: int
+    field_at: Words  # by cell
+    spans: Words  # the start and end of each run of fields
+    span_count: int
+    zones: list[Zone]
+    zone_count: int
+    boards: list[Board]
+    board_count: int
+    actions: list[Record]  # each at its tag's remainder
+    action_slots: int
+    events: list[Record]
+    event_slots: int

@@ -1,0 +1,139 @@
+"""A little random play before learning: how large the numbers get, and which actions are worth trying out."""
+
+from __future__ import annotations
+
+import collections
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.bots.learned.agent import MOST_TRIED, Agent, consider
+from workbench.bots.learned.describing import SCORE, Describer, Survey
+from workbench.bots.learned.equipping import new_agent
+from workbench.bots.learned.history import History, new_history
+from workbench.bots.learned.network import FIRST_FEATURE
+from workbench.bots.learned.schema import REAL, Part, Value
+from workbench.engine import header, ops
+from workbench.engine.blueprint import Variant
+from workbench.engine.compiler import abi
+from workbench.engine.compiler.kernels import Kernels, words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.hiding import FIRST_CARD
+from workbench.engine.kinds import FLOAT
+from workbench.engine.ops import Machine
+from workbench.engine.vectors import zero_rows
+
+if TYPE_CHECKING:
+    from workbench.engine.compiler.native import NativeMachine
+
+_DECISIONS, _LONGEST_GAME, _EVERY = 6000, 1500, 10
+_CHEAP_SCORE = 30  # rounds of its loops
+import os
+
+
+class Probe(Struct):
+    agent: Agent
+    table: Machine
+    history: History
+
+
+def probe_effects(probe: Probe) -> int:
+    probe.agent.features.count = 0
+    consider(probe.agent, probe.table, probe.history)
+    return 0
+
+
+def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels) -> Survey:
+    blueprint = variant.blueprint
+    describer = Describer(variant, Survey(tried=[str(kind) for kind in blueprint.actions.values()]))
+    schema, (table, *spares) = describer.schema, machines
+    agent = new_agent(schema, words(1), zero_rows(FIRST_FEATURE), spares, words(1), room=1)
+    probe = Probe(agent=agent, table=table, history=new_history(schema))
+    sizes, effects = _Sizes(), collections.defaultdict[int, _Effects](_Effects)
+    score_fuel, scores = [], [0.0]
+    for options in _random_decisions(table):
+        for each in schema.fields:
+            sizes.note(each.value, table, each.at)
+        for zone in schema.zones:
+            if held := table[zone.at]:
+                sizes.note(zone.card, table, zone.at + FIRST_CARD + (held - 1) * zone.stride)
+        for at in options[:: 1 + len(options) // 8]:
+            sizes.note(schema.actions[table[at + 1] % schema.action_slots].value, table, at + 2)
+        table.do(abi.SCORE, table[header.PLAYER])
+        score_fuel.append(schema.fuel - table[abi.FUEL])
+        scores.append(abs(FLOAT.decode([table[abi.TOTAL]], 0)))
+        if 1 < len(options) <= MOST_TRIED and not table[header.SEALED]:
+            digests = []
+            for _ in range(2):
+                kernels.call(probe_effects, probe)
+                digests.append(agent.digests[: len(options)])
+            for at, *found in zip(options, *digests, strict=True):
+                effects[table[at + 1]].note((table[header.PLAYER], table[at]), *found)
+    scales = {name: _scale(max(sizes.largest[part] for part in parts)) for name, parts in describer.numbers.items()}
+    if blueprint.has_score and sum(score_fuel) <= float(os.environ.get("CHEAP", _CHEAP_SCORE)) * len(score_fuel):
+        scales[SCORE] = _scale(max(scores))
+    if os.environ.get("VERBOSE"):
+        print(
+            np.mean(score_fuel),
+            {str(blueprint.actions[tag]): (e.trials, e.lucky, e.repeats, e.surprises) for tag, e in effects.items()},
+        )
+    mode = os.environ.get("TRY")
+    return Survey(
+        scales,
+        [str(kind) for tag, kind in blueprint.actions.items() if (mode == "1" if mode else effects[tag].are_telling)],
+    )
+
+
+def _random_decisions(table: NativeMachine) -> Iterator[range]:
+    """Stops at some of them, with the cell of each option."""
+    chance, count, length = random.Random(0), 0, 0
+    for _ in range(_DECISIONS):
+        if count == 0 or length == _LONGEST_GAME:
+            count, length = table.do(abi.START, chance.getrandbits(40)), 0
+        if count and chance.random() < 1 / _EVERY:
+            first, stride = (table[abi.OPTIONS] - table.address) // 8, table[abi.OPTION_STRIDE]
+            yield range(first, first + count * stride, stride)
+        if count:
+            count, length = table.do(abi.APPLY, int(chance.random() * count)), length + 1
+
+
+def _scale(largest: float) -> float:
+    return max(min(largest, 1e18), 4.0) / 2
+
+
+@dataclass
+class _Sizes:
+    largest: dict[Part, float] = field(default_factory=lambda: collections.defaultdict(float))
+
+    def note(self, value: Value, table: NativeMachine, at: int) -> None:
+        for part in value.parts:
+            if part.sort <= REAL and (part.guard < 0 or table[at + part.guard] == part.tag):
+                word = table[at + part.offset]
+                self.largest[part] = max(self.largest[part], abs(ops.as_float(word) if part.sort == REAL else word))
+
+
+@dataclass
+class _Effects:
+    """Of one kind of action."""
+
+    trials: int = 0
+    lucky: int = 0  # trials in which two guesses at the hidden cards gave different effects
+    repeats: int = 0  # of an option by a seat,
+    surprises: int = 0  # and those among them with another effect than the last time
+    latest: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    def note(self, option: tuple[int, int], digest: int, second_digest: int) -> None:
+        self.trials += 1
+        self.lucky += digest != second_digest
+        if option in self.latest:
+            self.repeats += 1
+            self.surprises += self.latest[option] != digest
+        self.latest[option] = digest
+
+    @property
+    def are_telling(self) -> bool:
+        """They are not if luck mostly decides them, or if the option's name alone foretells them."""
+        return 2 * self.lucky <= self.trials and (self.repeats < 20 or 5 * self.surprises > self.repeats)

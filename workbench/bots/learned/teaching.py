@@ -1,0 +1,92 @@
+"""One whole lesson: the rounds of self-play, then the games that measure its progress."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from workbench.bots.learned.duels import Duel, play_duel
+from workbench.bots.learned.equipping import PLAYER_MACHINES, new_player
+from workbench.bots.learned.model import Lesson, Milestone, Model
+from workbench.bots.learned.training import KERNELS, Trainer
+from workbench.engine.blueprint import Variant
+from workbench.engine.compiler.kernels import Fault, Words, words
+from workbench.errors import RulesError
+
+if TYPE_CHECKING:
+    from workbench.engine.compiler.native import NativeGame, NativeMachine
+
+WORK = 8e10  # at effort 1, in the units of selfplay.work_done
+_STOPS = (0.02, 0.06, 0.12, 0.25, 0.5, 0.75)  # the shares of the lesson after which it is measured
+_MEASURING = 0.008  # the games for each of those, as a share of the games learned from
+_MOST_MEASURED = 10_000
+
+
+class Teacher:
+    """`teach` is for a background thread. Any other may read `done`, or set `halt` to end it with what it has."""
+
+    def __init__(self, variant: Variant, native: NativeGame, lesson: Lesson, start: Model | None, halt: Words) -> None:
+        self._variant, self._native, self._lesson, self._start, self._halt = variant, native, lesson, start, halt
+        self._machines: list[NativeMachine] = []
+        self.done, self.games = 0.0, 0
+
+    def teach(self, workers: int) -> Model:
+        try:
+            with ThreadPoolExecutor(workers, "workbench-learn") as pool:
+                return self._teach(lambda work, count: list(pool.map(work, range(count))))
+        except Fault:
+            fault = next(machine.fault() for machine in self._machines if machine.has_failed)
+            raise RulesError(f"While a bot was learning: {fault[0].lower()}{fault[1:]}") from None
+
+    def _new_machines(self, count: int) -> list[NativeMachine]:
+        machines = self._native.machines(count)
+        self._machines += machines
+        return machines
+
+    def _teach(self, run_all: Callable[[Callable[[int], int], int], list[int]]) -> Model:
+        lesson, before = self._lesson, self._start.lesson if self._start else Lesson()
+        trainer = Trainer(self._variant, self._new_machines, lesson.seed, lesson.effort * WORK, self._start, self._halt)
+        stages: list[tuple[int, Model]] = []
+        stops = list(_STOPS)
+        while trainer.done < 1 and not self._halt[0]:
+            trainer.play_round(run_all)
+            self.done, self.games = trainer.done, trainer.games
+            if stops and 1 > trainer.done >= stops[0]:
+                stages.append((trainer.games, trainer.model))
+                stops = [stop for stop in stops if stop > trainer.done]
+        model, effort = trainer.model, lesson.effort * trainer.done
+        is_same = (before.fingerprint, before.params) == (lesson.fingerprint, lesson.params)
+        lesson = dataclasses.replace(
+            lesson,
+            effort=effort + (before.effort if is_same else 0),
+            total_effort=effort + before.total_effort,
+            games=trainer.games,
+            is_finished=trainer.done == 1,
+        )
+        return dataclasses.replace(model, lesson=self._measured(lesson, [*stages, (trainer.games, model)], run_all))
+
+    def _measured(
+        self, lesson: Lesson, stages: list[tuple[int, Model]], run_all: Callable[[Callable[[int], int], int], list[int]]
+    ) -> Lesson:
+        """Where they play against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""
+        variant, final = self._variant, stages[-1][1]
+        blueprint, seats = variant.blueprint, variant.seats
+        together = seats == 1 or (not final.goal.is_lead and not blueprint.plays_for_score)
+        in_points = blueprint.plays_for_score or (together and blueprint.has_score)
+        games = seats * max(2, min(int(lesson.games * _MEASURING), _MOST_MEASURED) // seats)
+        halt = self._halt if lesson.is_finished else words(1)
+        duels = []
+        for _, model in stages:
+            machines = self._new_machines(1 + PLAYER_MACHINES)
+            earlier, latest = (new_player(variant, each, 0, (), machines, halt) for each in (model, final))
+            duels.append(Duel(earlier=earlier, final=latest, together=together, in_points=in_points))
+        played = run_all(lambda number: KERNELS.call(play_duel, duels[number], games), len(duels))
+        milestones = [
+            Milestone(learned, count, duel.total / count, max(0.0, duel.squares / count - (duel.total / count) ** 2))
+            for (learned, _), duel, count in zip(stages, duels, played, strict=True)
+            if count == games
+        ]
+        par = None if together or in_points else 1 / seats
+        return dataclasses.replace(lesson, in_points=in_points, par=par, milestones=milestones)

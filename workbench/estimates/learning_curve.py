@@ -1,0 +1,67 @@
+"""The chart of how a bot improved as it learned."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import altair as alt
+
+from workbench.estimates.display import Chart
+from workbench.estimates.intervals import student_t
+from workbench.estimates.marks import data, empty_chart, heading, layer, line_layers, number_axis
+from workbench.estimates.wording import counted
+
+if TYPE_CHECKING:
+    from workbench.bots.learned.model import Lesson, Milestone
+
+_WIDTH = 420
+
+
+def learning_curve(lesson: Lesson) -> Chart:
+    title = f"How the bot learned {lesson.title}"
+    if not lesson.milestones:
+        return empty_chart(title, _WIDTH, "It was stopped before it could be measured")
+    rows = [
+        {"x": stop.games_learned, "y": stop.mean, **dict(zip(("low", "high"), _interval(stop, lesson), strict=True))}
+        for stop in lesson.milestones
+    ]
+    beside = " against its final self" if lesson.par is not None else ""
+    x = alt.X("x:Q", title="Games played against itself", axis={"format": "~s", "tickCount": 5})
+    y = alt.Y(
+        "y:Q",
+        title=("Average score" if lesson.in_points else "Share of wins") + beside,
+        axis=number_axis(not lesson.in_points),
+        scale={"zero": not lesson.in_points},
+    )
+    layers = line_layers(x, y, [])
+    if lesson.par is not None:
+        layers.append(layer("rule", [{"y": lesson.par}], strokeDash=[4, 4]).encode(y="y:Q"))
+    chart: Chart = alt.layer(*layers, data=data(rows))
+    return chart.properties(width=_WIDTH, height=200, title=heading(title, verdict(lesson), _WIDTH))
+
+
+def verdict(lesson: Lesson) -> str:
+    """Whether the last stretch of the lesson still made a difference."""
+    if len(lesson.milestones) < 2:
+        return "The lesson was too short to show whether it was still improving."
+    before, last = lesson.milestones[-2:]
+    gain = (last.mean if lesson.par is None else lesson.par) - before.mean
+    variance = before.variance + (last.variance if lesson.par is None else 0)
+    doubt = student_t(before.games - 1, 0.05) * math.sqrt(variance / before.games)
+    games = f"Each point is {counted(before.games, 'game')}, with its 95% interval."
+    if gain > doubt:
+        return f"It was still improving at the end, so a higher effort should give a stronger bot. {games}"
+    margin = (
+        f"{gain + doubt:.2g} points of score" if lesson.in_points else f"{100 * (gain + doubt):.0f} percentage points"
+    )
+    most = f": at most {margin}" if gain + doubt > 0 else ""
+    return f"Its last stretch of learning brought no clear gain{most}. {games}"
+
+
+def _interval(stop: Milestone, lesson: Lesson) -> tuple[float, float]:
+    half = student_t(stop.games - 1, 0.05) * math.sqrt(stop.variance / stop.games)
+    if lesson.in_points:
+        return stop.mean - half, stop.mean + half
+    least = 3 / stop.games  # what so many games cannot rule out, even if all ended alike
+    return max(0.0, stop.mean - max(half, least)), min(1.0, stop.mean + max(half, least))
