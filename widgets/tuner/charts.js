@@ -56,7 +56,8 @@ function chartCard(link, toSvg) {
     const stale = !shown || state.waiting || shown.moment !== state.moment;
     Object.assign(node.dataset, { key: wanted.key, games: shown?.games, moment: shown?.moment, stale: stale || "" });
     if (!shown) fill(badge, "drawing…");
-    else fill(badge, stale ? "out of date" : shown.games < state.games && `first ${digits(shown.games)}`);
+    else if (stale) fill(badge, "out of date");
+    else fill(badge, state.provisional ? "old bot" : shown.games < state.games && `first ${digits(shown.games)}`);
   }
 
   async function catchUp() {

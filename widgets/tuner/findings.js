@@ -6,7 +6,7 @@ const EXAMPLES = ["longest", "shortest", "closest", "most one-sided"];
 
 function lead({ variants, phase, waiting }) {
   if (variants[0].current && !waiting) return "Move a control, and the charts compare it with the baseline on the same seeds.";
-  return waiting || ["playing", "compiling"].includes(phase) ? "What changed will show once all the games are in." : "";
+  return waiting || ["learning", "playing", "compiling"].includes(phase) ? "What changed will show once all the games are in." : "";
 }
 
 export function findings(link) {

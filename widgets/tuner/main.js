@@ -32,7 +32,7 @@ function mountTuner({ model, el }) {
     if (hadFocus && !el.contains(document.activeElement)) parts[0].nodes[0].focus({ preventScroll: true });
     clearTimeout(resting);
     const picture = `${state.moment} ${state.played} ${theme}`;
-    if (picture !== rested && state.phase !== "playing") {
+    if (picture !== rested && !["learning", "playing"].includes(state.phase)) {
       resting = setTimeout(() => ((rested = picture), link.send("rest")), REST_AFTER);
     }
   }

@@ -1,19 +1,20 @@
 // The title, how far the games have got, and who plays how many.
 import { fill, h, whenChanged } from "../page.js";
-import { button, setOptions } from "../table/bits.js";
+import { button, percent, setOptions } from "../table/bits.js";
 
 const AMOUNTS = [200, 1000, 5000, 20000, 100000];
 export const digits = (number) => number.toLocaleString("en");
 
-function progressText({ phase, played, games, waiting }, slow) {
+function progressText({ phase, played, games, waiting, lesson, provisional }, slow) {
   if (slow) return "Waiting for the kernel…";
   if (waiting) return "Starting…";
   return {
     refused: "These values cannot be played",
     failed: "Stopped by an error",
     compiling: "Compiling the rules, once only…",
+    learning: lesson && `${lesson.text}…${lesson.done === null ? "" : ` ${percent(lesson.done)}`}`,
     playing: `${digits(played)} of ${digits(games)} games…`,
-    paused: `Stopped at ${digits(played)} of ${digits(games)} games`,
+    paused: provisional ? "Stopped before the bot had adapted" : `Stopped at ${digits(played)} of ${digits(games)} games`,
     done: `✓ ${digits(games)} game${games === 1 ? "" : "s"}`,
   }[phase];
 }
@@ -50,10 +51,11 @@ export function toolbar(link) {
     const text = progressText(state, link.slow);
     fill(title, state.title);
     fill(status, text);
-    if (phase !== "playing" && !state.waiting) announce(text);
+    if (phase !== "playing" && !state.waiting) announce(phase === "learning" ? state.lesson.text : text);
     halt.textContent = phase === "paused" ? "Play on" : "Stop";
-    halt.style.visibility = ["playing", "paused"].includes(phase) ? "inherit" : "hidden";
-    bar.style.setProperty("--wb-done", state.waiting || phase === "refused" ? 0 : state.played / state.games);
+    halt.style.visibility = ["learning", "playing", "paused"].includes(phase) ? "inherit" : "hidden";
+    const done = phase === "learning" ? (state.lesson.done ?? 0) : state.played / state.games;
+    bar.style.setProperty("--wb-done", state.waiting || phase === "refused" ? 0 : done);
     reseed.title = `The seed is ${state.seed}`;
     drawOptions(state.games, state.bots, state.bot, state.errors); // a choice that was refused must not stay on show
   }

@@ -20,13 +20,14 @@ export function variantBar(link) {
   const code = h("pre.wb-line", { tabindex: 0, "aria-label": "The line that loads this variant" });
   const node = h("div.wb-variants", {}, h("div.wb-row", {}, name, pin, rebase, show), code, chips);
 
-  function variantChip({ name: label, setting, colour, symbol, current, removable }) {
+  function variantChip({ name: label, setting, colour, symbol, current, old, removable }) {
     const recall = h(
       "button",
       { "aria-current": String(current), title: `${label}: ${setting}`, onclick: () => link.send("recall", { name: label }) },
       h("span", { style: `color:${colour}`, "aria-hidden": "true" }, symbol),
       h("b", {}, label),
       setting !== label && h("span.wb-muted", {}, setting),
+      old && h("span.wb-old-bot", {}, "old bot"),
     );
     const remove = h("button", { "aria-label": `Remove ${label}`, onclick: () => link.send("unpin", { name: label }) }, "✕");
     return h("span.wb-variant", {}, recall, removable && remove);

@@ -14,9 +14,9 @@ from workbench.play.lessons import (
     Supervision,
     adapting_share,
     checked_effort,
+    is_enough,
     known_model,
     learnable,
-    model_for,
     nearest_model,
     teach,
     usual_effort,
@@ -84,5 +84,19 @@ def taught_alike(player: Bot, games: Sequence[Game], supervision: Supervision) -
     variants, effort = [game._variant for game in games], player._teaching or usual_effort()
     if len({variant.blueprint.fingerprint for variant in variants}) > 1:
         return dataclasses.replace(player, _adapts=effort)
-    start = model_for(variants[0], effort, supervision)
-    return dataclasses.replace(player, _model=start, _adapts=effort * adapting_share(start, variants))
+    return going_on(player, player._taught(variants[0], supervision), games)
+
+
+def going_on(player: Bot, start: Bot, games: Sequence[Game]) -> Bot:
+    """The quick half of `taught_alike`, where `start` is the player as it has learned the first game."""
+    if player._adapts or start._model is None:
+        return player
+    share = adapting_share(start._model, [game._variant for game in games])
+    return dataclasses.replace(player, _model=start._model, _adapts=(player._teaching or usual_effort()) * share)
+
+
+def only_adapts(player: Bot, game: Game) -> bool:
+    """Whether its lesson in this game would be the short one."""
+    effort = player._teaching or usual_effort()
+    start = player._model or nearest_model(game._variant, effort)
+    return start is not None and is_enough(start.lesson, effort)

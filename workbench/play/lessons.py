@@ -81,7 +81,7 @@ def known_model(variant: Variant, effort: float = 0) -> Model | None:
     wanted = _lesson_for(variant, 0, effort)
     return _best_kept(
         variant,
-        lambda kept: kept.params == wanted.params and kept.is_finished and _is_enough(kept, effort),
+        lambda kept: kept.params == wanted.params and kept.is_finished and is_enough(kept, effort),
         lambda kept: (-kept.effort, kept.seed),
     )
 
@@ -112,6 +112,12 @@ def model_for(variant: Variant, effort: float, supervision: Supervision) -> Mode
         if start:
             effort = max(effort - start.lesson.total_effort, effort * adapting_share(start, [variant]))
         return teach(variant, 0, effort, start, supervision)
+
+
+def was_taught(model: Model, variant: Variant) -> bool:
+    """Whether its last lesson was in these very rules and parameters."""
+    wanted = _lesson_for(variant, 0, 0)
+    return (model.lesson.fingerprint, model.lesson.params) == (wanted.fingerprint, wanted.params)
 
 
 def adapting_share(start: Model, variants: list[Variant]) -> float:
@@ -189,7 +195,7 @@ def _best_kept(variant: Variant, fits: Callable[[Lesson], bool], rank: Callable[
     return next(filter(None, map(kept_models.at, paths)), None)
 
 
-def _is_enough(lesson: Lesson, effort: float) -> bool:
+def is_enough(lesson: Lesson, effort: float) -> bool:
     return lesson.total_effort * 1.001 >= effort
 
 

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import dataclasses
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError, brief
-from workbench.play.bot import Bot, NothingToGoOn, as_bot, bot
+from workbench.play.bot import LEARNED, Bot, NothingToGoOn, as_bot, bot
+from workbench.play.lessons import known_model, was_taught
 from workbench.play.match import Match
 from workbench.play.seeds import SEED_LIMIT
 from workbench.play.steps import PERSON, Chosen
 from workbench.ui.table.branches import length
 
-STAND_IN = bot("greedy")  # plays for a person who asks for a bot's move
-HOUSE_BOTS = (bot("random"), STAND_IN, bot("mcts"))
+STAND_IN = bot("greedy")  # plays for a person who asks for a bot's move, unless a learned bot would do better
+HOUSE_BOTS = (bot("random"), STAND_IN, bot("mcts"), bot(LEARNED))
 HINT_SIMULATIONS = 2_000
 CURVE_SEARCHES, CURVE_SIMULATIONS = 4, 500  # a point is the mean of several, as each search has a slant of its own
 MOST_POINTS = 128
@@ -31,6 +33,17 @@ class Hint(NamedTuple):
     best: list[tuple[str, float]]
     caption: str
     in_points: bool = False  # whether the figures are expected scores, not chances
+
+
+class Expert(NamedTuple):
+    """A learned bot that is there to be asked."""
+
+    bot: Bot
+    is_at_home: bool  # whether it learned these very rules and parameters
+
+    @property
+    def name(self) -> str:
+        return "the learned bot" if self.is_at_home else "a bot that learned another version"
 
 
 class TurningPoint(NamedTuple):
@@ -54,19 +67,29 @@ def sitters(given: object, seats: int) -> list[Bot | None]:
         raise WorkbenchError(f'{error} So does "person".') from None
 
 
+def expert_for(match: Match, seated: Iterable[Bot]) -> Expert | None:
+    """One at the table, or one that is kept for this game. It never takes a lesson."""
+    variant = match._variant
+    models = [player._model for player in seated if player._model]
+    at_home = next((model for model in models if was_taught(model, variant)), None) or known_model(variant)
+    model = at_home or next(iter(models), None)
+    return Expert(dataclasses.replace(bot(LEARNED), _model=model), model is at_home) if model else None
+
+
 def _seed(match: Match, repeat: int = 0) -> int:
     """The same question at the same step gets the same answer."""
     return (match.seed * 1_000_003 + length(match) * CURVE_SEARCHES + repeat) % SEED_LIMIT
 
 
-def moves(match: Match, sitter: Callable[[int | None], Bot | None], most: int) -> Iterator[tuple[list[str], bool]]:
+def moves(match: Match, seated: Mapping[int, Bot], most: int) -> Iterator[tuple[list[str], bool]]:
     """Plays on `match`, and hands over the actions a few times a second, with whether they are the last."""
     batch: list[str] = []
+    expert = None if match._variant.blueprint.has_evaluate else expert_for(match, seated.values())
     started = time.monotonic()
     for left in reversed(range(most)):
-        if match.over:
+        if match.player is None:
             break
-        chooser = sitter(match.player) or STAND_IN
+        chooser = seated.get(match.player) or (expert.bot if expert else STAND_IN)
         try:
             batch.append(Chosen(chooser.choose(match, _seed(match)), str(chooser)))
             if left:
@@ -80,15 +103,18 @@ def moves(match: Match, sitter: Callable[[int | None], Bot | None], most: int) -
     yield batch, True
 
 
-def hint(match: Match) -> Hint:
-    values = bot("mcts", simulations=HINT_SIMULATIONS).values(match, _seed(match))
+def hint(match: Match, expert: Expert | None = None) -> Hint:
+    values = (expert.bot if expert else bot("mcts", simulations=HINT_SIMULATIONS)).values(match, _seed(match))
     in_points = match._variant.blueprint.plays_for_score
     figures = "expected final scores" if in_points else "chances to win"
-    caption = f"Seat {match.player}'s rough {figures}, from {HINT_SIMULATIONS:,} simulations."
+    source = f"from a short search by {expert.name}" if expert else f"from {HINT_SIMULATIONS:,} simulations by mcts"
+    caption = f"Seat {match.player}'s {'' if expert and expert.is_at_home else 'rough '}{figures}, {source}."
     return Hint(list(values.items())[:3], caption, in_points)
 
 
-def curve(line: Match, viewpoint: int | None, known: Collection[int]) -> Iterator[dict[int, list[float]]]:
+def curve(
+    line: Match, viewpoint: int | None, known: Collection[int], expert: Expert | None
+) -> Iterator[dict[int, list[float]]]:
     """Win chances by step, in batches: first far apart, then ever closer."""
     # A seat's knowledge can be searched only at its own decisions, as another's options would not fit the guesses.
     # And asking each seat in turn would show every change of seat as a swing.
@@ -98,11 +124,11 @@ def curve(line: Match, viewpoint: int | None, known: Collection[int]) -> Iterato
     while len(steps) > MOST_POINTS:
         steps = [*steps[:-1:2], steps[-1]]
     order = sorted(range(len(steps)), key=lambda n: -(n & -n) if 0 < n < len(steps) - 1 else -len(steps))
-    searcher = bot("mcts", simulations=CURVE_SIMULATIONS)
+    judge, repeats = (expert.bot, 1) if expert else (bot("mcts", simulations=CURVE_SIMULATIONS), CURVE_SEARCHES)
     batch, started = {}, time.monotonic()
     for step in (steps[n] for n in order if steps[n] not in known):
         match = line.at(step)
-        found = [searcher.win_chances(match, _seed(match, n), all_seeing=not secrets) for n in range(CURVE_SEARCHES)]
+        found = [judge.win_chances(match, _seed(match, n), all_seeing=not secrets) for n in range(repeats)]
         batch[step] = [round(fmean(chances), 3) for chances in zip(*found, strict=True)]
         if time.monotonic() - started > _BATCH_SECONDS:
             yield batch

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from workbench.errors import WorkbenchError
 from workbench.play.forking import fork
@@ -11,6 +12,9 @@ from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.seeds import whole_number
 from workbench.play.steps import Step
+
+if TYPE_CHECKING:
+    from workbench.ui.table.advice import Expert
 
 MOST_BRANCHES = 1_000
 
@@ -31,6 +35,7 @@ class Branch:
     old: Match | None = None  # in a what-if: the same line under the parameters that it replaced
     trial_of: Branch | None = None  # set until a what-if is played on; till then the next change takes its place
     chances: dict[int | None, dict[int, list[float]]] = field(default_factory=dict)  # by viewpoint, step and seat
+    expert: Expert | None = None  # who gave those chances, if not the search bot
 
     def shares(self, other: Branch, step: int) -> bool:
         mine, theirs = self.match._steps, other.match._steps
@@ -83,7 +88,7 @@ class Branches:
         line, old = at(after, step + 1), _followed(here.old, after)
         if step < self.end:
             chances = {seat: {n: known[n] for n in known if n <= step} for seat, known in here.chances.items()}
-            self._open(Branch(line, f"From step {step}", old, chances=chances))
+            self._open(Branch(line, f"From step {step}", old, chances=chances, expert=here.expert))
         else:
             here.match, here.old = line, old
         here.trial_of = None

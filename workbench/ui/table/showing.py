@@ -11,7 +11,7 @@ from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
-from workbench.play.bot import blindness
+from workbench.play.bot import Bot, blindness
 from workbench.play.forking import OTHER_CONTENTS
 from workbench.play.knowledge import Standing, known_scores
 from workbench.play.match import Match
@@ -20,7 +20,7 @@ from workbench.play.steps import PERSON, SEALED_TEXT
 from workbench.rules import Rules
 from workbench.ui.table import advice
 from workbench.ui.table.branches import differences, length
-from workbench.ui.table.sitting import Sitting
+from workbench.ui.table.sitting import Sitting, explain
 
 Json = dict[str, Any]
 _WAITING = "Searching. The first time, this waits for the rules to compile."
@@ -50,7 +50,7 @@ def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
         "viewpoint": sitting.viewpoint,
         "branch": branches.all.index(branches.current),
         "branches": [f"{n}. {each.name} ({_steps(length(each.match))})" for n, each in enumerate(branches.all, 1)],
-        "sitters": [str(sitter or PERSON) for sitter in sitting.sitters],
+        "sitters": [_menu_name(sitter) for sitter in sitting.sitters],
         "seats": [
             {"look": look, "who": sitting.sitters.index(sitting.sitter(seat)), "winner": seat in match.winners, **score}
             for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
@@ -61,8 +61,10 @@ def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
         "actions": actions,
         "aside": _aside(sitting),
         "playing": sitting.moving,
-        "due": sitting.moving and not sitting.mover.busy,
-        "thinking": sitting.mover.busy or sitting.adviser.busy,
+        "due": sitting.moving and not sitting.bots_busy,
+        "thinking": sitting.bots_busy or sitting.adviser.busy,
+        "lesson": _lesson(sitting),
+        "refusals": list(dict.fromkeys(map(explain, sitting.pupils.failures.values()))),
         "finishing": sitting.finishing,
         "hint": hint and {"best": hint.best, "caption": hint.caption, "in_points": hint.in_points},
         "curve": _curve(sitting) if sitting.curve_wanted else None,
@@ -90,7 +92,10 @@ def scores(sitting: Sitting) -> list[Json]:
 def status(sitting: Sitting) -> str:
     match = sitting.match
     if not match.over:
-        return f"Seat {match.player} {'is thinking…' if sitting.mover.busy else 'to play'}"
+        sitter = sitting.sitter(match.player)
+        if sitter and not sitting.pupils.ready(sitter) and sitting.pupils.doing:
+            return f"Seat {match.player} is {sitting.pupils.doing}…"
+        return f"Seat {match.player} {'is thinking…' if sitting.bots_busy else 'to play'}"
     winners = [str(seat) for seat in match.winners]
     if len(winners) < 2:
         result = f"Seat {winners[0]} wins" if winners else "The game wins"
@@ -121,6 +126,21 @@ def still(sitting: Sitting, scene: Scene) -> str:
     lines = [f"{match.game.title}, seed {match.seed}, step {step} of {sitting.branches.end}. {status(sitting)}."]
     lines += [f"✎ {note.text}" + f" — {note.author}" * bool(note.author) for note in match.notes if note.step == step]
     return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+
+
+def _menu_name(sitter: Bot | None) -> str:
+    is_namesake = sitter not in advice.HOUSE_BOTS and str(sitter) in map(str, advice.HOUSE_BOTS)
+    return f"{sitter}, as given" if is_namesake else str(sitter or PERSON)
+
+
+def _lesson(sitting: Sitting) -> Json | None:
+    doing, done = sitting.pupils.doing, sitting.pupils.tutor.done
+    if not doing:
+        return None
+    if doing == "adapting":
+        return {"text": "The bot is adapting to these parameters.", "done": done}
+    text = f"The bot is learning {sitting.match.game.title} by playing against itself. This happens once."
+    return {"text": text + " The first time, it waits for a compile." * (done is None), "done": done}
 
 
 def _keeps_score(blueprint: Blueprint) -> bool:
@@ -176,7 +196,11 @@ def _curve(sitting: Sitting) -> Json:
     if not sitting.curve_whole:
         return {"points": points, "turning": [], "caption": "Stopped by an error"}
     knowledge = "as the cards really lie" if sitting.viewpoint is None else f"as seat {sitting.viewpoint} could tell"
-    caption = "A rough estimate" + f", {knowledge}" * bool(sitting.match._variant.blueprint.pools)
+    expert = sitting.branches.current.expert
+    caption = "Judged" if expert and expert.is_at_home else "A rough estimate"
+    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * bool(
+        sitting.match._variant.blueprint.pools
+    )
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 

@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
-from itertools import chain
 
 from workbench.errors import WorkbenchError
 from workbench.play.bot import Bot
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.seeds import whole_number
+from workbench.ui.errand import Delivery, Errand
 from workbench.ui.table import advice
-from workbench.ui.table.advice import Hint
-from workbench.ui.table.branches import Branches
+from workbench.ui.table.advice import Expert, Hint
+from workbench.ui.table.branches import Branch, Branches
 from workbench.ui.table.drafts import Draft
-from workbench.ui.table.errand import Delivery, Errand
+from workbench.ui.table.pupils import Pupils
 
 MOST_TO_FINISH = 5_000
 
@@ -48,7 +48,10 @@ class Sitting:
         self.on_change: Callable[[], None] = lambda: None
         self._lock = threading.RLock()
         self.mover, self.adviser, self.charter = (Errand(self.changing) for _ in range(3))
-        self._charted: tuple[Match, int | None] | None = None
+        self.pupils = Pupils(self.changing)
+        self._owed = 0  # decisions that the bots will make once they have had their lessons
+        self._charted: tuple[Match, int | None, dict[int, Bot]] | None = None
+        self._closed = False
 
     @property
     def match(self) -> Match:
@@ -60,6 +63,20 @@ class Sitting:
 
     def sitter(self, seat: int | None) -> Bot | None:
         return None if seat is None else self._seats.get(seat)
+
+    @property
+    def seated(self) -> dict[int, Bot]:
+        """The bots, by seat."""
+        return {seat: player for seat in range(self.match.game.seats) if (player := self.sitter(seat))}
+
+    @property
+    def bots_busy(self) -> bool:
+        return self.mover.busy or self._owed > 0
+
+    @property
+    def _ready(self) -> dict[int, Bot]:
+        """The bots that need no lesson, or have had it."""
+        return {seat: ready for seat, player in self.seated.items() if (ready := self.pupils.ready(player))}
 
     @property
     def knows_actions(self) -> bool:
@@ -83,7 +100,10 @@ class Sitting:
             except Exception as error:
                 self.error = explain(error)
                 self.do_stop()
-            self._keep_charting()
+            if not self._closed:
+                self.pupils.attend(self.seated.values(), self.match._variant)
+                self._keep_moving()
+                self._keep_charting()
             self.on_change()
 
     def catch_up(self) -> None:
@@ -99,8 +119,8 @@ class Sitting:
 
     def close(self) -> None:
         with self._lock:
-            self.on_change, self.curve_wanted = lambda: None, False
-            for errand in self.mover, self.adviser, self.charter:
+            self.on_change, self._closed = lambda: None, True
+            for errand in self.mover, self.adviser, self.charter, self.pupils.tutor:
                 errand.cancel()
 
     def change(self, game: Game) -> None:
@@ -141,7 +161,7 @@ class Sitting:
             self.motion = Motion.REPLAYING if replay else Motion.WATCHING
 
     def do_tick(self) -> None:
-        if not self.moving or self.mover.busy:
+        if not self.moving or self.bots_busy:
             return
         if self.branches.step < self.branches.end:
             self.branches.go(self.branches.step + 1)
@@ -150,23 +170,22 @@ class Sitting:
             self.do_bot()
 
     def do_bot(self) -> None:
-        self.mover.start(self._bot_moves(self.match.at(self.branches.step), 1))
+        self._owed = 1
 
     def do_finish(self) -> None:
         self.do_go(self.branches.end)
-        self.finishing = True
-        self.mover.start(self._bot_moves(self.match.at(self.branches.step), MOST_TO_FINISH))
+        self.finishing, self._owed = True, MOST_TO_FINISH
 
     def do_stop(self) -> None:
         self.mover.cancel()
-        self.motion, self.finishing = Motion.PAUSED, False
+        self.motion, self.finishing, self._owed = Motion.PAUSED, False, 0
 
     def do_hint(self) -> None:
-        def work(match: Match) -> Iterator[Delivery]:
-            yield partial(setattr, self, "hint", advice.hint(match))
+        def work(match: Match, ready: dict[int, Bot]) -> Iterator[Delivery]:
+            yield partial(setattr, self, "hint", advice.hint(match, advice.expert_for(match, ready.values())))
 
         if self.knows_actions and not self.match.over:
-            self.adviser.start(work(self.match.at(self.branches.step)))
+            self.adviser.start(work(self.match.at(self.branches.step), self._ready))
 
     def do_curve(self, on: bool) -> None:
         self.curve_wanted, self._charted = on, None
@@ -215,7 +234,18 @@ class Sitting:
         self.adviser.cancel()
         self.moment, self.hint, self.draft, self.error = self.moment + 1, None, None, ""
 
-    def _bot_moves(self, match: Match, most: int) -> Iterator[Delivery]:
+    def _keep_moving(self) -> None:
+        if not self._owed:
+            return
+        ready = self._ready
+        needed = [seat for seat in self.seated if self._owed > 1 or seat == self.match.player]
+        if any(self.sitter(seat) in self.pupils.failures for seat in needed):
+            self.do_stop()
+        elif all(seat in ready for seat in needed):
+            self.mover.start(self._bot_moves(self.match.at(self.branches.step), ready, self._owed))
+            self._owed = 0
+
+    def _bot_moves(self, match: Match, ready: dict[int, Bot], most: int) -> Iterator[Delivery]:
         def play(actions: list[str], last: bool) -> None:
             for action in actions:
                 self.branches.play(action)
@@ -226,17 +256,27 @@ class Sitting:
                     raise WorkbenchError(f"The bots played {most:,} more steps, and the game has not ended.")
                 self.finishing = False
 
-        for actions, last in advice.moves(match, self.sitter, most):
+        for actions, last in advice.moves(match, ready, most):
             yield partial(play, actions, last)
 
     def _keep_charting(self) -> None:
-        line, viewpoint = self.branches.current.match, self.viewpoint
-        if self.curve_wanted and self._charted != (line, viewpoint):
-            self._charted, self.curve_whole = (line, viewpoint), False
-            chances = self.branches.current.chances.setdefault(viewpoint, {})
-            batches = advice.curve(line.at(self.branches.end), viewpoint, set(chances))
-            deliveries = (partial(chances.update, batch) for batch in batches)
-            self.charter.start(chain(deliveries, [partial(setattr, self, "curve_whole", True)]))
+        branch, viewpoint, ready = self.branches.current, self.viewpoint, self._ready
+        if self.curve_wanted and self._charted != (branch.match, viewpoint, ready):
+            self._charted, self.curve_whole = (branch.match, viewpoint, ready), False
+            self.charter.start(self._chart(branch, branch.match.at(self.branches.end), viewpoint, ready))
+
+    def _chart(self, branch: Branch, line: Match, viewpoint: int | None, ready: dict[int, Bot]) -> Iterator[Delivery]:
+        def begin(expert: Expert | None) -> None:
+            if expert != branch.expert:  # the gap between two bots' opinions would look like a swing
+                branch.expert, branch.chances = expert, {}
+            branch.chances.setdefault(viewpoint, {})
+
+        expert = advice.expert_for(line, ready.values())
+        yield partial(begin, expert)
+        chances = branch.chances[viewpoint]
+        for batch in advice.curve(line, viewpoint, set(chances), expert):
+            yield partial(chances.update, batch)
+        yield partial(setattr, self, "curve_whole", True)
 
 
 def explain(error: Exception) -> str:

@@ -42,6 +42,9 @@ def table(
     if not isinstance(match, Match):
         raise WorkbenchError(f"wb.table takes a match or a game, as wb.load(...) gives, not {brief(match)}.")
     sitters = advice.sitters(seats, match.game.seats)
+    for sitter in sitters:
+        if sitter and sitter._model:
+            sitter._check_fit(match._variant.blueprint)
     if viewpoint is _PICK:
         viewpoint = sitters.index(None) if sitters.count(None) == 1 < len(sitters) else None
     return Table(Sitting(match, sitters, match._viewpoint(viewpoint)))
@@ -74,7 +77,8 @@ class Table:
             panels.append(box([box([controls.panel], "wb-rules"), *sheets], "wb-controls"))
         self.widget = box([box([self._board.canvas, self._parts, *panels], "wb-layout")], "wb-root", "wb-table")
         sitting.on_change = self._show
-        self._show()
+        with sitting.changing():  # which starts any lesson
+            pass
         self._unhook = _after_each_cell(self._cell_ran)
 
     @property

@@ -1,4 +1,4 @@
-"""What the tuner is doing, with no widget in it: one thread plays games, and another draws them."""
+"""What the tuner is doing, with no widget in it: one thread plays games, one draws them, and one teaches bots."""
 
 from __future__ import annotations
 
@@ -6,29 +6,35 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from workbench.analysis.comparison import compare
+from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.charts import MOST_RUNS
 from workbench.estimates.custom import Metrics
 from workbench.estimates.marks import plain
 from workbench.play.batches import Batch
+from workbench.play.bot import LEARNED
 from workbench.play.dispatch import Stop, is_ready, play_batches
 from workbench.play.game import Game
-from workbench.play.plan import make_plan
+from workbench.play.learning import usual_bot
+from workbench.play.lessons import Supervision
 from workbench.play.run import Run
 from workbench.play.seeds import whole_number
+from workbench.ui.errand import Delivery, Errand
 from workbench.ui.table.branches import differences
-from workbench.ui.table.errand import Delivery, Errand
+from workbench.ui.tuner.course import Course, taught
 from workbench.ui.tuner.drawing import Drawing, drawings
-from workbench.ui.tuner.trial import GLIMPSE, Trial
+from workbench.ui.tuner.trial import GLIMPSE, Cast, Trial
+from workbench.ui.tutor import AT_REST, Tutor
 
 BASELINE, NOW = "baseline", "now"
 MOST_GAMES = 100_000
 MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
+MOST_PROVISIONAL = 200  # games with an old bot; more would only hold up its lesson
 _GLIMPSE_WITHIN = 0.15  # seconds, after which any number will do
 _HEAD_START = 0.3  # seconds that the games wait, at most, so that the first charts have the processor to themselves
 _TELL_EVERY = 0.1  # seconds between reports of progress, each of which costs the page a frame
@@ -52,9 +58,15 @@ class Bench:
     def __init__(
         self, game: Game, baseline: Game, games: int, metrics: Metrics, workers: int | None, options: dict[str, Any]
     ) -> None:
+        self._guessed_bots = options["bots"] is None  # whether the rules compile is not known yet, nor waited for
+        if self._guessed_bots:
+            learns = options["compiled"] and not baseline._variant.blueprint.has_evaluate
+            options = {**options, "bots": LEARNED if learns else "greedy"}
         self.games, self.metrics, self.options = whole_number("games", games, 1, MOST_GAMES), metrics, options
-        self.current = Trial(make_plan(baseline, **options))
+        self.current = Trial.of(baseline, options)
         self.pins = {BASELINE: self.current}
+        self.course, self.tutor = Course(self.current), Tutor(self.changing, workers)
+        self._lessons: Cast = {}  # what the bots of every variant on show must have had
         self.current = self._trial_for(game)
         self.left_behind: Game | None = None  # unpinned values that a pinned variant has displaced
         self.moment = 0  # counts changes. A drawing from another moment is out of date
@@ -79,6 +91,7 @@ class Bench:
                 yield
             except Exception as error:
                 self.error = error
+            self._keep_teaching()
             if not self.closed:
                 self.on_change()
             self._lock.notify_all()
@@ -98,8 +111,24 @@ class Bench:
         return min((trial.count for trial in self._sound.values()), default=0)
 
     @property
+    def untaught(self) -> list[str]:
+        """The labels of the variants whose bots have yet to have their lesson. While any has, all is provisional."""
+        return [
+            label
+            for label, trial in self._sound.items()
+            if trial.pupils and not (trial.lessons and trial.lessons == self._lessons)
+        ]
+
+    @property
+    def goal(self) -> int:
+        """The games to play for now."""
+        if not all(trial.can_play for trial in self._sound.values()):
+            return 0
+        return min(self.games, MOST_PROVISIONAL) if self.untaught else self.games
+
+    @property
     def busy(self) -> bool:
-        return self._player.busy or self._painter.busy
+        return self._player.busy or self._painter.busy or self.tutor.busy
 
     @property
     def _sound(self) -> dict[str, Trial]:
@@ -151,9 +180,12 @@ class Bench:
     def set_options(self, **changes: Any) -> None:
         """Other bots or another seed, for every variant alike."""
         options = {**self.options, **changes}
-        fresh = {trial: Trial(make_plan(trial.plan.game, **options)) for trial in self.trials.values()}
-        self.options, self.current = options, fresh[self.current]
-        self.pins = {label: fresh[trial] for label, trial in self.pins.items()}
+        fresh = {trial: Trial.of(trial.plan.game, options) for trial in self.trials.values()}
+        for old, new in fresh.items():
+            if (old.plan.variant, old.pupils) == (new.plan.variant, new.pupils):  # a new seed needs no new lesson
+                fresh[old] = new.recast(old.cast, old.lessons)
+        self.options, self._guessed_bots = options, self._guessed_bots and "bots" not in changes
+        self._swap(fresh)
         self.restart()
 
     def set_theme(self, theme: str) -> None:
@@ -167,11 +199,12 @@ class Bench:
             self.set_options()  # the rules were edited, so no game played so far counts
             return
         self.halt()
+        self._cast()
         self.moment += 1
         self.paused, self.verdict, self.unfinished = False, [], {}
         self._draw_at, self._drawn = time.monotonic() + _GLIMPSE_WITHIN, 0
         if not self.refusal and not self.closed:
-            self._player.start(self._play())
+            self._player.start(self._play(self.goal))
             self._draw_if_due()
 
     def pause(self) -> None:
@@ -195,25 +228,81 @@ class Bench:
                 self._lock.wait(0.1)
             if self.refusal:
                 raise WorkbenchError(f"The values in the tuner cannot be played. {self.refusal}")
-            if self.current.error:
-                raise self.current.error
-            if self.current.count < self.games:
+            if error := self.course.error or self.current.error:
+                raise error
+            if self.untaught or self.current.count < self.games:
                 raise self.error or WorkbenchError("The tuner was stopped before its games were played.")
             return self.current.run
 
     def _trial_for(self, game: Game) -> Trial:
         alike = (each for each in (*self.pins.values(), self.current) if not differences(each.plan.game, game))
-        return next(alike, None) or Trial(make_plan(game, **self.options))
+        return next(alike, None) or Trial.of(game, self.options)
 
-    def _play(self) -> Iterator[Delivery]:
+    def _swap(self, fresh: Mapping[Trial, Trial]) -> None:
+        self.current = fresh.get(self.current, self.current)
+        self.pins = {label: fresh.get(trial, trial) for label, trial in self.pins.items()}
+
+    def _cast(self) -> None:
+        """A variant that has no bots yet borrows the baseline's, so that it can be charted at once."""
+        baseline, trials = self.pins[BASELINE], self.trials.values()
+        if not self.course.suits(baseline):
+            self.course = Course(baseline)
+        self._lessons = self.course.lessons_for([trial.plan.game for trial in trials])
+        if old := baseline.cast or self.course.old:
+            self._swap({trial: trial.recast(old) for trial in trials if not trial.can_play})
+
+    def _keep_teaching(self) -> None:
+        """Starts the lesson that is wanted now, and gives up any other. No control affects the first."""
+        course, waiting = self.course, [self.trials[label] for label in self.untaught]
+        waiting = [trial for trial in waiting if not (self.refusal and trial not in self.pins.values())]
+        if self.closed or self.paused or course.error:
+            self.tutor.cancel()
+        elif course.is_in_first_lesson:
+            lesson = functools.partial(self._first_lesson, course)
+            self.tutor.give(course, lesson, functools.partial(setattr, course, "error"))
+        elif waiting:
+            variant, rest = waiting[0].plan.variant, 0 if waiting[0] in self.pins.values() else AT_REST
+            lesson = functools.partial(self._adapt, variant, self._lessons)
+            self.tutor.give((variant, self._lessons), lesson, functools.partial(self._not_adapted, variant), rest)
+        else:
+            self.tutor.cancel()
+
+    def _first_lesson(self, course: Course, supervision: Supervision) -> Iterator[Delivery]:
+        def offer(old: Cast, starts: Cast) -> None:
+            course.old, course.starts = old, starts
+            self.restart()
+
+        if self._guessed_bots and not usual_bot(course.game)._learns:
+            yield functools.partial(self.set_options, bots="greedy")
+            return
+        if nearest := course.nearest():
+            yield functools.partial(offer, nearest, {})
+        starts = course.first_lesson(supervision)
+        yield functools.partial(offer, starts, starts)
+
+    def _adapt(self, variant: Variant, lessons: Cast, supervision: Supervision) -> Iterator[Delivery]:
+        def adapted(cast: Cast) -> None:
+            self._swap({trial: trial.recast(cast, lessons) for trial in self._trials_of(variant)})
+            self.restart()
+
+        yield functools.partial(adapted, taught(lessons, variant, supervision))
+
+    def _not_adapted(self, variant: Variant, error: Exception) -> None:
+        for trial in self._trials_of(variant):
+            self._failed(trial, error)
+
+    def _trials_of(self, variant: Variant) -> list[Trial]:
+        return [trial for trial in self.trials.values() if trial.plan.variant is variant]
+
+    def _play(self, goal: int) -> Iterator[Delivery]:
         """What it yields runs only if nothing has changed meanwhile, so nothing else here may alter the bench."""
-        while behind := [trial for trial in self._sound.values() if trial.count < self.games]:
+        while behind := [trial for trial in self._sound.values() if trial.count < goal]:
             trial, stop = min(behind, key=lambda trial: trial.count), Stop()
             first, pace = trial.count, trial.pace or self.pins[BASELINE].pace
-            end = GLIMPSE if first < GLIMPSE else self.games
+            end = GLIMPSE if first < GLIMPSE else goal
             if len(set(behind)) > 1:  # they take turns, since the charts wait for the slowest
                 end = first + max(2, first // 2)
-            end = min(end, self.games)
+            end = min(end, goal)
             try:
                 yield functools.partial(self._begin, stop, trial.plan.compiled and not is_ready(trial.plan.game))
                 played = play_batches(trial.plan, first, end, workers=self._workers, stop=stop, pace=pace)
@@ -244,14 +333,14 @@ class Bench:
     def _draw_if_due(self) -> None:
         played = self.played
         is_due = time.monotonic() > self._draw_at or (not self._drawn and played >= GLIMPSE)
-        if played > self._drawn and (played == self.games or (is_due and not self._painter.busy)):
+        if played > self._drawn and (played >= self.goal or (is_due and not self._painter.busy)):
             self._draw()
 
     def _draw(self) -> None:
         self._drawn, self._drawing_since = self.played, time.monotonic()
-        self._painter.start(self._paint(self._sound, self.played, self.label))
+        self._painter.start(self._paint(self._sound, self.played, self.label, is_final=not self.untaught))
 
-    def _paint(self, trials: dict[str, Trial], games: int, label: str) -> Iterator[Delivery]:
+    def _paint(self, trials: dict[str, Trial], games: int, label: str, is_final: bool) -> Iterator[Delivery]:
         frames = {name: trial.frames(games) for name, trial in trials.items()}
         keys = []
         for drawing in drawings(frames, label, self.metrics, self.theme):
@@ -259,7 +348,7 @@ class Bench:
             yield functools.partial(self._hang, drawing)
         verdict = []
         # Only once: looking again and again as the games come in would find changes that are only chance.
-        if games == self.games and BASELINE in trials and trials[BASELINE] is not trials[label]:
+        if is_final and games == self.games and BASELINE in trials and trials[BASELINE] is not trials[label]:
             sound = {name: metric for name, metric in self.metrics.items() if not self.drawings[name][1].problem}
             verdict = compare(trials[BASELINE].run, trials[label].run, metrics=sound, labels=(BASELINE, label)).answers
             verdict = [sentence.removesuffix(" All are in the frame.") for sentence in verdict]

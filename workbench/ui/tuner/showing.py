@@ -6,12 +6,14 @@ import dataclasses
 import html
 from typing import Any
 
+from workbench.analysis.naming import joined
 from workbench.engine.compiler import native
 from workbench.engine.compiler.entry import NotCompilable
 from workbench.estimates.display import PALETTE
 from workbench.estimates.wording import counted
 from workbench.play.bot import blindness
 from workbench.play.game import Game
+from workbench.play.lessons import was_taught
 from workbench.play.plan import Plan
 from workbench.play.run import describe
 from workbench.rules.tables import Table
@@ -28,6 +30,8 @@ def state(bench: Bench) -> dict[str, Any]:
     plan, trials = bench.current.plan, bench.trials
     drawn = [label for label, trial in trials.items() if not trial.error]
     errors = [f"With {_spoken(label)}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
+    errors += [explain(error) for error in (bench.course.error, bench.error) if error]
+    untaught = bench.untaught if bench.goal else []
     return {
         "moment": bench.moment,
         "title": plan.game.title,
@@ -37,6 +41,8 @@ def state(bench: Bench) -> dict[str, Any]:
         "seats": plan.game.seats,
         "anyUnfinished": bool(bench.unfinished.get(bench.label)),
         "phase": _phase(bench),
+        "lesson": _lesson(bench),
+        "provisional": bool(untaught),
         "variants": [
             {
                 "name": label,
@@ -44,15 +50,16 @@ def state(bench: Bench) -> dict[str, Any]:
                 "colour": PALETTE[drawn.index(label)] if label in drawn else "",
                 "symbol": _SYMBOLS[drawn.index(label)] if label in drawn else "⚠",
                 "current": trial is bench.current and not bench.refusal,
+                "old": label in untaught,
                 "removable": label not in (BASELINE, NOW),
             }
             for label, trial in trials.items()
         ],
         "leftBehind": differences(bench.pins[BASELINE].plan.game, bench.left_behind) if bench.left_behind else "",
         "refusal": bench.refusal,
-        "errors": [*errors, *([explain(bench.error)] if bench.error else [])],
+        "errors": errors,
         "crashed": getattr(bench.current.error, "match", None) is not None,
-        "caveats": _caveats(plan),
+        "caveats": [*_teaching(bench), *_caveats(plan)],
         "unfinished": [
             f"With {_spoken(label)}, {bench.unfinished[label]:,} of the games never finished, and are not charted."
             for label in trials
@@ -64,6 +71,36 @@ def state(bench: Bench) -> dict[str, Any]:
 
 def _spoken(label: str) -> str:
     return {NOW: "these values", BASELINE: "the baseline"}.get(label, label)
+
+
+def _lesson(bench: Bench) -> dict[str, Any] | None:
+    if not bench.tutor.busy:
+        return None
+    if bench.course.is_in_first_lesson:
+        text = "Getting ready to learn" if bench.tutor.done is None else "The bot is learning"
+    else:
+        text = f"The bot is adapting to {_spoken(bench.untaught[0])}" if bench.untaught else "The bot has adapted"
+    return {"text": text, "done": bench.tutor.done}
+
+
+def _teaching(bench: Bench) -> list[str]:
+    plan = bench.current.plan
+    if bench.refusal or (bench.course.error and not bench.goal):
+        return []
+    if not bench.goal:
+        return [
+            f"The bot first teaches itself {plan.game.title}, by playing against itself. This happens once, and the "
+            "controls work meanwhile. For charts at once, choose other bots in the menu."
+        ]
+    if untaught := bench.untaught:
+        return [
+            f"Provisional: the old bot is playing {joined(list(map(_spoken, untaught)))}. "
+            "The charts are redrawn when it has adapted."
+        ]
+    given = {player._model for player in plan.bots if player._model and player not in bench.current.cast.values()}
+    if not all(was_taught(model, plan.variant) for model in given):
+        return ["The bot that you gave learned other values, and does not adapt. The menu's learned bots do."]
+    return []
 
 
 def _caveats(plan: Plan) -> list[str]:
@@ -81,10 +118,11 @@ def _caveats(plan: Plan) -> list[str]:
 def _phase(bench: Bench) -> str:
     phases = {
         "refused": bench.refusal,
-        "failed": bench.current.error,
+        "failed": bench.current.error or bench.course.error,
+        "learning": bench.tutor.busy,
         "compiling": bench.compiling,
         "playing": bench.busy and not bench.paused,
-        "paused": bench.played < bench.games,
+        "paused": bench.played < bench.games or bench.untaught,
     }
     return next((phase for phase, holds in phases.items() if holds), "done")
 
@@ -128,6 +166,7 @@ def still(bench: Bench) -> tuple[str, str]:
     fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.spec]
     games = counted(min(drawing.games for drawing in fresh), "game") if fresh else "no games yet"
     heading = f"Tuning {shown['title']}: {games}, {describe(bench.current.plan)}."
+    heading += " Provisional." * shown["provisional"]
     legend = " &ensp;".join(
         f'<span style="color:{each["colour"]}">{each["symbol"]}</span> '
         f"<b>{html.escape(each['name'])}</b>: {html.escape(each['setting'])}"

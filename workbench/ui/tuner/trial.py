@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
 import polars as pl
 
 from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
 from workbench.play.batches import Batch
-from workbench.play.plan import Plan
+from workbench.play.bot import Bot
+from workbench.play.game import Game
+from workbench.play.plan import Plan, lineup, make_plan
 from workbench.play.run import Run, run_of
+
+Cast = Mapping[Bot, Bot]  # for each bot that has yet to learn, another in its place
 
 MOST_BYTES = 250_000_000
 GLIMPSE = 30  # games: enough for a first chart
@@ -19,13 +27,35 @@ def _size(batch: Batch) -> float:
 
 
 class Trial:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    """Bots that learn are its `pupils`. It can be played once it has a `cast` for them."""
+
+    def __init__(self, named: Plan, cast: Cast | None = None, lessons: Cast | None = None) -> None:
+        self._named, self.cast = named, cast or {}
+        self.lessons = lessons or {}  # those that the cast had in this variant; none if it learned another
+        self.pupils = tuple(dict.fromkeys(player for player in named.bots if player._learns))
+        self.plan = dataclasses.replace(named, bots=tuple(self.cast.get(player, player) for player in named.bots))
         self.error: Exception | None = None
         self._batches: tuple[Batch, ...] = ()  # replaced whole, so that another thread can read it at any time
         self._bytes = 0.0
         self._made: tuple[tuple[Batch, ...], Run] | None = None
         self._glimpse: Frames | None = None  # kept, since every change starts with it
+
+    @classmethod
+    def of(cls, game: Game, options: Mapping[str, Any]) -> Trial:
+        """Checks the options, but gives no lesson."""
+        plan = make_plan(game, **{**options, "bots": "random"})
+        players = lineup(options["bots"], plan.variant.seats)
+        for player in players:
+            player._check_fit(plan.variant.blueprint)
+        return cls(dataclasses.replace(plan, bots=players))
+
+    def recast(self, cast: Cast, lessons: Cast | None = None) -> Trial:
+        """The same values with other players, and so with no games yet."""
+        return Trial(self._named, cast, lessons)
+
+    @property
+    def can_play(self) -> bool:
+        return bool(self.cast) or not self.pupils
 
     @property
     def count(self) -> int:

@@ -13,6 +13,7 @@ from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics
 from workbench.estimates.summary import examples
 from workbench.picture.theme import palette
+from workbench.play.bot import LEARNED
 from workbench.play.game import Game, checked_game
 from workbench.play.plan import DECISION_CAP
 from workbench.play.run import Run
@@ -20,15 +21,15 @@ from workbench.play.seeds import checked_seed, whole_number
 from workbench.play.simulation import Bots
 from workbench.ui import front
 from workbench.ui.controls import Controls, box, close_all
+from workbench.ui.errand import Delivery, Errand
 from workbench.ui.still import Still
 from workbench.ui.table import Table
-from workbench.ui.table.errand import Delivery, Errand
 from workbench.ui.tuner import showing
 from workbench.ui.tuner.bench import BASELINE, Bench
 from workbench.ui.tuner.drawing import Bar, example_behind, vega_script
 from workbench.ui.tuner.examples import Examples
 
-_BOTS = ("random", "greedy", "mcts")
+_BOTS = ("random", "greedy", "mcts", LEARNED)
 
 
 def tuner(
@@ -36,7 +37,7 @@ def tuner(
     *,
     baseline: Game | None = None,
     games: int = 1000,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int | None = None,
     metrics: Metrics | None = None,
     rotate: bool = False,
@@ -48,7 +49,8 @@ def tuner(
     """Controls for a game's parameters, beside charts that follow them.
 
     The charts compare with `baseline`, by default the game as given, on the same seeds. `metrics` adds charts of your
-    own. The other options are those of `wb.simulate`.
+    own. `bots` is by default "greedy", or "learned" for rules with no `evaluate`. The other options are those of
+    `wb.simulate`.
     """
     baseline = checked_game(game if baseline is None else baseline)
     if checked_game(game)._variant.blueprint.fingerprint != baseline._variant.blueprint.fingerprint:
@@ -99,7 +101,7 @@ class Tuner:
 
     @property
     def run(self) -> Run:
-        """The games behind the charts, for `game`. Waits until they are all played."""
+        """The games behind the charts, for `game`. Waits for any lesson, and until they are all played."""
         run = self._bench.settled_run()
         self._rest()
         return run
@@ -220,7 +222,7 @@ class Tuner:
         if moment == self._bench.moment:
             trial = self._bench.trials[bar["series"]]
             number, how = example_behind(key, bar, trial.frames(games), self._bench.metrics)
-            self._examples.open(trial.run.replay(number), f"Game {number:,} of {bar['series']}: {how}")
+            self._open(bar["series"], number, how)
 
     def _do_example(self, kind: str) -> None:
         bench = self._bench
@@ -230,7 +232,11 @@ class Tuner:
         found = examples(bench.current.run.frames) if bench.current.count else {}
         if kind not in found:
             raise WorkbenchError(f"There is no {kind} game to show with these values.")
-        self._examples.open(bench.current.run.replay(found[kind]), f"Game {found[kind]:,} of {bench.label}: {kind}")
+        self._open(bench.label, found[kind], kind)
+
+    def _open(self, label: str, number: int, how: str) -> None:
+        caption = f"Game {number:,} of {label}{', by the old bot' * (label in self._bench.untaught)}: {how}"
+        self._examples.open(self._bench.trials[label].run.replay(number), caption)
 
     def _do_close_example(self) -> None:
         self._examples.close()
