@@ -1,6 +1,7 @@
 """On a real Dask cluster of separate processes."""
 
 import os
+import sys
 
 import pytest
 from distributed import Client, LocalCluster
@@ -83,6 +84,18 @@ def test_rules_from_a_file_that_the_workers_do_not_have(client, tmp_path):
     (tmp_path / "race.py").unlink()
     options = {"games": 10, "bots": "random", "seed": 0, "compiled": False}
     assert_same_run(wb.simulate(game, **options), wb.simulate(game, executor=client, **options))
+
+
+def test_a_learned_bot_is_taught_here_and_sent_once(client, monkeypatch):
+    def submit(work, *arguments, **options):
+        sent.extend(argument for argument in arguments if isinstance(argument, bytes))
+        return Client.submit(client, work, *arguments, **options)
+
+    game, bots, sent = wb.load("pig", goal=20), ["learned", "random"], []
+    monkeypatch.setattr(client, "submit", submit)
+    assert_same_run(wb.simulate(game, 200, bots, 0, executor=client), wb.simulate(game, 200, bots, 0))
+    assert len(sent) == 1
+    assert not any(client.run(lambda: "workbench.bots.learned.teaching" in sys.modules).values())
 
 
 def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):

@@ -36,6 +36,9 @@ class Cluster:
         if getattr(executor, "status", "running") != "running":
             raise WorkbenchError(f"The Dask client is {executor.status}. Start a new one: distributed.Client(...).")
         self.size = workers or (sum(executor.nthreads().values()) if self._is_dask else 0) or cores()
+        if self._is_dask and any(player._model for player in plan.bots):
+            # A model is megabytes, so it goes once. Unlike scattered data, a task's result outlives its worker.
+            self._parcel = executor.submit(bytes, self._parcel, key=f"parcel-{self._name}")
         _local[self._name] = plan
 
     def submit(self, first: int, count: int) -> Any:

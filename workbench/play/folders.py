@@ -1,26 +1,31 @@
-"""A run on disk: run.json, and for each frame a folder of Parquet files, named by the games that they hold."""
+"""A run on disk: run.json, its learned bots, and for each frame a folder of Parquet files, named by their games."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import polars as pl
 
 from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
-from workbench.files import replacing
+from workbench.files import read_at_most, replacing, write_whole
 from workbench.play.batches import Batch, frames_of, joined
+from workbench.play.bot import Bot
 from workbench.play.game import Game, checked_game, load
 from workbench.play.plan import Plan, make_plan
 from workbench.play.run import TABLES, Run, describe, planned_run
+from workbench.play.stored_bots import BotNotAtHand, bot_files, files_named_in, read_bot, restored
 
-FORMAT = 1
+FORMAT = 2
+_FORMAT_WITHOUT_LEARNING = 1  # is written where it will do, so that every release can read the folder
 RECIPE = "run.json"
 _SECONDS, _ROWS = 5, 1_000_000  # a file is written when either is reached
 
@@ -31,6 +36,7 @@ def write_run(folder: str | os.PathLike[str], plan: Plan, games: int, batches: I
     waiting: list[Batch] = []
     written, steps, rows, due = 0, 0, 0, 0.0
     try:
+        _write_bots(path, plan)
         for batch in batches:
             waiting.append(batch)
             steps, rows = steps + batch.steps, rows + sum(table.height for table in batch.tables.values())
@@ -40,6 +46,7 @@ def write_run(folder: str | os.PathLike[str], plan: Plan, games: int, batches: I
     finally:
         written += _write(path, plan, waiting)
         if not written:  # so that the same folder can be used once the fault is mended
+            shutil.rmtree(path / "bots", ignore_errors=True)
             (path / RECIPE).unlink()
     run = planned_run(plan, _scan(path), games)
     run._steps = steps
@@ -75,7 +82,34 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
         )
     if _rules_of(game) != rules:
         game = Game(Variant(blueprint, stored["params"]), game._path)
+    try:
+        options["bots"] = _read_bots(path, options["bots"])
+    except BotNotAtHand as error:
+        bare._replayer = functools.partial(_cannot_replay, f"The games in {path} cannot be replayed. {error}")
+        return bare
     return planned_run(make_plan(game, **options), tables, played)
+
+
+def _write_bots(path: Path, plan: Plan) -> None:
+    for name, content in bot_files(plan.options()["bots"]).items():
+        with contextlib.suppress(OSError):  # the write then says what is wrong
+            (path / name).parent.mkdir(exist_ok=True)
+        write_whole(path / name, content)
+
+
+def _read_bots(path: Path, stored: list[Any]) -> list[Bot]:
+    files = {}
+    for name in files_named_in(stored).values():
+        from workbench.bots.learned.model_file import MOST_BYTES
+
+        with contextlib.suppress(WorkbenchError):  # this computer may have the bot anyway
+            files[name] = read_at_most(path / name, MOST_BYTES)
+    with restored(stored, files):
+        return list(map(read_bot, stored))
+
+
+def _cannot_replay(why: str, number: int) -> NoReturn:
+    raise WorkbenchError(why)
 
 
 def _absent(*_: object) -> str:
@@ -95,7 +129,8 @@ def _rules_of(game: Game) -> tuple[str, Any]:
 
 def _recipe(plan: Plan, games: int) -> dict[str, Any]:
     fingerprint, params = _rules_of(plan.game)
-    about = {"format": FORMAT, "title": plan.game.title, "description": describe(plan), "games": games}
+    version = FORMAT if any(player._model for player in plan.bots) else _FORMAT_WITHOUT_LEARNING
+    about = {"format": version, "title": plan.game.title, "description": describe(plan), "games": games}
     return {**about, "id": plan.game._id, "fingerprint": fingerprint, "params": params, "options": plan.options()}
 
 
