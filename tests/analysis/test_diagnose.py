@@ -13,7 +13,8 @@ from workbench.estimates.measures import estimate_share
 
 
 def diagnose(games=200, seed=5, options=(), **params):
-    return wb.diagnose(wb.load(Camp, **params), games=games, seed=seed, progress=False, **dict(options))
+    options = {"bots": "greedy", **dict(options)}
+    return wb.diagnose(wb.load(Camp, **params), games=games, seed=seed, progress=False, **options)
 
 
 def flagged(diagnosis):

@@ -91,7 +91,7 @@ def replay_edit(edit):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda it, _: it.update(version=2, items=None), "newer format, version 2"),
+        (lambda it, _: it.update(version=3, items=None), "newer format, version 3"),
         (lambda it, _: it.update(version="1"), "version cannot be '1'"),
         (lambda it, _: it.update(format="other"), "not a playtest file"),
         (lambda it, _: it.pop("title"), r"['title'] is missing"),

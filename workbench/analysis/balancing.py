@@ -17,6 +17,7 @@ from workbench.analysis.naming import capital, joined, title_of
 from workbench.analysis.result import Result
 from workbench.analysis.search import Dial, Setting, Vary, count_settings, distance, read_dials, search
 from workbench.analysis.settings import variant
+from workbench.analysis.teaching import caveats, chosen, learned_among, retaught, with_learned
 from workbench.analysis.trials import Trials, describe_bots
 from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
@@ -84,7 +85,7 @@ def balance(
     goals: Goals,
     trials: int = 40,
     games: int = 1000,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     stronger: Bots | None = None,
     stronger_games: int | None = None,
     seed: int | None = None,
@@ -102,23 +103,31 @@ def balance(
         lineup(stronger, game.seats)  # refuses a bad one before the search
     if stronger_games is not None:
         whole_number("stronger_games", stronger_games, 1, 10**9)
-    lab = Trials(games, bots, seed, metrics, rotate, max_decisions, workers, executor, progress)
+    lab = Trials(games, chosen(bots, [game]), seed, metrics, rotate, max_decisions, workers, executor, progress)
+    settings = min(most, count_settings(dials))
+    if learned_among(lab.bots) or (stronger and learned_among(stronger)):
+        extremes = _extremes(game, dials)
+        lab.check(stronger or lab.bots, [game])
+        lab.teach(extremes, settings)
+        stronger = stronger and lab.taught(stronger, extremes, settings)
+    # The search favours a setting whose lesson was lucky, too.
+    fresh = with_learned(lab.bots, retaught) if any(each._adapts for each in learned_among(lab.bots)) else None
     judge = _Judge(game, dials, aims, lab)
-    with lab.showing("Balancing", min(most, count_settings(dials)) + _SHORTLIST + 3):
+    with lab.showing("Balancing", settings + _SHORTLIST + 3):
         misses = search(dials, judge.miss, most, lab.seed)
         best = judge.retest(misses)
         closest = game.replace(**judge.changes(best))
-        stages = {_FRESH: judge.play(closest, games * _RETEST, stage=2)}
+        stages = {_FRESH: judge.play(closest, games * _RETEST, stage=2, bots=fresh)}
         if judge.changes(best):
-            stages = {_NOW: judge.play(game, games * _RETEST, stage=2), **stages}
+            stages = {_NOW: judge.play(game, games * _RETEST, stage=2, bots=fresh), **stages}
         met = not any(check.miss for check in stages[_FRESH])
         method = (
             f"{counted(len(misses), 'setting')} searched with {counted(games, 'game')} each, played by "
-            f"{lab.players}, then {games * _RETEST:,} games on fresh seeds"
+            f"{lab.players}, then {games * _RETEST:,} games on fresh seeds{' after a new lesson' * bool(fresh)}"
         )
         if met:
             effort = Effort(closest, lab)
-            rivals = stronger or effort.stronger_than(bots, _SECONDS_FOR_STRONGER, games)
+            rivals = stronger or effort.stronger_than(fresh or lab.bots, _SECONDS_FOR_STRONGER, games)
             count = stronger_games or effort.games(rivals, _SECONDS_FOR_STRONGER, most=games * _RETEST)
             stages[_STRONGER] = judge.play(closest, count, stage=3, bots=rivals)
             method += f" and {count:,} played by {describe_bots(rivals)}"
@@ -126,7 +135,7 @@ def balance(
     return Balance(
         title=f"{game.title}: balancing {joined([dial.name for dial in dials])}",
         method=f"{method}. Ranges are 95% intervals.",
-        answers=_answers(dials, best, misses, stages),
+        answers=[*_answers(dials, best, misses, stages), *caveats(lab.bots)],
         frame=_frame(stages),
         games=[game],
         seed=lab.seed,
@@ -143,8 +152,19 @@ def balance(
         closest=closest,
         holds=False if "missed" in verdicts else True if verdicts == {"met"} else None,
         trials=_trials_frame(dials, misses),
+        _bots=(lab.bots, stronger),
         _stages=stages,
     )
+
+
+def _extremes(game: Game, dials: Sequence[Dial]) -> list[Game]:
+    """The game, and each dial at its ends: enough to show whether the table or the board will change in size."""
+    turned = [
+        variant(game, {dial.name: value})
+        for dial in dials
+        for value in ([dial.values[0], dial.values[-1]] if dial.is_numeric else dial.values)
+    ]
+    return [game, *(each for each in turned if not isinstance(each, str))]
 
 
 @dataclass(frozen=True)

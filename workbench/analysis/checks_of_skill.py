@@ -39,17 +39,17 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
 
 def depth(evidence: Evidence) -> Iterator[Finding]:
     """The second rung: looking ahead against taking the obvious move."""
-    searcher, greedy = evidence.searcher, bot("greedy")
-    duel = evidence.duel(searcher, greedy)
+    searcher, obvious = evidence.searcher, evidence.obvious
+    duel = evidence.duel(searcher, obvious)
     if duel.gains():
         meaning = "Looking ahead pays."
     elif duel.loses():
         meaning = "A search this short is no match for the obvious move."
     else:
         meaning = "These games cannot tell whether looking ahead pays."
-    won = replace(duel.won, metric="skill", subject="against greedy")
-    sentence = f"{_rung(evidence, searcher, greedy, duel)} {meaning}"
-    yield Finding("skill and luck", won, sentence, bots=f"{searcher} against greedy")
+    won = replace(duel.won, metric="skill", subject=f"against {obvious._kind}")
+    sentence = f"{_rung(evidence, searcher, obvious, duel)} {meaning}"
+    yield Finding("skill and luck", won, sentence, bots=f"{searcher} against {obvious}")
 
 
 def _rung(evidence: Evidence, player: Bot, others: Bot, duel: Duel) -> str:
@@ -106,17 +106,17 @@ def difficulty(evidence: Evidence) -> Iterator[Finding]:
     )
 
 
-def _obvious(match: Match, seed: int) -> str:
+def _obvious(player: Bot, match: Match, seed: int) -> str:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", NothingToGoOn)  # with no score, the obvious move is a win or else any
-        return bot("greedy").choose(match, seed=seed)
+        return player.choose(match, seed=seed)
 
 
 def obvious_move(evidence: Evidence) -> Iterator[Finding]:
     """One search picks its move and another prices both, since the best of noisy values always looks too good."""
     searcher, rows = evidence.analyst, []
     for number, match in evidence.crossroads():
-        obvious, searched = _obvious(match, number), searcher.choose(match, seed=number)
+        obvious, searched = _obvious(evidence.obvious, match, number), searcher.choose(match, seed=number)
         values = {} if obvious == searched else searcher.values(match, seed=number + 10**9)
         rows.append((number, obvious == searched, values.get(searched, 0.0) - values.get(obvious, 0.0)))
     positions = pl.LazyFrame(rows, schema={"game": pl.Int64, "same": pl.Boolean, "cost": pl.Float64}, orient="row")
@@ -127,7 +127,7 @@ def obvious_move(evidence: Evidence) -> Iterator[Finding]:
             Measure("obvious_move_cost", "game", table, pl.col("cost"), pl.col("positions")),
         ]
     )
-    bots = f"greedy against {searcher}"
+    bots = f"{evidence.obvious} against {searcher}"
     yield Finding(
         "difficulty", same, f"The obvious move is also the searched one in {FIGURE} of real choices.", bots=bots
     )

@@ -10,6 +10,7 @@ import polars as pl
 from workbench.analysis.contrast import Contrast, contrasts
 from workbench.analysis.naming import capital, joined, phrase, setting_text, shift, title_of
 from workbench.analysis.result import Result
+from workbench.analysis.teaching import caveats, caveats_of_runs, chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.custom import Metrics, check_metrics
@@ -22,6 +23,7 @@ from workbench.play.game import Game, checked_game
 from workbench.play.plan import DECISION_CAP
 from workbench.play.run import Run
 from workbench.play.simulation import Bots
+from workbench.play.stored_bots import files_named_in
 
 _MOST_SENTENCES = 8
 
@@ -59,7 +61,7 @@ def compare(
     b: Game | Run,
     *,
     games: int = 2000,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int | None = None,
     metrics: Metrics | None = None,
     labels: tuple[str, str] | None = None,
@@ -69,7 +71,10 @@ def compare(
     executor: object = None,
     progress: bool = True,
 ) -> Comparison:
-    """Play two games on the same seeds and say what changes. Two finished runs are compared as they are."""
+    """Play two games on the same seeds and say what changes. Two finished runs are compared as they are.
+
+    With no `bots`, "greedy" plays; or "learned", with equal teaching on both sides, if either has no `evaluate`.
+    """
     metrics = check_metrics(metrics)
     if labels is not None and not _are_labels(labels):
         raise WorkbenchError(f'labels must be two different texts, such as ("old", "new"), not {brief(labels)}.')
@@ -81,11 +86,16 @@ def compare(
         players = [joined(each.bots) for each in frames]
         method = f"The first {counted(frames[0].count, 'game')} of each run, played by "
         method += f"{', and by '.join(dict.fromkeys(players))}."
-        labels = labels or _labels(given, players)
+        if len(given) == 2 and _differ(*given):
+            models = (set(files_named_in((run._recipe or {}).get("bots"))) for run in runs)
+            method = " ".join([method, *caveats_of_runs(*models)])
+        labels, warnings = labels or _labels(given, players), []
     else:
         given = [checked_game(a), checked_game(b)]
-        trials = Trials(games, bots, seed, metrics, rotate, max_decisions, workers, executor, progress)
-        labels = labels or _labels(given)
+        trials = Trials(games, chosen(bots, given), seed, metrics, rotate, max_decisions, workers, executor, progress)
+        trials.teach(given)
+        bots, labels = trials.bots, labels or _labels(given)
+        warnings = caveats(trials.bots) if _differ(*given) else []
         runs = trials.play(given[0]), trials.play(given[1])
         frames, seed = [run.frames for run in runs], trials.seed
         method = f"{counted(games, 'game')} each on the same seeds, played by {trials.players}."
@@ -96,12 +106,13 @@ def compare(
     return Comparison(
         title=f"{runs[0]._title}: from {labels[0]} to {labels[1]}",
         method=f"{method} Ranges are 95% intervals.",
-        answers=_answers(found, flags, sides),
+        answers=[*_answers(found, flags, sides), *warnings],
         frame=to_frame(each.change for each in found).with_columns(flagged=pl.Series(flags, dtype=pl.Boolean)),
         games=given,
         seed=seed,
         recipe=recipe,
         runs=dict(zip(labels, runs, strict=True)),
+        _bots=bots,
         _frames=sides,
         _contrasts=found,
         _metrics=metrics,
@@ -112,15 +123,22 @@ def _are_labels(labels: object) -> bool:
     return isinstance(labels, tuple | list) and list(map(type, labels)) == [str, str] and labels[0] != labels[1]
 
 
+def _changed(a: Game, b: Game) -> list[str]:
+    if a._parameters.keys() != b._parameters.keys():
+        return []
+    return [name for name, declared in a._parameters.items() if not declared.same(a.params[name], b.params[name])]
+
+
+def _differ(a: Game, b: Game) -> bool:
+    return a._variant.blueprint.fingerprint != b._variant.blueprint.fingerprint or bool(_changed(a, b))
+
+
 def _labels(games: Sequence[Game], players: Sequence[str] = ("", "")) -> tuple[str, str]:
     """The first thing that tells the two apart."""
     if len(games) < 2:  # a run that was opened without its rules
         return (players[0], players[1]) if players[0] != players[1] else ("a", "b")
-    (a, b), changed = games, []
-    if a._parameters.keys() == b._parameters.keys():
-        changed = [
-            name for name, declared in a._parameters.items() if not declared.same(a.params[name], b.params[name])
-        ]
+    a, b = games
+    changed = _changed(a, b)
     settings = [setting_text({name: game.params[name] for name in changed}) for game in (a, b)]
     choices = [(a.title, b.title), settings, players, [f"{age} {joined(changed)}" for age in ("old", "new") if changed]]
     return next(((pair[0], pair[1]) for pair in choices if len(set(pair)) == 2 and len("".join(pair)) < 90), ("a", "b"))

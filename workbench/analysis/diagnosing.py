@@ -11,11 +11,12 @@ import polars as pl
 from workbench.analysis import checks_of_play as play
 from workbench.analysis import checks_of_rules as rules
 from workbench.analysis import checks_of_skill as skill
-from workbench.analysis.evidence import Evidence, OneBot, gather
+from workbench.analysis.evidence import Evidence, OneBot, gather, taught_pair
 from workbench.analysis.findings import Finding, Verdict
 from workbench.analysis.naming import joined
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Result, bullets
+from workbench.analysis.teaching import caveats_of_one_game
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import Chart
@@ -123,12 +124,14 @@ def diagnose(
     """Look for unfair seats, endless games, runaway leaders, luck, and dead or dominant rules.
 
     `bots` plays every seat. Whatever is flagged is tried again with the bot `second`. Left out, both and the
-    number of games are chosen to suit the game, so that it takes under a minute.
+    number of games are chosen to suit the game, so that it takes under a minute. Rules with no `evaluate` are played
+    by "learned", which first needs its lesson.
     """
     game = checked_game(game)
     trials = Trials(
         1 if games is None else games, "random", seed, None, False, max_decisions, workers, executor, progress
     )
+    bots, second = taught_pair(game, trials, bots, second)
     with trials.showing("Diagnosing", len(_CHECKS) + 1):
         evidence = gather(game, trials, games, bots, second)
         found: list[tuple[Check, Finding]] = []
@@ -141,7 +144,8 @@ def diagnose(
     return Diagnosis(
         title=f"{game.title}: diagnosis",
         method=f"Mostly {counted(evidence.frames.count, 'game')} played by {evidence.bot} bots (seed {trials.seed}). "
-        "Ranges are 95% intervals. Bots show how the rules behave, not whether the game is fun.",
+        "Ranges are 95% intervals. Bots show how the rules behave, not whether the game is fun."
+        + "".join(f" {caveat}" for caveat in caveats_of_one_game(evidence.bot)),
         answers=_answers(verdicts, evidence),
         frame=_frame(verdicts),
         games=[game],
@@ -150,6 +154,7 @@ def diagnose(
             "diagnose", games=games, bots=bots, second=second, seed=trials.seed, max_decisions=max_decisions
         ),
         run=evidence.run,
+        _bots=(bots, second),
         _verdicts=verdicts,
         _together=evidence.together,
     )

@@ -5,11 +5,10 @@ Work is counted in engine steps and never in seconds, so a seed gives the same r
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from workbench.analysis.trials import Trials
-from workbench.play.bot import Bot, bot
+from workbench.play.bot import LEARNED, Bot, bot
 from workbench.play.game import Game
 from workbench.play.machine_code import native_for
 from workbench.play.plan import lineup
@@ -21,10 +20,23 @@ _LIGHTER = {50: 5, 300: 2}  # times as fast, for a state of at most so many word
 _SEARCHED = 2  # times as slow: a search reshuffles the unseen cards for each simulation
 _INTERPRETED = 200  # times as slow
 _STEPS_FOR_A_FUNCTION = 300  # for each decision that a Python function takes
+_STEPS_FOR_LEARNED = 15  # for each decision of a learned bot, and twice that for each of its simulations
 _FEWEST_GAMES = 20
 _TRIAL_GAMES = 4
 _TRIAL_SIMULATIONS = 50
 _SIMULATIONS = (1000, 500, 200, 100, 50)
+_DEEPER, _MOST_SIMULATIONS = 4, 1_000_000
+
+
+def searches(player: Bot) -> bool:
+    return player._kind in ("mcts", LEARNED) and player._effort > 0
+
+
+def searching(player: Bot | None, simulations: int) -> Bot:
+    """A learned bot searches on top of what it knows. For any other, that takes "mcts"."""
+    if player and player._kind == LEARNED:
+        return player.replace(simulations=min(simulations, _MOST_SIMULATIONS), mistakes=0, name=None)
+    return bot("mcts", simulations=simulations)
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,8 @@ class Effort:
     trials: Trials
     scale: float = 1.0
     """Multiplies every allowance, for a designer who asked for more games or fewer."""
+    _seconds_a_simulation: dict[Bot, float] = field(default_factory=dict, init=False, compare=False)
+    """What one more simulation a decision adds to one seat's game."""
 
     def seconds_a_game(self, bots: Bots) -> float:
         run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
@@ -40,8 +54,11 @@ class Effort:
         players = lineup(bots, self.game.seats)
         if any(player._kind == "mcts" for player in players):
             steps *= _SEARCHED
+        decisions = int(run.games["decisions"].sum())
         if any(player._recipe is None for player in players):
-            steps += _STEPS_FOR_A_FUNCTION * int(run.games["decisions"].sum())
+            steps += _STEPS_FOR_A_FUNCTION * decisions
+        thoughts = sum(1 + 2 * player._effort for player in players if player._kind == LEARNED)
+        steps += _STEPS_FOR_LEARNED * thoughts * decisions // len(players)
         size = self.game._variant.blueprint.shape.size
         speed = _STEPS_A_SECOND * next((factor for most, factor in _LIGHTER.items() if size <= most), 1)
         return max(steps, 1) / _TRIAL_GAMES / speed / self.scale
@@ -51,26 +68,29 @@ class Effort:
         affordable = int(float(f"{seconds / self.seconds_a_game(bots):.2g}"))
         return min(max(affordable - affordable % 10, _FEWEST_GAMES), most)
 
-    def searcher(self, seconds: float, games: int, seats: int) -> Bot:
-        """The deepest search that can hold `seats` seats for that many games, or else the lightest worth having."""
-        each = self._seconds_a_simulation * seats * games
-        return bot("mcts", simulations=next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1]))
+    def searcher(self, seconds: float, games: int, seats: int, above: Bot | None = None) -> Bot:
+        """The deepest search that can hold `seats` seats for that many games, or else the lightest worth having.
 
-    @cached_property
-    def _seconds_a_simulation(self) -> float:
-        """What one more simulation a decision adds to one seat's game."""
-        return self.seconds_a_game(bot("mcts", simulations=_TRIAL_SIMULATIONS)) / _TRIAL_SIMULATIONS / self.game.seats
+        Above a learned bot, it is that bot, searching more than it does.
+        """
+        trial = searching(above, _TRIAL_SIMULATIONS)
+        if trial not in self._seconds_a_simulation:
+            self._seconds_a_simulation[trial] = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS / self.game.seats
+        each = self._seconds_a_simulation[trial] * seats * games
+        affordable = next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1])
+        return searching(above, max(affordable, _DEEPER * above._effort if above and above._kind == LEARNED else 0))
 
     def stronger_than(self, bots: Bots, seconds: float, games: int) -> list[Bot]:
         """For each seat, the next rung up the ladder."""
-        players = lineup(bots, self.game.seats)
-        searcher = self.searcher(seconds, games, self.game.seats)
 
         def next_rung(player: Bot) -> Bot:
+            if player._kind == LEARNED:
+                return self.searcher(seconds, games, self.game.seats, above=player)
             if player._kind == "mcts":
-                return bot("mcts", simulations=min(4 * player._effort, 1_000_000), avoid=player._avoid)
+                return bot("mcts", simulations=min(_DEEPER * player._effort, _MOST_SIMULATIONS), avoid=player._avoid)
             if player._kind == "random" and self.game._variant.blueprint.can_evaluate:
                 return bot("greedy", avoid=player._avoid)
+            searcher = self.searcher(seconds, games, self.game.seats)
             return bot("mcts", simulations=max(searcher._effort, 200), avoid=player._avoid)
 
-        return [next_rung(player) for player in players]
+        return [next_rung(player) for player in lineup(bots, self.game.seats)]

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import polars as pl
 
 from workbench.analysis.contrast import Contrast
-from workbench.analysis.effort import Effort
+from workbench.analysis.effort import Effort, searches, searching
 from workbench.analysis.inventory import card_names
+from workbench.analysis.teaching import chosen, with_learned
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
@@ -20,7 +21,7 @@ from workbench.estimates.measures import Estimate, Key, Measure, estimate, estim
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
 from workbench.estimates.wording import counted
-from workbench.play.bot import Bot, Strategy, as_bot, bot
+from workbench.play.bot import LEARNED, Bot, Strategy, as_bot, bot
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.run import Run
@@ -69,12 +70,23 @@ class Duel(NamedTuple):
         return self.won.surely_outside(low=self.even, among=among)
 
 
-def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
-    for given in (bots, second):
+def taught_pair(game: Game, trials: Trials, bots: OneBot | None, second: OneBot | None) -> list[OneBot | None]:
+    """The main bot and the second, after any lesson. None leaves the choice to `gather`."""
+    pair = [chosen(bots, [game], otherwise=None), second]
+    for given in pair:
         if isinstance(given, Sequence) and not isinstance(given, str):
             raise WorkbenchError(
                 "diagnose takes one bot for all seats: with a mix, skill would pass for a seat's edge."
             )
+        if given is not None:
+            trials.check(given, [game])
+    return [
+        None if given is None else with_learned(given, lambda player: player._taught(game._variant, trials.supervision))
+        for given in pair
+    ]
+
+
+def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, second: OneBot | None) -> Evidence:
     rival = None if second is None else as_bot(second)
     effort = Effort(game, trials, scale=1 if games is None else max(games / _GAMES_AT_FULL_EFFORT, 0.1))
     if bots is not None:
@@ -159,12 +171,17 @@ class Evidence:
     @cached_property
     def searcher(self) -> Bot:
         """For one seat of whole games."""
-        return self.effort.searcher(_SEARCH, _SEARCHED_GAMES, seats=1)
+        return self.effort.searcher(_SEARCH, _SEARCHED_GAMES, seats=1, above=self.bot)
+
+    @property
+    def obvious(self) -> Bot:
+        """The rung below the searcher: the bot that takes what looks best at once."""
+        return searching(self.bot, 0) if self.bot._kind == LEARNED else bot("greedy")
 
     @property
     def analyst(self) -> Bot:
         """For single positions, which leave time for a deeper search."""
-        return bot("mcts", simulations=min(5 * self.searcher._effort, 1000))
+        return searching(self.bot, max(min(5 * self.searcher._effort, 1000), self.searcher._effort))
 
     @cached_property
     def together(self) -> bool:
@@ -187,7 +204,7 @@ class Evidence:
         seats = self.game.seats
         one = bot(player, name="one")
         table = [one, *[one if self.together else bot(others, name="others")] * (seats - 1)]
-        seconds = seconds or (_SEARCH if player._kind == "mcts" and others._kind != "mcts" else _DUEL)
+        seconds = seconds or (_SEARCH if searches(player) and not searches(others) else _DUEL)
         games = self.effort.games(table, seconds, most=self.games)
         frames = self._play(table, max(games - games % seats, 1), rotate=True).frames
         usual = self.frames if others == self.bot else None
@@ -222,8 +239,8 @@ class Evidence:
         player, thinker = self.rival, None
         if player is None and self.bot._kind == "random" and self.game._variant.blueprint.can_evaluate:
             player = bot("greedy")
-        if player is None and self.bot._kind != "mcts":
-            player = thinker = self.effort.searcher(_SECOND_LOOK, 2 * _SEARCHED_GAMES, self.game.seats)
+        if player is None and not searches(self.bot):
+            player = thinker = self.effort.searcher(_SECOND_LOOK, 2 * _SEARCHED_GAMES, self.game.seats, above=self.bot)
             if self.effort.seconds_a_game(player) * _FEWEST_SEARCHED_AGAIN > _SECOND_LOOK:
                 player, thinker = None, self.searcher
         if player is None:

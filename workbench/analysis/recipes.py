@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from workbench.analysis.teaching import NO_LESSON
 from workbench.errors import WorkbenchError, brief
 from workbench.play.bot import Bot, as_bot
 from workbench.play.game import Game
+from workbench.play.stored_bots import read_bot
 
 if TYPE_CHECKING:
     from workbench.analysis.result import Result
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 Recipe = dict[str, Any]
 
 _ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose")
+BOT_OPTIONS = ("bots", "second", "stronger")
 _NEVER_STORED = {"metrics", "workers", "executor", "progress"}
 
 
@@ -33,19 +36,35 @@ def make_recipe(analysis: str, **options: object) -> Recipe | None:
 
 
 def reproduce(recipe: Recipe, games: Sequence[Game]) -> Result:
-    """Run an analysis again on `result.games`. The recipe may come from a stranger's file."""
+    """Run an analysis again on `result.games`."""
+    options = options_of(recipe, games)
+    result: Result = _analysis(recipe)(*games, **options)
+    return result
+
+
+def options_of(recipe: Recipe, games: Sequence[Game]) -> dict[str, Any]:
+    """The analysis's keyword arguments. The recipe may come from a stranger's file."""
     try:
         if recipe["analysis"] not in _ANALYSES or _NEVER_STORED & set(recipe["options"]):
             raise ValueError
-        analysis = getattr(importlib.import_module("workbench"), recipe["analysis"])
         options = {name: _read(value) for name, value in recipe["options"].items()}
-        inspect.signature(analysis).bind(*games, **options)
+        inspect.signature(_analysis(recipe)).bind(*games, **options)
         if _names_a_file(games[0], options.get("values") or options.get("vary")):
             raise ValueError
+        bots = {name: _read_bots(options[name]) for name in BOT_OPTIONS if options.get(name) is not None}
     except (TypeError, ValueError, KeyError, AttributeError, RecursionError):
         raise WorkbenchError(f"This is not the recipe of an analysis: {brief(recipe)}.") from None
-    result: Result = analysis(*games, **options)
-    return result
+    return {**options, "bots": NO_LESSON, **bots}
+
+
+def _analysis(recipe: Recipe) -> Any:
+    return getattr(importlib.import_module("workbench"), recipe["analysis"])
+
+
+def _read_bots(stored: object) -> Bot | list[Bot]:
+    if isinstance(stored, list | tuple):
+        return [read_bot(each, may_adapt=True) for each in stored]
+    return read_bot(stored, may_adapt=True)
 
 
 def _names_a_file(game: Game, tried: object) -> bool:

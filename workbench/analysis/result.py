@@ -28,6 +28,8 @@ class Result:
     seed: int | None
     recipe: Recipe | None
     """Plain data for `recipes.reproduce`; None if the analysis rested on the designer's own code or runs."""
+    _bots: object = None
+    """The recipe names their models by digest alone, which finds them for as long as they are held."""
 
     @property
     def sentences(self) -> list[str]:

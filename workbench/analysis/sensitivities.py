@@ -12,6 +12,7 @@ from workbench.analysis.naming import joined, shift, value_text
 from workbench.analysis.nudges import nudges
 from workbench.analysis.result import Result
 from workbench.analysis.settings import declaration, labelled_values, variant
+from workbench.analysis.teaching import caveats, chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.custom import Metrics
@@ -69,7 +70,7 @@ def sensitivity(
     *,
     vary: Iterable[str] | Mapping[str, Iterable[object]] | None = None,
     games: int = 500,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int | None = None,
     metrics: Metrics | None = None,
     rotate: bool = False,
@@ -80,14 +81,15 @@ def sensitivity(
 ) -> Sensitivity:
     """Change each parameter a little, one at a time, and rank them by how far the metrics move."""
     game = checked_game(game)
-    wanted = _values_to_try(game, vary)
-    trials = Trials(games, bots, seed, metrics, rotate, max_decisions, workers, executor, progress)
+    wanted = values_to_try(game, vary)
+    trials = Trials(games, chosen(bots, [game]), seed, metrics, rotate, max_decisions, workers, executor, progress)
     plan = [
         (name, label, changed)
         for name, values in wanted.items()
         for label, value in values.items()
         if not isinstance(changed := variant(game, {name: value}), str)
     ]
+    trials.teach([game, *(changed for _, _, changed in plan)])
     effects = []
     with trials.showing("Trying each parameter", len(plan) + 1):
         baseline = trials.play(game).frames
@@ -115,17 +117,18 @@ def sensitivity(
         title=f"{game.title}: which parameters matter",
         method=f"{counted(len(plan), 'change')}, one at a time, {counted(games, 'game')} each on the same seeds, "
         f"played by {trials.players}. Ranges are 95% intervals.",
-        answers=answers,
+        answers=[*answers, *caveats(trials.bots)],
         frame=_frame(effects),
         games=[game],
         seed=trials.seed,
         recipe=trials.recipe("sensitivity", vary=wanted if isinstance(vary, Mapping) else list(wanted)),
         ranking=_frame(list(top.values())),
+        _bots=trials.bots,
         _top=list(top.values()),
     )
 
 
-def _values_to_try(game: Game, vary: object) -> dict[str, dict[str, object]]:
+def values_to_try(game: Game, vary: object) -> dict[str, dict[str, object]]:
     if isinstance(vary, Mapping):
         wanted = {name: labelled_values(game, name, values) for name, values in vary.items()}
     else:

@@ -12,6 +12,7 @@ import polars as pl
 from workbench.analysis.naming import capital, joined, phrase
 from workbench.analysis.result import Result
 from workbench.analysis.settings import MOST_VALUES, labelled_values, variant
+from workbench.analysis.teaching import caveats, chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.custom import Metrics
@@ -81,7 +82,7 @@ def sweep(
     values: Mapping[str, Iterable[object]],
     *,
     games: int = 1000,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     seed: int | None = None,
     metrics: Metrics | None = None,
     rotate: bool = False,
@@ -100,13 +101,15 @@ def sweep(
     choices = {name: labelled_values(game, name, each) for name, each in values.items()}
     if (count := math.prod(map(len, choices.values()))) > MOST_VALUES:
         raise WorkbenchError(f"That sweep has {count:,} settings, and the most is {MOST_VALUES:,}. Take wider steps.")
-    trials = Trials(games, bots, seed, metrics, rotate, max_decisions, workers, executor, progress)
+    trials = Trials(games, chosen(bots, [game]), seed, metrics, rotate, max_decisions, workers, executor, progress)
     plan = [dict(zip(choices, labels, strict=True)) for labels in product(*choices.values())]
     variants = [variant(game, {name: choices[name][label] for name, label in labels.items()}) for labels in plan]
     refused = [(Point(labels, {}, []), why) for labels, why in zip(plan, variants, strict=True) if isinstance(why, str)]
     if len(refused) == len(plan):
         raise WorkbenchError(f"None of these settings can be played. {refused[0][1]}")
-    with trials.showing("Sweeping", len(plan) - len(refused)):
+    playable = [each for each in variants if not isinstance(each, str)]
+    trials.teach([game, *playable], len(playable))
+    with trials.showing("Sweeping", len(playable)):
         points = _play(trials, zip(plan, variants, strict=True))
 
     named = {name: isinstance(values[name], Mapping) or isinstance(game.params[name], pl.DataFrame) for name in choices}
@@ -118,11 +121,12 @@ def sweep(
         title=f"{game.title}: sweep of {joined(list(choices))}",
         method=f"{counted(games, 'game')} a setting on the same seeds, played by {trials.players}. "
         "Ranges and bands are 95% intervals.",
-        answers=answers,
+        answers=[*answers, *caveats(trials.bots)],
         frame=_frame(axes, points),
         games=[game],
         seed=trials.seed,
         recipe=trials.recipe("sweep", values={n: c if named[n] else list(c.values()) for n, c in choices.items()}),
+        _bots=trials.bots,
         _axes=axes,
         _points=points,
     )

@@ -10,13 +10,17 @@ from typing import Any
 
 from workbench.analysis.naming import joined
 from workbench.analysis.recipes import Recipe, make_recipe
+from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
 from workbench.play.bot import NothingToGoOn, as_bot
+from workbench.play.cluster import checked_executor
 from workbench.play.game import Game
-from workbench.play.plan import MOST_GAMES
+from workbench.play.lessons import Supervision
+from workbench.play.plan import MOST_GAMES, lineup, make_plan
 from workbench.play.run import Run
 from workbench.play.seeds import SEED_LIMIT, checked_seed, whole_number
 from workbench.play.simulation import Bots, simulate
+from workbench.play.stored_bots import seated
 
 _STAGE_APART = 10**12 + 39
 _GAMES_TO_TRY_METRICS = 20
@@ -47,7 +51,34 @@ class Trials:
     def players(self) -> str:
         """Who played, once they have."""
         blind = ", which have no score to go on here and play almost at random" if self._blind else ""
-        return f"{describe_bots(self.bots)}{blind} (seed {self.seed})"
+        return f"{describe_bots(self.bots)}{blind}{how_taught(self.bots)} (seed {self.seed})"
+
+    def teach(self, games: Sequence[Game], versions: int | None = None) -> None:
+        """Before any play. Learned bots learn the first game, and will adapt equally to each version."""
+        self.bots = self.taught(self.bots, games, versions)
+
+    def taught(self, bots: Bots, games: Sequence[Game], versions: int | None = None) -> Any:
+        self.check(bots, games)
+        return with_learned(bots, lambda player: taught_for(player, games, versions or len(games), self.supervision))
+
+    def check(self, bots: Bots, games: Sequence[Game]) -> None:
+        """What `simulate` would refuse should not have to wait for a lesson."""
+        if not learned_among(bots):
+            return
+        make_plan(games[0], bots="random", rotate=self.rotate, max_decisions=self.max_decisions)
+        if self.executor is not None:
+            checked_executor(self.executor)
+        for game in games:
+            for player in lineup(bots, game.seats):
+                player._check_fit(game._variant.blueprint)
+
+    @property
+    def supervision(self) -> Supervision:
+        """A lesson has a bar of its own, or else a note on the analysis's."""
+        workers = None if self.workers is None else whole_number("workers", self.workers, 1, 1024)
+        if self._bar is None:
+            return Supervision(workers, bool(self.progress))
+        return Supervision(workers, report=self._show_lesson)
 
     def play(self, game: Game, *, games: int | None = None, stage: int = 0, bots: Bots | None = None) -> Run:
         """One step of the bar. Events are recorded only if a metric reads them."""
@@ -61,6 +92,9 @@ class Trials:
 
     def run(self, game: Game, bots: Bots, games: int, *, stage: int = 0, **options: Any) -> Run:
         """Each stage has seeds of its own."""
+        if any(player._learns for player in learned_among(bots)):
+            bots = [player._taught(game._variant, self.supervision) for player in lineup(bots, game.seats)]
+            self._show_lesson(None)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", NothingToGoOn)  # the result says so itself
             return simulate(
@@ -80,7 +114,7 @@ class Trials:
         """One bar for all the runs inside, in place of a bar for each."""
         from tqdm.auto import tqdm
 
-        shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+        shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
         with tqdm(
             desc=doing, total=steps, leave=False, bar_format=shape, disable=None if self.progress else True
         ) as self._bar:
@@ -91,6 +125,11 @@ class Trials:
         if self._bar is not None:
             self._bar.update()
 
+    def _show_lesson(self, done: float | None) -> None:
+        note = "" if done is None else f"the bot is adapting: {done // 0.1 / 10:.0%}"
+        if self._bar is not None and not self._bar.disable and note != (self._bar.postfix or ""):
+            self._bar.set_postfix_str(note)
+
     def recipe(self, analysis: str, **options: object) -> Recipe | None:
         if self.metrics:
             return None
@@ -99,5 +138,4 @@ class Trials:
 
 
 def describe_bots(bots: Bots) -> str:
-    seated = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    return f"{joined(list(dict.fromkeys(str(as_bot(each)) for each in seated)))} bots"
+    return f"{joined(list(dict.fromkeys(str(as_bot(each)) for each in seated(bots))))} bots"

@@ -52,6 +52,7 @@ class Run:
         self._recipe = recipe  # JSON: simulate(game, **recipe) plays the same games
         self._steps = 0  # actions played, also in the bots' thoughts: a cost that repeats exactly
         self._caveat = ""
+        self._bot_files: Mapping[str, bytes] = {}  # of a run from a playtest, whose learned bots are not yet read
 
     @staticmethod
     def open(folder: str | os.PathLike[str], game: Game | None = None) -> Run:

@@ -149,7 +149,7 @@ def _check_version(path: Path, contents: object) -> None:
             f"{path} is in a newer format, version {brief(version)}, and this workbench reads up to version "
             f"{VERSION}. Upgrade tabletop-workbench, or ask for the HTML report."
         )
-    require(version == VERSION, f"Its version cannot be {brief(version)}")
+    require(version in range(1, VERSION + 1), f"Its version cannot be {brief(version)}")
 
 
 def _check_sizes(sizes: Mapping[Member, int]) -> None:

@@ -14,6 +14,7 @@ from workbench.estimates.wording import counted
 from workbench.picture import Scene
 from workbench.play.game import Game
 from workbench.play.notes import checked_text
+from workbench.play.stored_bots import bot_files, files_named_in
 from workbench.sharing.archive import Members
 from workbench.sharing.figures import board_figure, chart_figure, cleaned, is_chart, panels_of, spec_of
 from workbench.sharing.recording import plain
@@ -47,6 +48,8 @@ class Exhibit:
         pictures = [name for figure in record["figures"] for name in (figure["light"], figure["dark"]) if name]
         specs = [figure["spec"] for figure in record["figures"] if figure["spec"]]
         self._members = Members({name: members[name] for name in (*pictures, *specs, *record["tables"].values())})
+        self.bot_files = {name: members[name] for name in files_named_in(self.bots).values() if name in members}
+        self._members.update(self.bot_files)  # they are read only to verify or replay
         for name in pictures:
             cleaned(members[name])
         for name in _TABLES_OF.get(record["kind"], ()):
@@ -55,6 +58,10 @@ class Exhibit:
         for name, needed in _RUN_COLUMNS.items() if record["kind"] == "run" else ():
             columns = members.outline(record["tables"][name])[1]
             require(all(column in columns for column in needed), f"A run's {name} need the columns {listing(needed)}")
+
+    @property
+    def bots(self) -> object:
+        return _bots_part(self.record["recipe"])
 
     def table(self, name: str) -> pl.DataFrame:
         return self._members.table(self.record["tables"][name])
@@ -70,6 +77,11 @@ class Exhibit:
 
     def _to_record(self, written: object) -> ExhibitRecord:
         return self.record
+
+
+def _bots_part(recipe: Mapping[str, Any] | None) -> object:
+    """The part of a run's or an analysis's recipe in which its bots lie."""
+    return recipe and recipe.get("options", recipe.get("bots"))
 
 
 def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
@@ -94,6 +106,7 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
         tables = {"summary": thing.summary(), "games": thing.games, "players": thing.players}
         if events and thing.frames.has_events:
             tables["events"] = thing.events
+        members.update(bot_files(_bots_part(thing._recipe), thing._bot_files))
         return _exhibit(
             "run",
             title or f"{counted(len(thing), 'game')} of {thing._title}",
@@ -106,6 +119,7 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
             recipe=thing._recipe,
         )
     if isinstance(thing, Result):
+        members.update(bot_files(_bots_part(thing.recipe)))
         return _exhibit(
             "analysis",
             title or thing.title,

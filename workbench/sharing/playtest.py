@@ -14,6 +14,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.files import FileName, checked_path, write_whole
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, NoteBook, checked_text
+from workbench.play.stored_bots import learned_in
 from workbench.sharing import archive
 from workbench.sharing.archive import CONTENTS, Members, Unreadable
 from workbench.sharing.exhibits import Exhibit, Text, exhibit_of
@@ -23,6 +24,7 @@ from workbench.sharing.saved import SavedMatch, shared_steps
 from workbench.sharing.schema import (
     FORMAT,
     VERSION,
+    VERSION_WITHOUT_LEARNING,
     Contents,
     ExhibitRecord,
     MatchRecord,
@@ -108,11 +110,14 @@ class Playtest:
             self._take(items, arrivals, NoteBook.merge)
         return self
 
-    def verify(self, *rules: Source) -> Verification:
-        """Play every match, run and analysis again. The result is true if they all give the saved numbers."""
+    def verify(self, *rules: Source, effort: float = 10) -> Verification:
+        """Play every match, run and analysis again. The result is true if they all give the saved numbers.
+
+        `effort` is the most learning that it will do in all, for analyses whose bots adapted to each version.
+        """
         from workbench.sharing.verifying import verify
 
-        return verify([item for item in self._items if not isinstance(item, Text)], rules)
+        return verify([item for item in self._items if not isinstance(item, Text)], rules, effort)
 
     def save(self, path: FileName) -> Path:
         """Write the .playtest file. If that fails or is cut off, any old file stays as it was."""
@@ -191,9 +196,10 @@ class Playtest:
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
+        has_learned = any(isinstance(item, Exhibit) and learned_in(item.bots) for item in self._items)
         contents: Contents = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSION if has_learned else VERSION_WITHOUT_LEARNING,
             "written_by": f"tabletop-workbench {importlib.metadata.version('tabletop-workbench')}",
             "title": self.title,
             "items": [dict(item._to_record(written)) for item in self._items],

@@ -14,6 +14,7 @@ from workbench.play.match import Match
 from workbench.play.plan import make_plan
 from workbench.play.run import TABLES, Run, planned_run
 from workbench.play.simulation import simulate
+from workbench.play.stored_bots import read_bot, restored
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import game_for
 from workbench.sharing.schema import require
@@ -30,7 +31,7 @@ def saved_run(item: Exhibit) -> Run:
             found = game_for(rules, item.games)
             game = found if found._variant.blueprint.fingerprint == rules["fingerprint"] else None
     tables = {name: item.table(name) for name in TABLES if name in record["tables"]}
-    return Run(
+    run = Run(
         tables,
         title=record["rules"][0]["title"] if record["rules"] else record["title"],
         description=record["method"].partition(", ")[2].removesuffix("."),  # what follows the count of games
@@ -39,6 +40,8 @@ def saved_run(item: Exhibit) -> Run:
         recipe=record["recipe"],
         replayer=lambda number: _replay(item, tables, number),
     )
+    run._bot_files = item.bot_files
+    return run
 
 
 def played_again(item: Exhibit, game: Game) -> Run:
@@ -47,7 +50,7 @@ def played_again(item: Exhibit, game: Game) -> Run:
         return collect([match_from(match, game) for match in recipe["matches"]])
     games = item._members.outline(item.record["tables"]["games"])[0]
     require(recipe.get("games") == games, f"Its recipe is not for the {games:,} games that it holds")
-    return simulate(game, games, **_options(recipe))
+    return simulate(game, games, **_options(item))
 
 
 def _replay(item: Exhibit, tables: dict[str, pl.DataFrame], number: int) -> Match:
@@ -58,7 +61,7 @@ def _replay(item: Exhibit, tables: dict[str, pl.DataFrame], number: int) -> Matc
     if "matches" in recipe:
         match = match_from(recipe["matches"][number], game)
     else:
-        plan = make_plan(game, **_options(recipe))
+        plan = make_plan(game, **_options(item))
         match = planned_run(plan, {"games": tables["games"].lazy()}, tables["games"].height).replay(number)
     games, players = (tables[name].filter(pl.col("game") == number) for name in ("games", "players"))
     require(
@@ -68,6 +71,10 @@ def _replay(item: Exhibit, tables: dict[str, pl.DataFrame], number: int) -> Matc
     return match
 
 
-def _options(recipe: dict[str, Any]) -> dict[str, Any]:
+def _options(item: Exhibit) -> dict[str, Any]:
+    recipe = item.record["recipe"] or {}
     require(_OPTIONS.issuperset(recipe), f"A run's recipe cannot have {listing(sorted(recipe.keys() - _OPTIONS))}")
-    return {name: value for name, value in recipe.items() if name != "games"}
+    stored = recipe.get("bots", "greedy")
+    with restored(item.bots, item.bot_files):
+        bots = list(map(read_bot, stored)) if isinstance(stored, list) else read_bot(stored)
+    return {**{name: value for name, value in recipe.items() if name != "games"}, "bots": bots}

@@ -1,4 +1,4 @@
-"""Version 1 of the playtest file, as types that also check what is read. docs/playtest-format.md explains each key."""
+"""The playtest file, as types that also check what is read. docs/playtest-format.md explains each key."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from typing import Any, Literal, TypedDict, TypeVar
 from workbench.errors import WorkbenchError, brief
 
 FORMAT = "tabletop-workbench playtest"
-VERSION = 1
+VERSION = 2
+VERSION_WITHOUT_LEARNING = 1  # is written where it will do, so that every release can read the file
 
 Member = str  # the name of another file in the zip
 T = TypeVar("T")

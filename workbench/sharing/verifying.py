@@ -10,9 +10,12 @@ from typing import NamedTuple
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from workbench.errors import WorkbenchError, listing
+from workbench.analysis.recipes import options_of, reproduce
+from workbench.errors import WorkbenchError, brief, listing
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, load
+from workbench.play.stored_bots import BotNotAtHand, restored
+from workbench.sharing.allowance import Allowance, TooMuchLearning
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import RulesNotAtHand, Source, game_for
 from workbench.sharing.runs import played_again
@@ -20,6 +23,7 @@ from workbench.sharing.saved import SavedMatch
 from workbench.sharing.schema import RulesRecord
 
 SAME, DIFFERS, NOT_CHECKED = "same", "differs", "not checked"
+_RELEARNED = "Its bots had their lessons again here, and those may end otherwise on another processor or release."
 
 
 class Verdict(NamedTuple):
@@ -53,7 +57,10 @@ class Verification:
         return f"<p><strong>{first}</strong></p><ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
 
 
-def verify(items: Sequence[SavedMatch | Exhibit], rules: Sequence[Source]) -> Verification:
+def verify(items: Sequence[SavedMatch | Exhibit], rules: Sequence[Source], effort: float) -> Verification:
+    if isinstance(effort, bool) or not isinstance(effort, int | float) or not effort >= 0:
+        raise WorkbenchError(f"effort cannot be {brief(effort)}: it takes a number from 0 up, about one a minute.")
+    allowance = Allowance(effort)
     given, verdicts = list(map(load, rules)), []
     for item in items:
         if isinstance(item, SavedMatch):
@@ -65,12 +72,14 @@ def verify(items: Sequence[SavedMatch | Exhibit], rules: Sequence[Source]) -> Ve
             why_not *= item.record["recipe"] is None or not records
         else:
             continue
-        result, detail = (NOT_CHECKED, why_not) if why_not else _judge(item, records, given or own)
+        result, detail = (NOT_CHECKED, why_not) if why_not else _judge(item, records, given or own, allowance)
         verdicts.append(Verdict(title, kind, result, detail))
     return Verification(verdicts)
 
 
-def _judge(item: SavedMatch | Exhibit, records: Sequence[RulesRecord], at_hand: Sequence[Game]) -> tuple[str, str]:
+def _judge(
+    item: SavedMatch | Exhibit, records: Sequence[RulesRecord], at_hand: Sequence[Game], allowance: Allowance
+) -> tuple[str, str]:
     try:
         games = [game_for(record, at_hand) for record in records]
     except RulesNotAtHand as error:
@@ -81,7 +90,11 @@ def _judge(item: SavedMatch | Exhibit, records: Sequence[RulesRecord], at_hand: 
         it._variant.blueprint.fingerprint != was["fingerprint"] for it, was in zip(games, records, strict=True)
     )
     try:
-        difference = _match_difference(item, games[0]) if isinstance(item, SavedMatch) else _difference(item, games)
+        difference = (
+            _match_difference(item, games[0]) if isinstance(item, SavedMatch) else _difference(item, games, allowance)
+        )
+    except (BotNotAtHand, TooMuchLearning) as error:
+        return NOT_CHECKED, str(error)
     except WorkbenchError as error:
         difference = str(error)
     except (TypeError, KeyError, IndexError, ValueError) as error:  # a recipe is checked only by being followed
@@ -94,17 +107,19 @@ def _match_difference(saved: SavedMatch, game: Game) -> str:
     return difference[1] if difference else ""
 
 
-def _difference(item: Exhibit, games: Sequence[Game]) -> str:
-    recipe = item.record["recipe"] or {}
+def _difference(item: Exhibit, games: Sequence[Game], allowance: Allowance) -> str:
+    recipe, learning = item.record["recipe"] or {}, 0.0
     if item.record["kind"] == "analysis":
-        from workbench.analysis.recipes import reproduce
-
-        fresh = {"summary": reproduce(recipe, list(games)).frame}
+        with restored(item.bots, item.bot_files):
+            options = options_of(recipe, games)
+            learning = allowance.spend_on(recipe["analysis"], options, games)
+            fresh = {"summary": reproduce(recipe, games).frame}
     else:
         run = played_again(item, games[0])
         fresh = {name: run.scan(name).collect() for name in item.record["tables"] if name != "summary"}
         fresh["summary"] = run.summary()
-    return next(filter(None, (_table_difference(name, item.table(name), it) for name, it in fresh.items())), "")
+    found = next(filter(None, (_table_difference(name, item.table(name), it) for name, it in fresh.items())), "")
+    return f"{found} {_RELEARNED}" if found and learning else found
 
 
 def _table_difference(name: str, saved: pl.DataFrame, fresh: pl.DataFrame) -> str:
