@@ -19,6 +19,22 @@ def test_simulate_prints_the_summary_of_the_game_as_set(capsys):
     assert f"{run.games['turns'].mean():.3f}" in turns
 
 
+def test_learn_saves_a_bot_that_simulate_plays(capsys):
+    assert main(["learn", "pig", "--set", "goal=20", "--effort", "0.001", "--seed", "3", "--out", "my.bot"]) == 0
+    assert "against itself" in capsys.readouterr().out
+    assert wb.bot("my.bot") == wb.learn(wb.load("pig", goal=20), seed=3, effort=0.001)
+    for bots, said in {"my.bot,greedy": "learned against greedy", "learned": "learned bots"}.items():
+        assert main(["simulate", "pig", "--set", "goal=20", "--games", "10", "--bots", bots]) == 0
+        assert said in capsys.readouterr().out
+
+
+def test_simulate_suggests_learning_only_where_no_bot_is_named(capsys):
+    main(["new", "fresh"])
+    for named, is_suggested in [(["--bots", "greedy"], False), ([], True)]:
+        assert main(["simulate", "fresh.py", "--games", "10", *named]) == 0
+        assert ("learned" in capsys.readouterr().err) == is_suggested
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -27,6 +43,10 @@ def test_simulate_prints_the_summary_of_the_game_as_set(capsys):
         (["simulate", "harmonious-dice", "--set", "flush=lots"], "flush cannot be 'lots'"),
         (["simulate", "harmonious-dice", "--set", "flush"], "flush=VALUE"),
         (["simulate", "pig", "--games", "0"], "games cannot be 0"),
+        (["simulate", "pig", "--bots", "none.bot,greedy"], "Cannot read none.bot"),
+        (["learn", "pig", "--effort", "0"], "effort cannot be 0"),
+        (["learn", "pig", "--out", "pig.txt"], "ends in .bot"),
+        (["learn", "pig", "--out", "nowhere/pig.bot"], "there is no folder nowhere"),
         (["check", "nowhere.py"], "Cannot read nowhere.py"),
         (["new", "???"], "no name for a game"),
         (["export", "nothing.playtest"], "nothing.playtest"),

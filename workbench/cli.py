@@ -10,12 +10,12 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import workbench as wb
 from workbench import assets
 from workbench.errors import WorkbenchError, suggest
-from workbench.files import write_whole
+from workbench.files import checked_path, write_whole
 
 if TYPE_CHECKING:
     from workbench.play.game import Game
@@ -54,16 +54,20 @@ def _parser() -> argparse.ArgumentParser:
         own.set_defaults(command=work)
         if plays:
             own.add_argument("game", metavar="GAME", help="a game's id, such as harmonious-dice, or a .py file")
-            own.add_argument("--games", type=int, default=1000, metavar="N", help="how many to play (1000)")
-            own.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (0)")
+            own.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (0)")
             own.add_argument("--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help="a parameter")
         return own
 
     command("lab", _lab).add_argument("folder", nargs="?", default="tabletop-notebooks", help="(tabletop-notebooks)")
-    command("simulate", _simulate, plays=True).add_argument(
-        "--bots", default="greedy", help="random, greedy or mcts, or one for each seat with commas between (greedy)"
+    simulate = command("simulate", _simulate, plays=True)
+    simulate.add_argument(
+        "--bots", help="random, greedy, mcts, learned or a .bot file, or one for each seat with commas between (greedy)"
     )
-    command("check", _check, plays=True)
+    learn = command("learn", _learn, plays=True)
+    learn.add_argument("--effort", type=float, help="how much to learn; 1 takes up to a minute (1)")
+    learn.add_argument("-o", "--out", metavar="FILE.bot", help="where to save the bot")
+    for own in (simulate, command("check", _check, plays=True)):
+        own.add_argument("--games", type=int, default=1000, metavar="N", help="how many to play (1000)")
     command("new", _new).add_argument("name", metavar="NAME", help="the game's name, such as dragon-dice")
     export = command("export", _export)
     export.add_argument("file", metavar="FILE", help="a .playtest file")
@@ -111,13 +115,30 @@ def _simulate(options: argparse.Namespace) -> None:
     """Let bots play many games, and print the summary."""
     import polars as pl
 
-    bots = [name.strip() for name in options.bots.split(",")]
+    names = [None] if options.bots is None else [name.strip() for name in options.bots.split(",")]
+    bots: Any = names if len(names) > 1 else names[0]
     game = _game(options)
-    run = wb.simulate(game, options.games, bots if len(bots) > 1 else bots[0], options.seed, events=False)
+    run = wb.simulate(game, options.games, bots, options.seed, events=False)
     print(f"{game!r}: {len(run):,} games. {run._note}")
     plain = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "tbl_formatting": "ASCII_MARKDOWN"}
     with pl.Config(tbl_rows=-1, fmt_str_lengths=80, float_precision=3, tbl_cell_numeric_alignment="RIGHT", **plain):  # type: ignore[arg-type]
         print(run.summary())
+
+
+def _learn(options: argparse.Namespace) -> int:
+    """Let a bot teach itself the game. Ctrl-C stops it, and keeps what it has learned."""
+    from workbench.estimates.learning_curve import verdict
+
+    out = None if options.out is None else checked_path(options.out, ".bot")
+    if out and not out.parent.is_dir():  # before the lesson, which may take all night
+        raise WorkbenchError(f"Cannot write {out}: there is no folder {out.parent}.")
+    game = _game(options)
+    player = wb.learn(game, options.seed, effort=options.effort)
+    lesson = player._own_model("describe").lesson
+    print(f"{game!r}: learned from {lesson.games:,} games against itself.\n{verdict(lesson)}")
+    if out:
+        print(f"Wrote {player.save(out)}")
+    return 0 if lesson.is_finished else 130
 
 
 def _check(options: argparse.Namespace) -> int:

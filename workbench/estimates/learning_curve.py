@@ -38,7 +38,8 @@ def learning_curve(lesson: Lesson) -> Chart:
     if lesson.par is not None:
         layers.append(layer("rule", [{"y": lesson.par}], strokeDash=[4, 4]).encode(y="y:Q"))
     chart: Chart = alt.layer(*layers, data=data(rows))
-    return chart.properties(width=_WIDTH, height=200, title=heading(title, verdict(lesson), _WIDTH))
+    note = f"{verdict(lesson)} Each point is {counted(lesson.milestones[0].games, 'game')}, with its 95% interval."
+    return chart.properties(width=_WIDTH, height=200, title=heading(title, note, _WIDTH))
 
 
 def verdict(lesson: Lesson) -> str:
@@ -49,14 +50,13 @@ def verdict(lesson: Lesson) -> str:
     gain = (last.mean if lesson.par is None else lesson.par) - before.mean
     variance = before.variance + (last.variance if lesson.par is None else 0)
     doubt = student_t(before.games - 1, 0.05) * math.sqrt(variance / before.games)
-    games = f"Each point is {counted(before.games, 'game')}, with its 95% interval."
     if gain > doubt:
-        return f"It was still improving at the end, so a higher effort should give a stronger bot. {games}"
+        return "It was still improving at the end, so a higher effort should give a stronger bot."
     margin = (
         f"{gain + doubt:.2g} points of score" if lesson.in_points else f"{100 * (gain + doubt):.0f} percentage points"
     )
     most = f": at most {margin}" if gain + doubt > 0 else ""
-    return f"Its last stretch of learning brought no clear gain{most}. {games}"
+    return f"Its last stretch of learning brought no clear gain{most}."
 
 
 def _interval(stop: Milestone, lesson: Lesson) -> tuple[float, float]:
