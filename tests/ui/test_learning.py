@@ -210,7 +210,7 @@ def test_the_old_bot_is_charted_at_once_and_never_passes_for_final(open_tuner, g
     ask(tuner, "pin", name="long")
     state = drawn(tuner)
     assert chart(tuner, "turns")["moment"] == state["moment"] and state["provisional"] and not state["verdict"]
-    assert [each["old"] for each in state["variants"]] == [False, True] and "old bot" in state["caveats"][0]
+    assert [each["old"] for each in state["variants"]] == [False, True] and "old bot" in state["provisional"]
     assert "Provisional" in showing.still(tuner._bench)[1]
     assert "by the old bot" in ask(tuner, "example", kind="longest")["example"]
     assert ask(tuner, "stop")["phase"] in ("paused", "playing")
@@ -218,7 +218,7 @@ def test_the_old_bot_is_charted_at_once_and_never_passes_for_final(open_tuner, g
     gate.open.set()
     assert len(tuner.run) == 20 and tuner._bench.current.plan.bots[0]._model.lesson.params["goal"] == 20
     state = tuner._parts.state
-    assert (state["phase"], state["provisional"], state["caveats"]) == ("done", False, []) and state["verdict"]
+    assert (state["phase"], state["provisional"], state["caveats"]) == ("done", "", []) and state["verdict"]
     begun = len(gate.begun)
     assert not ask(tuner, "reseed")["provisional"] and len(tuner.run) == 20 and len(gate.begun) == begun
 

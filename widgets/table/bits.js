@@ -33,7 +33,8 @@ export function chip(look) {
 // Three figures, but never fewer than a whole score has.
 export function points(score) {
   const precision = Math.abs(score) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 };
-  return score.toLocaleString("en", precision);
+  const text = score.toLocaleString("en", precision).replace("-", "−");
+  return `${text} point${/^−?1$/.test(text) ? "" : "s"}`;
 }
 
 export function percent(share) {

@@ -4,7 +4,8 @@ import { button } from "../table/bits.js";
 
 const EXAMPLES = ["longest", "shortest", "closest", "most one-sided"];
 
-function lead({ variants, phase, waiting }) {
+function lead({ variants, phase, waiting, provisional }) {
+  if (provisional && phase !== "refused") return provisional; // above the charts, it would make them jump at every change
   if (variants[0].current && !waiting) return "Move a control, and the charts compare it with the baseline on the same seeds.";
   return waiting || ["learning", "playing", "compiling"].includes(phase) ? "What changed will show once all the games are in." : "";
 }

@@ -42,7 +42,7 @@ def state(bench: Bench) -> dict[str, Any]:
         "anyUnfinished": bool(bench.unfinished.get(bench.label)),
         "phase": _phase(bench),
         "lesson": _lesson(bench),
-        "provisional": bool(untaught),
+        "provisional": _provisional(untaught),
         "variants": [
             {
                 "name": label,
@@ -74,13 +74,22 @@ def _spoken(label: str) -> str:
 
 
 def _lesson(bench: Bench) -> dict[str, Any] | None:
-    if not bench.tutor.busy:
+    if not (bench.tutor.busy and (untaught := bench.untaught)):
         return None
     if bench.course.is_in_first_lesson:
         text = "Getting ready to learn" if bench.tutor.done is None else "The bot is learning"
     else:
-        text = f"The bot is adapting to {_spoken(bench.untaught[0])}" if bench.untaught else "The bot has adapted"
+        text = f"Showing the old bot while it adapts to {_spoken(untaught[0])}"
     return {"text": text, "done": bench.tutor.done}
+
+
+def _provisional(untaught: list[str]) -> str:
+    if not untaught:
+        return ""
+    return (
+        f"These charts are provisional: the old bot is playing {joined(list(map(_spoken, untaught)))}. "
+        "They are redrawn when every variant has had an equal lesson."
+    )
 
 
 def _teaching(bench: Bench) -> list[str]:
@@ -91,11 +100,6 @@ def _teaching(bench: Bench) -> list[str]:
         return [
             f"The bot first teaches itself {plan.game.title}, by playing against itself. This happens once, and the "
             "controls work meanwhile. For charts at once, choose other bots in the menu."
-        ]
-    if untaught := bench.untaught:
-        return [
-            f"Provisional: the old bot is playing {joined(list(map(_spoken, untaught)))}. "
-            "The charts are redrawn when it has adapted."
         ]
     given = {player._model for player in plan.bots if player._model and player not in bench.current.cast.values()}
     if not all(was_taught(model, plan.variant) for model in given):
@@ -119,7 +123,7 @@ def _phase(bench: Bench) -> str:
     phases = {
         "refused": bench.refusal,
         "failed": bench.current.error or bench.course.error,
-        "learning": bench.tutor.busy,
+        "learning": _lesson(bench),
         "compiling": bench.compiling,
         "playing": bench.busy and not bench.paused,
         "paused": bench.played < bench.games or bench.untaught,
@@ -166,13 +170,14 @@ def still(bench: Bench) -> tuple[str, str]:
     fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.spec]
     games = counted(min(drawing.games for drawing in fresh), "game") if fresh else "no games yet"
     heading = f"Tuning {shown['title']}: {games}, {describe(bench.current.plan)}."
-    heading += " Provisional." * shown["provisional"]
+    heading += " Provisional." * bool(shown["provisional"])
     legend = " &ensp;".join(
         f'<span style="color:{each["colour"]}">{each["symbol"]}</span> '
         f"<b>{html.escape(each['name'])}</b>: {html.escape(each['setting'])}"
         for each in shown["variants"]
     )
-    remarks = [shown["refusal"], *shown["errors"], *shown["caveats"], *shown["unfinished"], *shown["verdict"]]
+    remarks = [shown["refusal"], shown["provisional"], *shown["errors"], *shown["caveats"], *shown["unfinished"]]
+    remarks += shown["verdict"]
     pictures = " ".join(
         f'<span style="display:inline-block;vertical-align:top">{each.picture}</span>' for each in fresh
     )
