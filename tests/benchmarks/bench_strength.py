@@ -4,14 +4,10 @@ The first bot's share of the wins, with its 95% interval, and seats rotated. The
 """
 
 import workbench as wb
+from tests.benchmarks.learned import table
 from tests.benchmarks.measuring import Row
 
 GAMES = ("harmonious-dice", "sorcerers-stones", "tir-na-nog")
-
-
-def table(name, players=None):
-    game = wb.load(name)
-    return game.replace(players=players) if players and "players" in game.params else game
 
 
 def contest(game, bot, rival, games):

@@ -10,6 +10,7 @@ from itertools import count, permutations
 from typing import NamedTuple
 
 import workbench as wb
+from workbench.play.asking import think_about
 
 CARDS = ("JS", "JH", "QS", "QH", "KS", "KH")  # in OpenSpiel's order, as are the actions
 ACTIONS = ("fold", "call", "raise")
@@ -57,6 +58,22 @@ class Betting(NamedTuple):
 
 def uniform(match):
     return dict.fromkeys(match.actions(), 1 / len(match.actions()))
+
+
+def policy_of(bot, seeds=4):
+    """A learned bot's chances, read from its memory. They differ a little with its guess at the hidden cards."""
+    known = {}
+
+    def policy(match):
+        key = str(match.view(match.player)), tuple(match.history)
+        if key not in known:
+            actions, settings = match.actions(), bot._settings(match._variant.blueprint)
+            thinkers = (think_about(match, settings, seed)[1] for seed in range(seeds))
+            found = [thinker.players[0].agent.chances[: len(actions)] for thinker in thinkers]
+            known[key] = {action: sum(row[at] / sum(row) for row in found) / seeds for at, action in enumerate(actions)}
+        return known[key]
+
+    return policy
 
 
 def exploitability(policy):

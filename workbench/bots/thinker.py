@@ -89,10 +89,10 @@ class Thinker:
 
     def _seat(self, variant: Variant, bot: Settings, compiled: bool, halt: Words) -> Callback:
         """Its code is imported and compiled apart, so that other bots never wait for it."""
-        from workbench.bots.learned import equipping, responding
+        from workbench.bots.learned import player, responding
 
         assert bot.model
-        self.players.append(equipping.new_player(variant, bot.model, bot.effort, bot.avoided, self.machines, halt))
+        self.players.append(player.new_player(variant, bot.model, bot.effort, bot.avoided, self.machines, halt))
         entry = responding.KERNELS.address(responding.respond) if compiled else 0
         return Callback(entry=entry, argument=self.players[-1], function=responding.respond)
 

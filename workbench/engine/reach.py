@@ -153,7 +153,7 @@ class Reach:
             return [value.__wrapped__]
         if isinstance(value, Parameter):
             return []  # their values are recorded beside the fingerprint
-        ours = not self._is_library(type(value).__module__) or type(value).__module__.startswith("workbench.rules")
+        ours = not self.is_library(type(value).__module__) or type(value).__module__.startswith("workbench.rules")
         for name in list(getattr(value, "__dict__", ())) if ours else ():
             self._follow(vars(value), name)
         return [type(value)] if ours else []
@@ -161,7 +161,7 @@ class Reach:
     def _visit_class(self, cls: type) -> None:
         self._note(cls.__name__)
         kit = cls.__module__.startswith("workbench.rules")
-        if self._is_library(cls.__module__) and not kit:
+        if self.is_library(cls.__module__) and not kit:
             return
         if issubclass(cls, Record) and "_names" in vars(cls):
             self.records.append(cls)
@@ -181,7 +181,7 @@ class Reach:
 
     def _visit_function(self, function: types.FunctionType) -> None:
         kit = (function.__module__ or "").startswith("workbench.rules")
-        if self._is_library(function.__module__) and not kit:
+        if self.is_library(function.__module__) and not kit:
             self._note(function.__qualname__)
             return
         with self._muted(kit):
@@ -207,7 +207,7 @@ class Reach:
                 return
             space = {name: getattr(value, name, None) for name in path} if value.__name__ == "numpy" else vars(value)
 
-    def _is_library(self, module: str | None) -> bool:
+    def is_library(self, module: str | None) -> bool:
         if module is None or module == "__main__":
             return False
         if module.split(".")[0] == "workbench":

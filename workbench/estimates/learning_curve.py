@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import altair as alt
 
 from workbench.estimates.display import Chart
-from workbench.estimates.intervals import student_t
+from workbench.estimates.intervals import Sample, student_t
 from workbench.estimates.marks import data, empty_chart, heading, layer, line_layers, number_axis
 from workbench.estimates.wording import counted
 
@@ -34,7 +34,8 @@ def learning_curve(lesson: Lesson) -> Chart:
         axis=number_axis(not lesson.in_points),
         scale={"zero": not lesson.in_points},
     )
-    layers = line_layers(x, y, [])
+    band = layer("area", opacity=0.18).encode(x, alt.Y("low:Q"), alt.Y2("high:Q"))
+    layers = [band, *line_layers(x, y, [])]
     if lesson.par is not None:
         layers.append(layer("rule", [{"y": lesson.par}], strokeDash=[4, 4]).encode(y="y:Q"))
     chart: Chart = alt.layer(*layers, data=data(rows))
@@ -60,8 +61,7 @@ def verdict(lesson: Lesson) -> str:
 
 
 def _interval(stop: Milestone, lesson: Lesson) -> tuple[float, float]:
-    half = student_t(stop.games - 1, 0.05) * math.sqrt(stop.variance / stop.games)
-    if lesson.in_points:
-        return stop.mean - half, stop.mean + half
-    least = 3 / stop.games  # what so many games cannot rule out, even if all ended alike
-    return max(0.0, stop.mean - max(half, least)), min(1.0, stop.mean + max(half, least))
+    spread = 2 * math.sqrt(stop.variance)
+    ends = (stop.mean - spread, stop.mean + spread) if lesson.in_points else (0.0, 1.0)
+    limits = (-math.inf, math.inf) if lesson.in_points else ends
+    return Sample(stop.games, stop.mean, stop.variance, ends, limits).interval() or (stop.mean, stop.mean)

@@ -10,6 +10,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.play.bot import LEARNED, Bot, bot
 from workbench.play.game import Game, checked_game
 from workbench.play.lessons import (
+    LEAST_EFFORT,
     Interrupted,
     Supervision,
     adapting_share,
@@ -92,7 +93,9 @@ def going_on(player: Bot, start: Bot, games: Sequence[Game]) -> Bot:
     if player._adapts or start._model is None:
         return player
     share = adapting_share(start._model, [game._variant for game in games])
-    return dataclasses.replace(player, _model=start._model, _adapts=(player._teaching or usual_effort()) * share)
+    return dataclasses.replace(
+        player, _model=start._model, _adapts=max(LEAST_EFFORT, (player._teaching or usual_effort()) * share)
+    )
 
 
 def only_adapts(player: Bot, game: Game) -> bool:

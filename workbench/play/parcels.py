@@ -38,7 +38,7 @@ def pack(plan: Plan) -> bytes:
         value
         for value in reached
         if isinstance(value, type | types.FunctionType)
-        and not blueprint.reach._is_library(value.__module__)
+        and not blueprint.reach.is_library(value.__module__)
         and not (value.__module__ or "").startswith("workbench.games.")
     ]
     files = {value.__code__.co_filename for value in own if isinstance(value, types.FunctionType)}

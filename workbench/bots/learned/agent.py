@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from workbench.bots.learned.boards import add_surroundings, square_at
 from workbench.bots.learned.effects import add_effects
 from workbench.bots.learned.features import (
@@ -18,16 +21,18 @@ from workbench.bots.learned.features import (
     whose,
 )
 from workbench.bots.learned.history import History, add_history, read_option
-from workbench.bots.learned.network import Network, forward, prefer
+from workbench.bots.learned.network import TOP, WIDE, Network, forward, prefer
 from workbench.bots.learned.observation import add_state
 from workbench.bots.learned.schema import Record, Schema
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
+from workbench.engine.vectors import Rows, zero_rows
 from workbench.rules.chance import advance, below, mix
 
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
+_ENDINGS = 8  # guesses that must agree on who wins, for an ending to count as known
 _SCORE, _LEAD, _GAIN, _CHANCE = (number << 40 for number in range(21, 25))
 
 
@@ -42,10 +47,42 @@ class Agent(Struct):
     digests: Words  # of each option's effects
     halt: Words
     rng: int = 0
-    lead: float = 0.0
+    scores: Numbers  # of each seat, in the guess
     steps: int = 0
     fuel_spent: int = 0
     guesses: int = 0
+
+
+def new_agent(
+    schema: Schema, vocabulary: Words, weights: Rows, machines: Sequence[Any], halt: Words, room: int, unknown: int = 0
+) -> Agent:
+    """With room for so many features, and for the keys of so many that it does not know."""
+    rows, options = len(weights), header.MOST_OPTIONS
+    features = Features(
+        vocabulary=vocabulary,
+        slot_mask=len(vocabulary) - 1,
+        items=words(room + 2 * (options + 2)),  # a group has its length even when no feature fits
+        room=room,
+        places=words(rows),
+        unknown=words(unknown),
+        unknown_room=unknown,
+        seats=schema.seats,
+    )
+    network = Network(
+        weights=weights, activations=zero_rows(TOP + 1), active=words(WIDE), products=numbers(rows), stamps=words(rows)
+    )
+    return Agent(
+        schema=schema,
+        features=features,
+        network=network,
+        guess=machines[0],
+        trial=machines[1],
+        preferences=numbers(options),
+        chances=numbers(options),
+        digests=words(options),
+        halt=halt,
+        scores=numbers(schema.seats),
+    )
 
 
 def next_seed(agent: Agent) -> int:
@@ -62,15 +99,15 @@ def uniform(agent: Agent) -> float:
     return draw(agent, 1 << 40) / (1 << 40)
 
 
-def sample(agent: Agent, chances: Numbers, first: int, count: int) -> int:
-    """One of so many, in proportion to the chances from `first` on. They need not add up to 1."""
+def sample(agent: Agent, chances: Numbers, count: int) -> int:
+    """One of so many, in proportion to their chances, which need not add up to 1."""
     whole, chosen = 0.0, 0
     for option in range(count):
-        whole += chances[first + option]
+        whole += chances[option]
     left = uniform(agent) * whole
     for option in range(count):
-        if chances[first + option] > 0 and left >= 0:
-            chosen, left = option, left - chances[first + option]
+        if chances[option] > 0 and left >= 0:
+            chosen, left = option, left - chances[option]
     return chosen
 
 
@@ -118,7 +155,7 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
 def _add_scores(agent: Agent) -> None:
     features, schema, own, best = agent.features, agent.schema, 0.0, -1e18
     for seat in range(schema.seats):
-        score = _score(agent, agent.guess, seat)
+        score = agent.scores[seat] = _score(agent, agent.guess, seat)
         _add_points(agent, whose(features, _SCORE, seat), score)
         if seat == features.viewer:
             own = score
@@ -126,7 +163,6 @@ def _add_scores(agent: Agent) -> None:
             best = max(best, score)
     if schema.seats > 1:
         _add_points(agent, _LEAD, own - best)
-    agent.lead = own
 
 
 def _score(agent: Agent, machine: Machine, seat: int) -> float:
@@ -154,14 +190,32 @@ def _try_option(agent: Agent, history: History, option: int, squares: int) -> No
     """As far as the next decision or the end of the turn. What follows a roll would be only one of its outcomes."""
     features, trial = agent.features, agent.trial
     ops.copy(trial, agent.guess)
-    ops.set_flag(trial, header.RECORDING, 1)
-    ops.apply(trial, option)
-    count_fuel(agent, trial)
-    agent.steps += 1
-    if ops.read(trial, header.RNG) != ops.read(agent.guess, header.RNG):
+    _apply_in_trial(agent, option)
+    is_lucky = ops.read(trial, header.RNG) != ops.read(agent.guess, header.RNG)
+    if is_lucky or (ops.read(trial, header.OVER) and agent.schema.has_secrets and _is_showdown(agent, option)):
         add(features, _CHANCE, HALF)
         return
     add_effects(features, agent.schema, history, agent.guess, trial, squares)
-    gain = _score(agent, trial, features.viewer) - agent.lead if agent.schema.score_scale else 0.0
+    gain = _score(agent, trial, features.viewer) - agent.scores[features.viewer] if agent.schema.scores_options else 0.0
     if gain:
         add_number(features, _GAIN, int(gain), agent.schema.score_scale / 4, ONE)
+
+
+def _apply_in_trial(agent: Agent, option: int) -> None:
+    ops.set_flag(agent.trial, header.RECORDING, 1)
+    ops.apply(agent.trial, option)
+    count_fuel(agent, agent.trial)
+    agent.steps += 1
+
+
+def _is_showdown(agent: Agent, option: int) -> bool:
+    """Whether the hidden cards decide who wins, by an option that ends the game. If not, the trial is as it was."""
+    winners = ops.read(agent.trial, header.WINNERS)
+    for _ in range(_ENDINGS):
+        redeal(agent, agent.trial, agent.guess, agent.features.viewer, next_seed(agent))
+        _apply_in_trial(agent, option)
+        if ops.read(agent.trial, header.WINNERS) != winners:
+            return True
+    ops.copy(agent.trial, agent.guess)
+    _apply_in_trial(agent, option)
+    return False

@@ -11,7 +11,6 @@ from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy, policy_choice, read_values
 from workbench.engine import header, ops
 
-MOST_WORLDS = 256
 _LINES = 32
 _LONGEST_LINE = 2000  # decisions
 
@@ -20,8 +19,8 @@ def weigh_worlds(player: Player, count: int) -> None:
     """After `policy` at the table. The network has learned to tell the true hands from evenly redealt ones."""
     agent, features = player.agent, player.agent.features
     for number in range(count):
-        player.worlds[number], player.beliefs[number] = next_seed(agent), 0.0
-        if agent.schema.has_secrets and player.believes:
+        player.worlds[number], player.beliefs[number] = next_seed(agent) | 1, 0.0
+        if agent.schema.has_hands:
             redeal(agent, player.world, player.table, features.viewer, player.worlds[number])
             features.count = 0
             open_group(features, OF_OPTION)
@@ -75,7 +74,7 @@ def judge(player: Player, all_seeing: bool) -> None:
             )
         if count:
             policy(player, world, player.line, 1.0)
-            read_values(agent, player.outcome, 0)
+            read_values(player)
         else:
             final_values(agent, player.aim, world, player.outcome)
         whole = 0.0

@@ -23,7 +23,7 @@ from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event
 from workbench.rules.zones import Zone
 
-SCORE = "score"  # among the scales
+SCORE = "score"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
@@ -35,6 +35,8 @@ class Survey:
 
     scales: dict[str, float] = field(default_factory=dict)  # the usual size of each number
     tried: list[str] = field(default_factory=list)  # the kinds of action whose effects are worked out
+    is_varied: bool = False  # whether luck makes games differ even if the players never do
+    has_blind_choices: bool = False  # whether a seat ever chooses in secret
 
 
 def name_of(text: str) -> int:
@@ -70,6 +72,8 @@ class Describer:
         self.schema = Schema(
             seats=variant.seats,
             has_secrets=bool(blueprint.pools),
+            has_hands=any(zone.is_held for zone in self._zones),
+            scores_options=SCORE in survey.tried,
             can_defeat=blueprint.can_defeat,
             fuel=abi.fuel_for(blueprint.rules.patience),
             score_scale=survey.scales.get(SCORE, 0.0),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.history import forget, note_events, play
+from workbench.bots.learned.history import begin, play
 from workbench.bots.learned.network import WIN
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy_choice
@@ -28,10 +28,7 @@ def play_duel(duel: Duel, games: int) -> int:
     agent, table, history, schema = duel.final.agent, duel.final.table, duel.final.history, duel.final.agent.schema
     for game in range(games):
         seat = game % schema.seats
-        ops.set_flag(table, header.RECORDING, 1)
-        count = ops.start(table, mix(game // schema.seats + 1) >> 16)
-        forget(history, schema)
-        note_events(history, schema, table)
+        count = begin(history, schema, table, mix(game // schema.seats + 1) >> 16)
         for _ in range(MOST_DECISIONS):
             if agent.halt[0]:
                 return game

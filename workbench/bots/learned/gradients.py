@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
-from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, TOP, WIDE, Network
-from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.bots.learned.network import BLOCKS, LEAK, MEANS, TOP, WIDE, Network
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.vectors import (
     WIDTH,
@@ -19,12 +19,18 @@ from workbench.engine.vectors import (
     store,
     total,
     where_positive,
+    zero_rows,
 )
+
+_CENTRING = 0.004  # how much of a running mean each sample makes up
+_SCALING = 0.01  # likewise each step, of a row's squared gradient
 
 
 class Optimiser(Struct):
     """RMSProp, with one scale for each row."""
 
+    rate: float = 0.0
+    paces: Numbers  # by row: its share of the rate
     gradients: Rows
     squares: Numbers  # by row: the running mean of its squared gradient
     steps: Words  # by row: how often it has been moved
@@ -35,12 +41,24 @@ class Optimiser(Struct):
     sloped: Words
     sloped_count: int = 0
     errors: Rows  # the loss's slope at each activation
-    rate: float = 0.0
-    dense_rate: float = 1.0
-    option_rate: float = 1.0
-    epsilon: float = 0.01
-    is_option: Words
+    mean_errors: Rows
     rows_moved: int = 0
+
+
+def new_optimiser(paces: Numbers) -> Optimiser:
+    rows = len(paces)
+    return Optimiser(
+        paces=paces,
+        gradients=zero_rows(rows),
+        squares=numbers(rows),
+        steps=words(rows),
+        is_touched=words(rows),
+        touched=words(rows + 1),
+        slopes=numbers(rows),
+        sloped=words(rows),
+        errors=zero_rows(TOP + 1),
+        mean_errors=zero_rows(TOP + 1),
+    )
 
 
 def add_slope(optimiser: Optimiser, row: int, slope: float) -> None:
@@ -58,18 +76,8 @@ def add_group_slope(optimiser: Optimiser, items: Words, at: int, slope: float) -
 def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat: int) -> None:
     """From the slopes added since `forward` took in the same group."""
     weights, activations, errors = network.weights, network.activations, optimiser.errors
-    top, error = load(activations, TOP), splat(0.0)
-    for place in range(optimiser.sloped_count):
-        row = optimiser.sloped[place]
-        slope = splat(optimiser.slopes[row])
-        error = error + load(weights, row) * slope
-        _add_gradient(optimiser, row, top * slope)
-        optimiser.slopes[row] = 0.0
     network.rows_read += 2 * optimiser.sloped_count + 4 * network.active_count + BLOCKS * items[at]
-    optimiser.sloped_count = 0
-    store(errors, TOP, where_positive(top, error, error * splat(LEAK)))
-    set_element(errors, TOP * WIDTH, 0.0)
-    error, own, along = load(errors, TOP), WIDE * (1 + seat), 0.0
+    error, own, along = _top_error(optimiser, network), WIDE * (1 + seat), 0.0
     for block in range(BLOCKS):
         store(errors, block, splat(0.0))
     for place in range(network.active_count):
@@ -81,8 +89,36 @@ def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat
         _add_gradient(optimiser, own + unit, error * splat(fired))
     for block in range(BLOCKS):
         error = (load(errors, block) - load(activations, block) * splat(along)) * splat(network.gain)
+        error = _centred(optimiser, weights, block, load(activations, block) * splat(1 / network.gain), error)
         for place in range(at + 1, at + 1 + items[at]):
             _add_gradient(optimiser, (items[place] & ROW) + block, error * splat(float(items[place] >> ROW_BITS)))
+
+
+def _top_error(optimiser: Optimiser, network: Network) -> Vector:
+    top, error = load(network.activations, TOP), splat(0.0)
+    for place in range(optimiser.sloped_count):
+        row = optimiser.sloped[place]
+        slope = splat(optimiser.slopes[row])
+        error = error + load(network.weights, row) * slope
+        _add_gradient(optimiser, row, top * slope)
+        optimiser.slopes[row] = 0.0
+    optimiser.sloped_count = 0
+    store(optimiser.errors, TOP, where_positive(top, error, error * splat(LEAK)))
+    store(network.activations, TOP, where_positive(top, top, top * splat(1 / LEAK)))
+    set_element(optimiser.errors, TOP * WIDTH, 0.0)  # that unit is always 1
+    set_element(network.activations, TOP * WIDTH, 0.0)
+    return _centred(optimiser, network.weights, TOP, load(network.activations, TOP), load(optimiser.errors, TOP))
+
+
+def _centred(optimiser: Optimiser, weights: Rows, row: int, offset: Vector, error: Vector) -> Vector:
+    """Tracks the means of a row of units and of their errors, and takes out the latter, as batch normalisation does.
+
+    Most features are alike from one position to the next. Left in, that common part would drown what differs.
+    """
+    store(weights, MEANS + row, load(weights, MEANS + row) + offset * splat(_CENTRING))
+    centred = error - load(optimiser.mean_errors, row)
+    store(optimiser.mean_errors, row, load(optimiser.mean_errors, row) + centred * splat(_CENTRING))
+    return centred
 
 
 def _add_gradient(optimiser: Optimiser, row: int, gradient: Vector) -> None:
@@ -98,11 +134,8 @@ def descend(optimiser: Optimiser, weights: Rows) -> None:
         gradient = load(optimiser.gradients, row)
         optimiser.steps[row] += 1
         square = total(gradient * gradient) / WIDTH
-        optimiser.squares[row] += (square - optimiser.squares[row]) * max(0.01, 1.0 / optimiser.steps[row])
-        rate = optimiser.rate * (
-            optimiser.dense_rate if row < FIRST_FEATURE else optimiser.option_rate if optimiser.is_option[row] else 1.0
-        )
-        size = rate / (math.sqrt(optimiser.squares[row]) + optimiser.epsilon)
+        optimiser.squares[row] += (square - optimiser.squares[row]) * max(_SCALING, 1.0 / optimiser.steps[row])
+        size = optimiser.rate * optimiser.paces[row] / (math.sqrt(optimiser.squares[row]) + 1e-3)
         store(weights, row, load(weights, row) - gradient * splat(size))
         store(optimiser.gradients, row, splat(0.0))
         optimiser.is_touched[row] = 0

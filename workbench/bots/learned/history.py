@@ -10,7 +10,8 @@ from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 
-KEPT = 32  # entries for each seat
+KEPT = 24  # entries for each seat
+_RECENT = 6  # of those, the ones whose order and details are noted
 ACTOR, TURN, KIND, WHOLE, DETAILS = range(5)  # the words of an entry
 ENTRY = 8
 SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
@@ -19,8 +20,6 @@ SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
 class History(Struct):
     entries: Words
     fields: Words  # of the action or event being noted
-    recent: int = int(__import__("os").environ.get("RECENT", 6))
-    window: int = int(__import__("os").environ.get("WINDOW", 24))
 
 
 def new_history(schema: Schema) -> History:
@@ -28,9 +27,18 @@ def new_history(schema: Schema) -> History:
     return History(entries=words(schema.seats * SEAT_WORDS), fields=words(widest + 1))
 
 
-def forget(history: History, schema: Schema) -> None:
+def begin(history: History, schema: Schema, machine: Machine, seed: int) -> int:
+    """Start a game. Returns the number of options."""
+    ops.set_flag(machine, header.RECORDING, 1)
+    count = ops.start(machine, seed)
+    note_start(history, schema, machine)
+    return count
+
+
+def note_start(history: History, schema: Schema, machine: Machine) -> None:
     for seat in range(schema.seats):
         history.entries[seat * SEAT_WORDS] = 0
+    note_events(history, schema, machine)
 
 
 def copy_history(target: History, source: History, schema: Schema) -> None:
@@ -57,13 +65,15 @@ def read_event(history: History, schema: Schema, machine: Machine, at: int) -> R
 
 def play(history: History, schema: Schema, machine: Machine, option: int) -> int:
     """Apply an option to a machine that is recording, and note all that is seen of it."""
-    actor, turn = ops.read(machine, header.PLAYER), ops.read(machine, header.TURN)
-    note_action(
-        history, schema, read_option(history, schema, machine, option), actor, turn, ops.read(machine, header.SEALED)
-    )
+    note_option(history, schema, machine, option)
     count = ops.apply(machine, option)
     note_events(history, schema, machine)
     return count
+
+
+def note_option(history: History, schema: Schema, machine: Machine, option: int) -> None:
+    record, actor = read_option(history, schema, machine, option), ops.read(machine, header.PLAYER)
+    note_action(history, schema, record, actor, ops.read(machine, header.TURN), ops.read(machine, header.SEALED))
 
 
 def note_events(history: History, schema: Schema, machine: Machine) -> None:
@@ -121,15 +131,15 @@ def _counted_from(viewer: int, seat: int, seats: int) -> int:
 
 
 def add_history(features: Features, history: History, schema: Schema, turn: int) -> None:
-    """This turn's doings stand in for the rules' local variables. Earlier ones matter only where they hint at secrets."""
+    """This turn's doings stand in for the rules' local variables. Earlier ones matter only as hints about hands."""
     entries, first = history.entries, features.viewer * SEAT_WORDS
-    for back in range(min(entries[first], history.window)):
+    for back in range(min(entries[first], KEPT)):
         at = first + 1 + (entries[first] - 1 - back) % KEPT * ENTRY
-        if entries[at + TURN] != turn and not schema.has_secrets:
+        if entries[at + TURN] != turn and not schema.has_hands:
             return
-        context = mix(min(back, history.recent) << 8 ^ entries[at + ACTOR] ^ 1 << 20)
+        context = mix(min(back, _RECENT) << 8 ^ entries[at + ACTOR] ^ 1 << 20)
         add(features, context ^ entries[at + WHOLE], HALF)
-        if back < history.recent:
+        if back < _RECENT:
             if entries[at + WHOLE] != entries[at + KIND]:
                 add(features, context ^ entries[at + KIND], HALF)
             for word in range(at + DETAILS, at + ENTRY):

@@ -65,16 +65,17 @@ class Model:
 
     survey: Survey
     goal: Goal
+    purity: float  # in play, it drops options that are less likely than this share of the likeliest
     keys: NDArray[np.int64]  # of the features, in the order of their rows
     levels: NDArray[np.int8]
     scales: NDArray[np.float32]
     lesson: Lesson = field(default_factory=Lesson)
 
     @classmethod
-    def of(cls, survey: Survey, goal: Goal, keys: NDArray[np.int64], weights: Rows) -> Model:
+    def of(cls, survey: Survey, goal: Goal, purity: float, keys: NDArray[np.int64], weights: Rows) -> Model:
         scales = np.abs(weights).max(axis=1) / np.float32(127)
         levels = np.rint(weights / np.maximum(scales, np.float32(1e-20))[:, None]).astype(np.int8)
-        return cls(survey, goal, keys, levels, scales)
+        return cls(survey, goal, purity, keys, levels, scales)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and other.digest == self.digest
@@ -83,11 +84,12 @@ class Model:
         return hash(self.digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.survey, self.goal, self.keys, self.levels, self.scales, self.lesson)
+        return Model, (self.survey, self.goal, self.purity, self.keys, self.levels, self.scales, self.lesson)
 
     @property
     def header(self) -> dict[str, Any]:
-        return {name: asdict(getattr(self, name)) for name in ("lesson", "goal", "survey")}
+        parts = {name: asdict(getattr(self, name)) for name in ("lesson", "goal", "survey")}
+        return {**parts, "purity": self.purity}
 
     @property
     def arrays(self) -> dict[str, bytes]:

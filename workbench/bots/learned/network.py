@@ -7,7 +7,6 @@ rows, so options that share a feature share its work.
 from __future__ import annotations
 
 import math
-import os
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
 from workbench.engine.compiler.kernels import Numbers, Words
@@ -15,7 +14,7 @@ from workbench.engine.compiler.structs import Struct
 from workbench.engine.vectors import WIDTH, Rows, element, load, set_element, splat, store, total, where_positive
 from workbench.rules.zones import MOST_SEATS
 
-BLOCKS = int(os.environ.get("BLOCKS", 2))  # rows for each feature of a state
+BLOCKS = 2  # rows for each feature of a state
 WIDE = BLOCKS * WIDTH  # units in the first layer
 LEAK = 0.05
 
@@ -23,7 +22,8 @@ LEAK = 0.05
 # seat to a colour or a direction. Then come two outputs for each seat, counted from the viewer, and the features.
 OUTPUTS = WIDE * (1 + MOST_SEATS)
 WIN, POINTS = range(2)
-FIRST_FEATURE = OUTPUTS + 2 * MOST_SEATS
+MEANS = OUTPUTS + 2 * MOST_SEATS  # of each unit before it fires, row for row as the activations
+FIRST_FEATURE = MEANS + BLOCKS + 1
 TOP = BLOCKS  # the row of the last layer among the activations
 
 
@@ -43,7 +43,7 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
     """Takes in the group of a state's features. Returns where the next group starts."""
     weights, activations, end, squares = network.weights, network.activations, at + 1 + items[at], 0.0
     for block in range(BLOCKS):
-        first = splat(0.0)
+        first = splat(0.0) - load(weights, MEANS + block)
         for place in range(at + 1, end):
             first = first + load(weights, (items[place] & ROW) + block) * splat(float(items[place] >> ROW_BITS))
         store(activations, block, first)
@@ -56,7 +56,7 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
     for unit in range(WIDE):
         network.active[count] = unit
         count += element(activations, unit) > 0
-    top, own = splat(0.0), WIDE * (1 + seat)
+    top, own = splat(0.0) - load(weights, MEANS + TOP), WIDE * (1 + seat)
     for place in range(count):
         unit = network.active[place]
         top = top + (load(weights, unit) + load(weights, own + unit)) * splat(element(activations, unit))
@@ -68,10 +68,10 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
     return end
 
 
-def output(network: Network, seat_from_viewer: int, which: int) -> float:
-    """A chance for WIN; for POINTS, a number of standard deviations."""
-    value = total(load(network.weights, OUTPUTS + 2 * seat_from_viewer + which) * load(network.activations, TOP))
-    return logistic(value) if which == WIN else value
+def output(network: Network, place: int, standing: float) -> float:
+    """A chance for a seat's WIN; for its POINTS, a number of standard deviations. It adds to what is known already."""
+    value = standing + total(load(network.weights, OUTPUTS + place) * load(network.activations, TOP))
+    return logistic(value) if place & 1 == WIN else value
 
 
 def preference(network: Network, items: Words, at: int) -> float:

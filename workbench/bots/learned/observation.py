@@ -43,6 +43,9 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
         if is_present(field, cells):
             name = whose(features, field.name, field.owner)
             add_value(features, field.value, field.value.count, cells, field.at, name, ONE)
+            if field.name != field.family and field.board < 0:  # what an array holds, wherever it is
+                family = whose(features, field.family, field.owner)
+                add_value(features, field.value, field.value.identity, cells, field.at, family, HALF)
             if field.board >= 0:
                 lay_on(schema.boards[field.board], field, cells)
     for number in range(schema.board_count):

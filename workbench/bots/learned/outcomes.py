@@ -10,17 +10,17 @@ from workbench.engine.compiler.kernels import Numbers
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
 
-_FARTHEST = 6.0  # standard deviations
+_FARTHEST = 10.0  # standard deviations
 
 
 class Aim(Struct):
     """Points are the score or the lead over the others' average, less `centre` and in units of `spread`."""
 
-    is_lead: int
-    centre: float
-    spread: float
-    win_weight: float
-    points_weight: float
+    is_lead: int = 0
+    centre: float = 0.0
+    spread: float = 1.0
+    win_weight: float = 1.0
+    points_weight: float = 0.0
     scores: Numbers  # of the latest game: for each seat, the score or the lead
 
 
@@ -41,3 +41,14 @@ def final_values(agent: Agent, aim: Aim, machine: Machine, values: Numbers) -> N
 
 def utility(aim: Aim, values: Numbers, at: int) -> float:
     return aim.win_weight * values[at + WIN] + aim.points_weight * values[at + POINTS]
+
+
+def standing(agent: Agent, aim: Aim, place: int) -> float:
+    """For one of the network's outputs: the points that the seat has already, so that only the rest must be learned."""
+    seats, whole = agent.schema.seats, 0.0
+    if place & 1 == WIN or not agent.schema.score_scale:
+        return 0.0
+    for seat in range(seats if aim.is_lead else 0):
+        whole += agent.scores[seat]
+    points = agent.scores[(agent.features.viewer + (place >> 1)) % seats] - whole / seats
+    return max(-_FARTHEST, min(_FARTHEST, (points - aim.centre) / aim.spread))

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
-from workbench.bots.learned.agent import Agent, consider, sample
-from workbench.bots.learned.history import History
+from workbench.bots.learned.agent import Agent, consider, new_agent, sample
+from workbench.bots.learned.describing import Describer
+from workbench.bots.learned.history import History, new_history
+from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import output, softmax
-from workbench.bots.learned.outcomes import Aim
-from workbench.bots.learned.tree import Tree
+from workbench.bots.learned.outcomes import Aim, standing
+from workbench.bots.learned.tree import Tree, new_tree
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.blueprint import Variant
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
 
-
-def env(name, default):
-    return float(os.environ.get(name, default))
+MOST_WORLDS = 256
+PLAYER_MACHINES = 4
+LOOSE = 0.4  # the purity of a bot that has to vary its play, in a long game
+_MANY_OPTIONS = 8
+_ITEMS_A_DECISION = 1 << 17
 
 
 class Player(Struct):
@@ -30,7 +37,7 @@ class Player(Struct):
     avoided: Words  # the tags of the actions that it takes only if it must
     avoided_count: int
     simulations: int
-    sharpness: float  # its chances are those of training to this power
+    purity: float  # as in Model
     plays_for_score: int
     outcome: Numbers  # the WIN and the POINTS of each seat, where a line of play stopped
     worlds: Words  # the seeds of some guesses,
@@ -38,12 +45,33 @@ class Player(Struct):
     values: Numbers  # answers: for each option,
     trials: Words  # how many trials each rests on,
     win_chances: Numbers  # and for each seat
-    exploration: float = env("EXPLORE", 1.5)
-    flatten: float = env("FLATTEN", 0.7)
-    floor: float = env("FLOOR", 0.03)
-    trust: float = env("TRUST", 4)
-    believes: int = int(env("BELIEVES", 1))
-    horizon: int = int(env("HORIZON", 0))
+
+
+def new_player(
+    variant: Variant, model: Model, simulations: int, avoided: Sequence[int], machines: Sequence[Any], halt: Words
+) -> Player:
+    """The first of the machines is the table."""
+    schema, seats = Describer(variant, model.survey).schema, variant.seats
+    return Player(
+        agent=new_agent(schema, model.vocabulary, model.weights, machines[2:], halt, _ITEMS_A_DECISION),
+        aim=Aim(**asdict(model.goal), scores=numbers(seats)),
+        tree=new_tree(simulations, seats),
+        table=machines[0],
+        history=new_history(schema),
+        world=machines[1],
+        line=new_history(schema),
+        avoided=words(avoided),
+        avoided_count=len(avoided),
+        simulations=simulations,
+        purity=model.purity,
+        plays_for_score=variant.blueprint.plays_for_score,
+        outcome=numbers(2 * seats),
+        worlds=words(MOST_WORLDS),
+        beliefs=numbers(MOST_WORLDS),
+        values=numbers(header.MOST_OPTIONS),
+        trials=words(header.MOST_OPTIONS),
+        win_chances=numbers(seats),
+    )
 
 
 def policy(player: Player, machine: Machine, history: History, sharpness: float) -> None:
@@ -71,12 +99,25 @@ def _is_avoided(player: Player, machine: Machine, option: int) -> bool:
 
 
 def policy_choice(player: Player, machine: Machine, history: History) -> int:
-    policy(player, machine, history, player.sharpness)
-    return sample(player.agent, player.agent.chances, 0, ops.read(machine, header.COUNT))
+    policy(player, machine, history, 1.0)
+    return purified_choice(player, ops.read(machine, header.COUNT))
 
 
-def read_values(agent: Agent, values: Numbers, at: int) -> None:
-    """The network's WIN and POINTS for each seat, after `consider`, by seat."""
-    seats = agent.schema.seats
+def purified_choice(player: Player, count: int) -> int:
+    """By the agent's chances, less those that are there only to explore. Among few options, a rare one may be a bluff."""
+    chances, best = player.agent.chances, 0.0
+    for option in range(count):
+        best = max(best, chances[option])
+    least = best if player.purity >= 1 else best * player.purity * min(1.0, count / _MANY_OPTIONS)
+    for option in range(count):
+        if chances[option] < least:
+            chances[option] = 0.0
+    return sample(player.agent, chances, count)
+
+
+def read_values(player: Player) -> None:
+    """The network's WIN and POINTS for each seat, after `policy`, become the outcome."""
+    agent, seats = player.agent, player.agent.schema.seats
     for place in range(2 * seats):
-        values[at + (2 * agent.features.viewer + place) % (2 * seats)] = output(agent.network, place >> 1, place & 1)
+        value = output(agent.network, place, standing(agent, player.aim, place))
+        player.outcome[(2 * agent.features.viewer + place) % (2 * seats)] = value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workbench.bots.learned.beliefs import judge
-from workbench.bots.learned.history import forget, note_action, note_events, read_option
+from workbench.bots.learned.history import note_events, note_option, note_start
 from workbench.bots.learned.player import Player, policy_choice
 from workbench.bots.learned.search import search_choice
 from workbench.bots.mind import ADVISE, APPLIED, APPLYING, JUDGE, JUDGE_ALL_SEEING, STARTED
@@ -14,13 +14,11 @@ from workbench.engine.compiler.kernels import Kernels
 def respond(player: Player, request: int, value: int) -> int:
     """`value` is the option for APPLYING, and a seed for a question. A choice is answered with its option."""
     agent, table, history = player.agent, player.table, player.history
-    if request == APPLYING:
-        record = read_option(history, agent.schema, table, value)
-        actor, turn = ops.read(table, header.PLAYER), ops.read(table, header.TURN)
-        note_action(history, agent.schema, record, actor, turn, ops.read(table, header.SEALED))
-    elif request <= APPLIED:
-        if request == STARTED:
-            forget(history, agent.schema)
+    if request == STARTED:
+        note_start(history, agent.schema, table)
+    elif request == APPLYING:
+        note_option(history, agent.schema, table, value)
+    elif request == APPLIED:
         note_events(history, agent.schema, table)
     else:
         agent.rng = value

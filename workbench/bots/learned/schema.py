@@ -89,9 +89,11 @@ class Record(Struct):
 class Schema(Struct):
     seats: int
     has_secrets: int
+    has_hands: int  # whether a seat may hold something that the others could infer from its play
     can_defeat: int
     fuel: int  # what each op starts with
-    score_scale: float  # 0 if the score is left unread
+    score_scale: float  # 0 if the score is too slow to read at every decision
+    scores_options: int  # whether it is quick enough to read after every option too
     fields: list[Field]
     field_count: int
     field_at: Words  # by cell

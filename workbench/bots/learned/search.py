@@ -10,23 +10,26 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.agent import draw, next_seed, sample, uniform
-from workbench.bots.learned.beliefs import MOST_WORLDS, believed_world, enter_world, weigh_worlds
+from workbench.bots.learned.beliefs import believed_world, enter_world, weigh_worlds
 from workbench.bots.learned.history import History, play, turn_digest
-from workbench.bots.learned.network import POINTS, WIN
+from workbench.bots.learned.network import POINTS, WIN, decay
 from workbench.bots.learned.observation import holds_secrets, view_digest
 from workbench.bots.learned.outcomes import final_values, utility
-from workbench.bots.learned.player import Player, policy, read_values
+from workbench.bots.learned.player import LOOSE, MOST_WORLDS, Player, policy, purified_choice, read_values
 from workbench.bots.learned.tree import DEEPEST, NO_NODE, add_node, clear, find, is_settled, select
 from workbench.engine import header, ops
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 
 _FREE_DESCENTS = 8  # a simulation that meets nothing new is cheap, and counts as one in so many
+_EXPLORATION = 1.5  # in standard deviations of the outcomes
+_FLATTENING, _FLOOR = 0.6, 0.03  # priors are its chances to that power, with that much more shared evenly
+_CAUTION = 0.6  # in a mix, a gain of so many standard deviations multiplies an option's odds by e
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly
 
 
 def search_choice(player: Player, tries_all: bool) -> int:
-    """It leaves each option's value and trials in the player."""
+    """It leaves each option's value and trials in the player. `tries_all` shares half of the work evenly."""
     agent, tree, table = player.agent, player.tree, player.table
     seat, options = ops.read(table, header.PLAYER), ops.read(table, header.COUNT)
     is_secretive = ops.read(table, header.SEALED) != 0 or holds_secrets(agent.schema, table, seat)
@@ -37,21 +40,25 @@ def search_choice(player: Player, tries_all: bool) -> int:
     expected = utility(player.aim, tree.values, 2 * seat)
     luck, offset, done, spent, squares = next_seed(agent), uniform(agent), 0, 0, 0.01
     while (spent < player.simulations * _FREE_DESCENTS or (tries_all and done < options)) and not agent.halt[0]:
-        exploration = player.exploration * math.sqrt(squares / (1 + done))
-        option = done if tries_all and done < options else select(tree, root, options, expected, exploration)
-        if option < 0 or (tree.is_solved[root] and not tries_all):
+        exploration = _EXPLORATION * math.sqrt(squares / (1 + done))
+        is_even = tries_all and (done < options or 2 * spent < player.simulations * _FREE_DESCENTS)
+        option = done % options if is_even else select(tree, root, options, expected, exploration)
+        if option < 0 or (tree.is_solved[root] and not is_even):
             break
         # The nth trial of every option meets the same cards and rolls, so that luck cancels between them.
         trial, passes = tree.trials[option], agent.network.passes
         quantile = offset + trial * _GOLDEN
-        enter_world(player, believed_world(player, worlds, quantile - int(quantile)) | 1, mix(luck ^ trial))
+        enter_world(player, believed_world(player, worlds, quantile - int(quantile)), mix(luck ^ trial))
         stream, agent.rng = agent.rng, mix(luck ^ trial ^ 1 << 40)
         _back_up(player, _descend(player, option, is_secretive, exploration))
         agent.rng = stream
         surprise = utility(player.aim, player.outcome, 2 * seat) - expected
         done, squares = done + 1, squares + surprise * surprise
         spent += _FREE_DESCENTS if agent.network.passes > passes else 1
-    return _best(player, seat, options)
+    chosen = _best(player, seat, options)
+    if is_secretive and player.purity < LOOSE:
+        return _mixed_choice(player, options, math.sqrt(squares / (1 + done)))
+    return chosen
 
 
 def _name(player: Player, machine: Machine, history: History) -> int:
@@ -62,12 +69,12 @@ def _name(player: Player, machine: Machine, history: History) -> int:
 def _expand(player: Player, machine: Machine, history: History, name: int) -> int:
     """A new node, whose values are also left as the outcome."""
     agent, count = player.agent, ops.read(machine, header.COUNT)
-    policy(player, machine, history, player.flatten)
+    policy(player, machine, history, _FLATTENING)
     for option in range(count):
         if agent.chances[option] > 0:
-            agent.chances[option] += player.floor / count
+            agent.chances[option] += _FLOOR / count
     node = add_node(player.tree, name, count, agent.chances)
-    read_values(agent, player.outcome, 0)
+    read_values(player)
     _keep_outcome(player, node)
     return node
 
@@ -115,7 +122,7 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
         is_new += agent.network.passes > passes
         if ops.read(world, header.SEALED) or (is_secretive and seat != searcher):
             option = _usual_choice(player, node, count)
-        elif is_new > player.horizon:
+        elif is_new:
             break
         else:
             option = select(tree, node, count, utility(player.aim, tree.values, node * width + 2 * seat), exploration)
@@ -156,7 +163,7 @@ def _usual_choice(player: Player, node: int, count: int) -> int:
     agent, first = player.agent, player.tree.first_edges[node]
     for option in range(count):
         agent.chances[option] = player.tree.priors[first + option] * player.tree.priors[first + option]
-    return sample(agent, agent.chances, 0, count)
+    return sample(agent, agent.chances, count)
 
 
 def _back_up(player: Player, depth: int) -> None:
@@ -225,7 +232,19 @@ def _best(player: Player, seat: int, options: int) -> int:
         return proven
     for option in range(options):
         share = tree.trials[option] / most if most and not is_settled(tree, option) else 1.0 * (option == leader)
-        agent.chances[option] = 1.0 if tree.priors[option] > 0 else 0.0
-        for _ in range(int(player.trust)):
-            agent.chances[option] *= share
-    return sample(agent, agent.chances, 0, options)
+        agent.chances[option] = share * share * share * share if tree.priors[option] > 0 else 0.0
+    return sample(agent, agent.chances, options)
+
+
+def _mixed_choice(player: Player, options: int, spread: float) -> int:
+    """Its learned mix, leaning towards what did better. Always to take the best would make it easy to read."""
+    agent, tree, whole, best = player.agent, player.tree, 0.0, -math.inf
+    policy(player, player.table, player.history, 1.0)
+    for option in range(options):
+        whole += tree.sums[option]
+    for option in range(options):
+        agent.preferences[option] = (tree.sums[option] + 4 * whole / max(1, tree.visits[0])) / (tree.trials[option] + 4)
+        best = max(best, agent.preferences[option])
+    for option in range(options):
+        agent.chances[option] *= decay((best - agent.preferences[option]) / (_CAUTION * spread))
+    return purified_choice(player, options)

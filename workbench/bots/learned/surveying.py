@@ -8,11 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from workbench.bots.learned.agent import MOST_TRIED, Agent, consider
+from workbench.bots.learned.agent import MOST_TRIED, Agent, consider, new_agent
 from workbench.bots.learned.describing import SCORE, Describer, Survey
-from workbench.bots.learned.equipping import new_agent
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
@@ -29,9 +26,8 @@ from workbench.engine.vectors import zero_rows
 if TYPE_CHECKING:
     from workbench.engine.compiler.native import NativeMachine
 
-_DECISIONS, _LONGEST_GAME, _EVERY = 6000, 1500, 10
-_CHEAP_SCORE = 30  # rounds of its loops
-import os
+_DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
+_CHEAP_SCORE, _AFFORDABLE_SCORE = 30, 1000  # rounds of its loops: after each option, and at each decision
 
 
 class Probe(Struct):
@@ -46,7 +42,8 @@ def probe_effects(probe: Probe) -> int:
     return 0
 
 
-def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels) -> Survey:
+def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels, earlier: Survey | None) -> Survey:
+    """What an `earlier` survey settled stays, since its network has learned to rely on it."""
     blueprint = variant.blueprint
     describer = Describer(variant, Survey(tried=[str(kind) for kind in blueprint.actions.values()]))
     schema, (table, *spares) = describer.schema, machines
@@ -54,6 +51,7 @@ def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels)
     probe = Probe(agent=agent, table=table, history=new_history(schema))
     sizes, effects = _Sizes(), collections.defaultdict[int, _Effects](_Effects)
     score_fuel, scores = [], [0.0]
+    is_blind = any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
     for options in _random_decisions(table):
         for each in schema.fields:
             sizes.note(each.value, table, each.at)
@@ -62,6 +60,7 @@ def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels)
                 sizes.note(zone.card, table, zone.at + FIRST_CARD + (held - 1) * zone.stride)
         for at in options[:: 1 + len(options) // 8]:
             sizes.note(schema.actions[table[at + 1] % schema.action_slots].value, table, at + 2)
+        is_blind = is_blind or bool(table[header.SEALED])
         table.do(abi.SCORE, table[header.PLAYER])
         score_fuel.append(schema.fuel - table[abi.FUEL])
         scores.append(abs(FLOAT.decode([table[abi.TOTAL]], 0)))
@@ -73,18 +72,13 @@ def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels)
             for at, *found in zip(options, *digests, strict=True):
                 effects[table[at + 1]].note((table[header.PLAYER], table[at]), *found)
     scales = {name: _scale(max(sizes.largest[part] for part in parts)) for name, parts in describer.numbers.items()}
-    if blueprint.has_score and sum(score_fuel) <= float(os.environ.get("CHEAP", _CHEAP_SCORE)) * len(score_fuel):
+    tried = [str(kind) for tag, kind in blueprint.actions.items() if effects[tag].are_telling]
+    if blueprint.has_score and sum(score_fuel) <= _AFFORDABLE_SCORE * len(score_fuel):
         scales[SCORE] = _scale(max(scores))
-    if os.environ.get("VERBOSE"):
-        print(
-            np.mean(score_fuel),
-            {str(blueprint.actions[tag]): (e.trials, e.lucky, e.repeats, e.surprises) for tag, e in effects.items()},
-        )
-    mode = os.environ.get("TRY")
-    return Survey(
-        scales,
-        [str(kind) for tag, kind in blueprint.actions.items() if (mode == "1" if mode else effects[tag].are_telling)],
-    )
+        tried += [SCORE] * (sum(score_fuel) <= _CHEAP_SCORE * len(score_fuel))
+    if earlier:
+        scales, tried = scales | earlier.scales, earlier.tried
+    return Survey(scales, tried, _is_varied(table), is_blind)
 
 
 def _random_decisions(table: NativeMachine) -> Iterator[range]:
@@ -94,10 +88,28 @@ def _random_decisions(table: NativeMachine) -> Iterator[range]:
         if count == 0 or length == _LONGEST_GAME:
             count, length = table.do(abi.START, chance.getrandbits(40)), 0
         if count and chance.random() < 1 / _EVERY:
-            first, stride = (table[abi.OPTIONS] - table.address) // 8, table[abi.OPTION_STRIDE]
+            first, stride = _first_option(table), table[abi.OPTION_STRIDE]
             yield range(first, first + count * stride, stride)
         if count:
             count, length = table.do(abi.APPLY, int(chance.random() * count)), length + 1
+
+
+def _is_varied(table: NativeMachine) -> bool:
+    """The same run of choices, under different seeds."""
+    games = set()
+    for seed in range(_SEEDS):
+        chance, count, seen = random.Random(0), table.do(abi.START, seed), list[int]()
+        while count and len(seen) < _LONGEST_GAME:
+            option = int(chance.random() * count)
+            seen.append(table[_first_option(table) + option * table[abi.OPTION_STRIDE]] + table[header.PLAYER])
+            count = table.do(abi.APPLY, option)
+        table.do(abi.SCORE, 0)
+        games.add((*seen, table[header.WINNERS], table[abi.TOTAL]))
+    return 2 * len(games) > _SEEDS
+
+
+def _first_option(table: NativeMachine) -> int:
+    return (table[abi.OPTIONS] - table.address) // 8
 
 
 def _scale(largest: float) -> float:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from workbench.bots.learned.duels import Duel, play_duel
-from workbench.bots.learned.equipping import PLAYER_MACHINES, new_player
 from workbench.bots.learned.model import Lesson, Milestone, Model
-from workbench.bots.learned.training import KERNELS, Trainer
+from workbench.bots.learned.player import PLAYER_MACHINES, new_player
+from workbench.bots.learned.training import KERNELS, RunAll, Trainer
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler.kernels import Fault, Words, words
 from workbench.errors import RulesError
@@ -18,7 +17,6 @@ from workbench.errors import RulesError
 if TYPE_CHECKING:
     from workbench.engine.compiler.native import NativeGame, NativeMachine
 
-WORK = 8e10  # at effort 1, in the units of selfplay.work_done
 _STOPS = (0.02, 0.06, 0.12, 0.25, 0.5, 0.75)  # the shares of the lesson after which it is measured
 _MEASURING = 0.008  # the games for each of those, as a share of the games learned from
 _MOST_MEASURED = 10_000
@@ -45,9 +43,9 @@ class Teacher:
         self._machines += machines
         return machines
 
-    def _teach(self, run_all: Callable[[Callable[[int], int], int], list[int]]) -> Model:
+    def _teach(self, run_all: RunAll) -> Model:
         lesson, before = self._lesson, self._start.lesson if self._start else Lesson()
-        trainer = Trainer(self._variant, self._new_machines, lesson.seed, lesson.effort * WORK, self._start, self._halt)
+        trainer = Trainer(self._variant, self._new_machines, lesson.seed, lesson.effort, self._start, self._halt)
         stages: list[tuple[int, Model]] = []
         stops = list(_STOPS)
         while trainer.done < 1 and not self._halt[0]:
@@ -67,10 +65,8 @@ class Teacher:
         )
         return dataclasses.replace(model, lesson=self._measured(lesson, [*stages, (trainer.games, model)], run_all))
 
-    def _measured(
-        self, lesson: Lesson, stages: list[tuple[int, Model]], run_all: Callable[[Callable[[int], int], int], list[int]]
-    ) -> Lesson:
-        """Where they play against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""
+    def _measured(self, lesson: Lesson, stages: list[tuple[int, Model]], run_all: RunAll) -> Lesson:
+        """Against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""
         variant, final = self._variant, stages[-1][1]
         blueprint, seats = variant.blueprint, variant.seats
         together = seats == 1 or (not final.goal.is_lead and not blueprint.plays_for_score)
@@ -79,7 +75,7 @@ class Teacher:
         halt = self._halt if lesson.is_finished else words(1)
         duels = []
         for _, model in stages:
-            machines = self._new_machines(1 + PLAYER_MACHINES)
+            machines = self._new_machines(PLAYER_MACHINES)
             earlier, latest = (new_player(variant, each, 0, (), machines, halt) for each in (model, final))
             duels.append(Duel(earlier=earlier, final=latest, together=together, in_points=in_points))
         played = run_all(lambda number: KERNELS.call(play_duel, duels[number], games), len(duels))

@@ -25,7 +25,7 @@ class Translator(Calls):
         for statement in statements:
             if self.ir.current is None:
                 return
-            if not self.scope.is_kit:
+            if not (self.scope.is_kit or self.program.blueprint.reach.is_library(self.scope.function.__module__)):
                 self.program.place = self.scope.function.__code__.co_filename, statement.lineno
             self.node = statement
             self.attempt(functools.partial(self._execute, statement))

@@ -1,0 +1,72 @@
+"""The learned bot's win chances
+
+The three bots of each game play themselves, and `win_chances` is asked at a few decisions of each game, drawn by lot.
+Its answers are sorted into tenths, and each tenth's average is set against how those games really ended. Shown is the
+largest gap among tenths with at least 200 answers, with the 95% interval that the games behind it allow.
+"""
+
+import collections
+import math
+import random
+import statistics
+
+from tests.benchmarks.learned import DESIGNS, play, taught
+from tests.benchmarks.measuring import Row
+from workbench.bots import mind
+from workbench.bots.thinker import Thinker
+from workbench.engine import header
+from workbench.engine.compiler import abi
+from workbench.engine.compiler.kernels import words
+from workbench.play.machine_code import native_for
+
+GAMES, ASKED, FEWEST = 1500, 4, 200
+
+
+def forecasts(game, bot, games):
+    """Each as (game, chance, outcome). It steps a native machine, since a Match would take a hundred times as long."""
+    from workbench.bots.learned.responding import KERNELS, respond
+
+    variant, chance = game._variant, random.Random(0)
+    thinker = Thinker(variant, [bot._settings(variant.blueprint)], native_for(variant), words(1))
+    table, (player,) = thinker.machines[mind.TABLE], thinker.players
+    share = ASKED / play(game, bot, 20).games["decisions"].mean()
+    for number in range(games):
+        table[header.RECORDING] = 1
+        count, answers, steps = table.do(abi.START, chance.getrandbits(40)), [], 0
+        KERNELS.call(respond, player, mind.STARTED, 0)
+        while count and (steps := steps + 1) < 10_000:
+            if chance.random() < share:
+                KERNELS.call(respond, player, mind.JUDGE, chance.getrandbits(60))
+                answers.append(list(player.win_chances))
+            option = KERNELS.call(respond, player, mind.CHOOSE, chance.getrandbits(60)) if count > 1 else 0
+            KERNELS.call(respond, player, mind.APPLYING, option)
+            count = table.do(abi.APPLY, option)
+            KERNELS.call(respond, player, mind.APPLIED, 0)
+        winners = table[header.WINNERS]
+        for answer in answers:
+            for seat, said in enumerate(answer):
+                yield (bot, number), said, (winners >> seat & 1) / max(1, winners.bit_count())
+
+
+def worst_tenth(game, bots):
+    tenths = collections.defaultdict(lambda: collections.defaultdict(list))
+    for bot in bots:
+        for played, said, outcome in forecasts(game, bot, GAMES):
+            tenths[min(int(10 * said), 9)][played].append(said - outcome)
+    gaps = []
+    for tenth, games in tenths.items():
+        if (count := sum(map(len, games.values()))) >= FEWEST:
+            gap = statistics.fmean(error for errors in games.values() for error in errors)
+            half = 1.96 * math.sqrt(sum((sum(errors) - gap * len(errors)) ** 2 for errors in games.values())) / count
+            gaps.append((abs(gap), half, tenth))
+    return *max(gaps), len(gaps)
+
+
+def rows():
+    tables = [(name, 2) for name in DESIGNS] + [(name, None) for name in (*DESIGNS[:2], "pig", "deck-builder")]
+    for name, players in [*tables, ("leduc-poker", None), ("hex", None), ("connect-four", None)]:
+        game, bots = taught(name, players)
+        gap, half, tenth, counted = worst_tenth(game, bots)
+        measured = f"{100 * gap:.1f} ± {100 * half:.1f} points, at {10 * tenth}% to {10 * tenth + 10}%"
+        baseline = f"{GAMES:,} games a seed, {counted} tenths"
+        yield Row(f"{game.title} for {game.seats}", measured, baseline, target="within 5 points")

@@ -1,0 +1,101 @@
+"""One copy of a network in training, with the decisions of its round."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.bots.learned.agent import Agent, new_agent
+from workbench.bots.learned.gradients import Optimiser, new_optimiser
+from workbench.bots.learned.history import History, new_history
+from workbench.bots.learned.outcomes import Aim
+from workbench.bots.learned.schema import Schema
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
+from workbench.engine.compiler.structs import Struct
+from workbench.engine.ops import Machine
+from workbench.engine.vectors import zero_rows
+
+LEARNER_MACHINES = 3
+_ITEMS, _SAMPLES, _UNKNOWN = 1 << 22, 1 << 14, 1 << 16  # a round's room
+
+
+class Samples(Struct):
+    """The features of each are a group for its state, one for each option, then one for a belief."""
+
+    count: int = 0
+    room: int
+    starts: Words
+    seats: Words
+    options: Words
+    chosen: Words
+    chances: Numbers  # that the chosen option had
+    advantages: Numbers
+    values: Numbers  # the network's outputs, and later what they should have been
+    standings: Numbers  # what each of those was added to
+    order: Words
+
+
+class Tally(Struct):
+    """Sums over a round."""
+
+    games: int = 0
+    decisions: int = 0
+    points: float = 0.0  # of every seat
+    squares: float = 0.0
+    points_won: float = 0.0  # points times the share of the win
+    wins: Numbers  # by seat: the share of the win, and its square
+    beliefs: int = 0
+    insight: float = 0.0  # how much better than a coin those told the true hands from a redeal
+
+
+class Learner(Struct):
+    agent: Agent
+    optimiser: Optimiser
+    samples: Samples
+    tally: Tally
+    aim: Aim
+    table: Machine
+    history: History
+    final: Numbers  # the values of the latest game's end
+    returns: Numbers  # for each seat, the values that follow its decision
+    utilities: Numbers  # and what it makes of them
+    most_work: int = 0  # in playing a round's games
+    random_opening: int = 0  # the most decisions of one
+    curiosity: float = 0.0  # the weight of the entropy bonus
+    barrier: float = 0.0  # and of a pull towards even chances, which keeps every option in use
+    variance: float = 0.0  # of the advantages
+
+
+def new_learner(schema: Schema, vocabulary: Words, paces: Numbers, machines: Sequence[Any], halt: Words) -> Learner:
+    seats = schema.seats
+    samples = Samples(
+        room=_SAMPLES,
+        starts=words(_SAMPLES),
+        seats=words(_SAMPLES),
+        options=words(_SAMPLES),
+        chosen=words(_SAMPLES),
+        chances=numbers(_SAMPLES),
+        advantages=numbers(_SAMPLES),
+        values=numbers(2 * seats * _SAMPLES),
+        standings=numbers(2 * seats * _SAMPLES),
+        order=words(_SAMPLES),
+    )
+    return Learner(
+        agent=new_agent(schema, vocabulary, zero_rows(len(paces)), machines[1:], halt, _ITEMS, _UNKNOWN),
+        optimiser=new_optimiser(paces),
+        samples=samples,
+        tally=Tally(wins=numbers(2 * seats)),
+        aim=Aim(scores=numbers(seats)),
+        table=machines[0],
+        history=new_history(schema),
+        final=numbers(2 * seats),
+        returns=numbers(2 * seats * seats),
+        utilities=numbers(seats),
+    )
+
+
+def work_done(learner: Learner) -> int:
+    """In about nanoseconds of one core, as fitted to twenty games. It is counted, so that a seed gives one bot."""
+    agent = learner.agent
+    playing = 60 * agent.steps + 60 * agent.guesses + 6 * agent.fuel_spent + 20 * agent.features.lookups
+    return playing + 3 * agent.network.rows_read + 200 * agent.network.passes + 200 * learner.optimiser.rows_moved
