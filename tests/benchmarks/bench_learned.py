@@ -4,7 +4,7 @@ Every game has three lessons at the default effort, with seeds 0, 1 and 2 and th
 called. A figure is the mean of the three bots. Its 95% interval allows for the spread between lessons, which three
 seeds show only roughly. Seats are rotated. For equal CPU time, each side's time for a choice is measured in its own
 games, and the learned bot gets the simulations that fit. Pig's figure is one half, less the chance to win that the
-bot's choices give away against the exact solution. The cheap card is the deck builder's Guinea, at 2 in place of 6.
+bot's choices give away against the exact solution. The cheap card is the deck builder's Arcade, at 1 in place of 5.
 """
 
 import collections
@@ -137,14 +137,14 @@ def adapting():
     import polars as pl
 
     game, bots = taught("deck-builder")
-    cost = pl.when(pl.col("name") == "Guinea").then(2).otherwise(pl.col("cost"))
+    cost = pl.when(pl.col("name") == "Arcade").then(1).otherwise(pl.col("cost"))
     cheap = game.replace(cards=game.params["cards"].with_columns(cost=cost))
     started = time.perf_counter()
     play(cheap, "learned", 1)
     seconds = time.perf_counter() - started
 
     def bought(bot):
-        return play(cheap, bot, 500, events=True).events.filter(action="buy Guinea").height / 1000
+        return play(cheap, bot, 500, events=True).events.filter(action="buy Arcade").height / 1000
 
     (won,) = shares(cheap, [wb.bot("learned")], bots[0], 1000)
     measured = f"{seconds:.1f} s; a seat buys {bought('learned'):.1f} a game, and wins {won:.0%} against the old bot"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from workbench.bots.learned.boards import add_surroundings, square_at
+from workbench.bots.learned.comparisons import add_comparisons
 from workbench.bots.learned.effects import add_effects
 from workbench.bots.learned.features import (
     HALF,
@@ -143,6 +144,7 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
         open_group(features, OF_OPTION)
         record = read_option(history, agent.schema, machine, option)
         _add_option(features, agent.schema, record, history.fields)
+        add_comparisons(features, agent.schema, record, history.fields, agent.guess)
         if may_try and record.is_tried:
             features.digest = 0
             _try_option(agent, history, option, 0 if record.cell_count else 1)

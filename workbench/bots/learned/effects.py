@@ -14,6 +14,7 @@ from workbench.bots.learned.features import (
     add_value,
     bucket,
     digest_of,
+    gap,
     is_there,
     whole_number,
     whose,
@@ -28,7 +29,6 @@ from workbench.rules.chance import mix
 
 _CHANGE, _BECOMES, _WAS, _AROUND, _COMES, _GOES, _COVERS, _ENDS, _GOES_ON = (number << 40 for number in range(11, 20))
 _MOST_EVENTS = 16
-_FAR = 1 << 60
 
 
 def add_effects(
@@ -83,13 +83,14 @@ def _add_change(features: Features, field: Field, old: Words, new: Words) -> Non
                 changed ^= bit
         elif part.sort <= REAL and stays:
             reached = whole_number(part, new, at)
-            change = _gap(whole_number(part, old, at), reached)
+            change = gap(whole_number(part, old, at), reached)
             scale = 8.0 if part.sort == REAL else part.scale
             add_size(features, mix(family ^ part.name) ^ _CHANGE, 2.0 * change / scale, HALF)
             add(features, mix(family ^ part.name) ^ _CHANGE ^ bucket(change) << 8, HALF)
             add(features, mix(name ^ part.name) ^ _BECOMES ^ bucket(reached) << 8, HALF)
             if name != family:
                 add_size(features, mix(name ^ part.name) ^ _CHANGE, 2.0 * change / scale, HALF)
+                add(features, mix(name ^ part.name) ^ _CHANGE ^ bucket(change) << 8, HALF)
         else:
             add_part(features, part, old, at, family ^ _WAS, HALF)
             add_part(features, part, new, at, family ^ _BECOMES, HALF)
@@ -151,11 +152,6 @@ def _add_cover(features: Features, zone: Zone, cells: Words, place: int, name: i
             part = zone.card.parts[number]
             top, under = cells[card_at(zone, place) + part.offset], cells[card_at(zone, place - 1) + part.offset]
             if part.sort == NUMBER:
-                add_number(features, mix(name ^ part.name), _gap(under, top), part.scale, HALF)
+                add_number(features, mix(name ^ part.name), gap(under, top), part.scale, HALF)
             elif part.width == 1:
                 add(features, mix(name ^ part.name) ^ (top == under), HALF)
-
-
-def _gap(start: int, end: int) -> int:
-    """Kept well within 64 bits, so that both speeds agree."""
-    return max(-_FAR, min(_FAR, end)) - max(-_FAR, min(_FAR, start))

@@ -18,6 +18,7 @@ ROW = (1 << ROW_BITS) - 1
 ONE, HALF = 64, 32  # values are whole numbers, so that opposites cancel exactly
 OF_OPTION, OF_STATE = 0, 1 << ROW_BITS  # part of a feature's key
 EXACT = 12  # larger numbers share their buckets
+_FAR = 1 << 60
 _SIZE, _BUCKET, _EXACTLY = 1 << 60, 2 << 60, 3 << 60
 
 
@@ -88,6 +89,11 @@ def bucket(number: int) -> int:
     while size >= 8:
         size, doublings = size >> 1, doublings + 1
     return (EXACT + 4 * doublings + size) * (1 if number > 0 else -1)
+
+
+def gap(start: int, end: int) -> int:
+    """Kept well within 64 bits, so that both speeds agree."""
+    return max(-_FAR, min(_FAR, end)) - max(-_FAR, min(_FAR, start))
 
 
 def add_size(features: Features, name: int, size: float, weight: int) -> None:

@@ -19,7 +19,7 @@ _LAST_WEIGHT = 0.05  # of points, as a share of their first
 class GoalSetter:
     """Points guide the first steps, as far as they go with winning. Later it is the win that counts.
 
-    Where who wins is hardly in doubt, as when a co-operative game is always lost, the points go on counting.
+    Where who wins is hardly in doubt, or all play against the game, the points go on counting.
     """
 
     def __init__(self, variant: Variant, goal: Goal | None) -> None:
@@ -49,5 +49,6 @@ class GoalSetter:
             suspense = variance / ((seats - 1) / (seats * seats) if seats > 1 else 0.25)
             correlation = (points_won - points * math.fsum(wins) / seats) / spread / math.sqrt(max(variance, 1e-12))
             trust = max(-1.0, min(1.0, 2 * correlation)) if suspense > 0.05 else -1.0 if correlation < -0.1 else 1.0
-            weight = max(_LAST_WEIGHT + (1 - _LAST_WEIGHT) * inexperience, 1 - 4 * suspense)
+            fading = _LAST_WEIGHT + (1 - _LAST_WEIGHT) * inexperience
+            weight = max(fading, 1 - 4 * suspense) if self.goal.is_lead else 1.0
             self.goal = Goal(self.goal.is_lead, points, spread, 1.0, 0.5 * weight * trust)

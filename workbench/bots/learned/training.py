@@ -41,7 +41,7 @@ _DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.5, 1.0
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.2, 0.03
 _BARRIER = 0.6  # times the curiosity, shared among a seat's decisions in a game
 _SOFTENING = 0.7  # of the preferences of a bot that goes on, so that it tries again what it had given up
-_LEAST_RESTLESSNESS = float(__import__("os").environ.get("REST", 0.5))  # of such a bot, beside a new one
+_LEAST_RESTLESSNESS = 0.6  # of such a bot, beside a new one
 _TELLING = 0.005  # the insight above which play tells something of a hand
 _LONG_GAME = 10  # choices for each seat
 
@@ -78,7 +78,7 @@ class Trainer:
         self.done, self.games = 0.0, 0
         self._seats, self._effort = variant.seats, effort
         self._newness = effort / (effort + (start.lesson.total_effort if start else 0))
-        self._boldness = min(1.0, 0.25 + effort)  # a short lesson cannot afford to explore for long
+        self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
         self._survey = survey_of(variant, new_machines(LEARNER_MACHINES), KERNELS, start.survey if start else None)
         self._goals = GoalSetter(variant, start.goal if start else None)
