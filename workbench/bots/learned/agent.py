@@ -189,13 +189,16 @@ def _add_option(features: Features, schema: Schema, record: Record, fields: Word
 
 
 def _try_option(agent: Agent, history: History, option: int, squares: int) -> None:
-    """As far as the next decision or the end of the turn. What follows a roll would be only one of its outcomes."""
+    """As far as the next decision or the end of the turn. The survey has left out what luck mostly decides."""
     features, trial = agent.features, agent.trial
     ops.copy(trial, agent.guess)
     _apply_in_trial(agent, option)
     is_lucky = ops.read(trial, header.RNG) != ops.read(agent.guess, header.RNG)
-    if is_lucky or (ops.read(trial, header.OVER) and agent.schema.has_secrets and _is_showdown(agent, option)):
+    may_be_luck = is_lucky or agent.schema.has_secrets != 0
+    is_showdown = may_be_luck and ops.read(trial, header.OVER) != 0 and _is_showdown(agent, option)
+    if is_lucky or is_showdown:
         add(features, _CHANCE, HALF)
+    if is_showdown:
         return
     add_effects(features, agent.schema, history, agent.guess, trial, squares)
     gain = _score(agent, trial, features.viewer) - agent.scores[features.viewer] if agent.schema.scores_options else 0.0
@@ -211,7 +214,7 @@ def _apply_in_trial(agent: Agent, option: int) -> None:
 
 
 def _is_showdown(agent: Agent, option: int) -> bool:
-    """Whether the hidden cards decide who wins, by an option that ends the game. If not, the trial is as it was."""
+    """Whether luck decides who wins, by an option that ends the game. If not, the trial is as it was."""
     winners = ops.read(agent.trial, header.WINNERS)
     for _ in range(_ENDINGS):
         redeal(agent, agent.trial, agent.guess, agent.features.viewer, next_seed(agent))
