@@ -79,7 +79,7 @@ def seconds_a_choice(game, bots, games):
 
 def searching_for(seconds, game, bot, games=2):
     """The most simulations, to two digits, that it can afford in so much CPU time a choice."""
-    simulations = 50
+    simulations = 50.0
     for _ in range(3):
         simulations *= seconds / seconds_a_choice(game, bot.replace(simulations=round(simulations) or 1), games)
     step = 10 ** max(0, len(str(int(simulations))) - 2)

@@ -66,10 +66,11 @@ def usual_effort() -> float:
 
 def learnable(variant: Variant) -> NativeGame:
     from workbench.engine.compiler import native
+    from workbench.engine.compiler.entry import NotCompilable
 
     try:
         return native.compiled(variant)
-    except native.NotCompilable as reason:
+    except NotCompilable as reason:
         raise WorkbenchError(
             f"A bot cannot learn {variant.blueprint.title}: it needs millions of moves, and the rules do not compile "
             f'because of {reason}. Until that is mended, the bots "greedy" and "mcts" still play it.'

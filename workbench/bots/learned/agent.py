@@ -22,14 +22,14 @@ from workbench.bots.learned.features import (
     whose,
 )
 from workbench.bots.learned.history import History, add_history, read_option
-from workbench.bots.learned.network import TOP, WIDE, Network, forward, prefer
+from workbench.bots.learned.network import Network, forward, new_network, prefer
 from workbench.bots.learned.observation import add_state
 from workbench.bots.learned.schema import Record, Schema
 from workbench.engine import header, ops
 from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
-from workbench.engine.vectors import Rows, zero_rows
+from workbench.engine.vectors import Rows
 from workbench.rules.chance import advance, below, mix
 
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
@@ -69,13 +69,10 @@ def new_agent(
         unknown_room=unknown,
         seats=schema.seats,
     )
-    network = Network(
-        weights=weights, activations=zero_rows(TOP + 1), active=words(WIDE), products=numbers(rows), stamps=words(rows)
-    )
     return Agent(
         schema=schema,
         features=features,
-        network=network,
+        network=new_network(weights),
         guess=machines[0],
         trial=machines[1],
         preferences=numbers(options),

@@ -8,6 +8,7 @@ import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
@@ -127,8 +128,8 @@ class Describer:
     ) -> None:
         width = 1 if isinstance(place.content, Shape) else place.content.width
         if width:
-            where = {"rosters": words(rosters), "depth": len(rosters) // 2, "board": board, "square": square}
-            self._fields.append(schema.Field(at=at, width=width, value=value, **_names(place), **where))
+            where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(place)}
+            self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
     def _board(self, width: int, height: int) -> int:
         if (width, height) not in self._boards:

@@ -8,12 +8,14 @@ from typing import Any
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.gradients import Optimiser, new_optimiser
 from workbench.bots.learned.history import History, new_history
+from workbench.bots.learned.network import Network, new_network
 from workbench.bots.learned.outcomes import Aim
 from workbench.bots.learned.schema import Schema
+from workbench.engine import header
 from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
-from workbench.engine.vectors import zero_rows
+from workbench.engine.vectors import Rows, zero_rows
 
 LEARNER_MACHINES = 3
 _ITEMS, _SAMPLES, _UNKNOWN = 1 << 22, 1 << 14, 1 << 16  # a round's room
@@ -50,6 +52,9 @@ class Tally(Struct):
 
 class Learner(Struct):
     agent: Agent
+    magnet: Network  # as the network has lately been, on average
+    attractions: Numbers  # its preferences
+    magnetism: float = 0.0  # the weight of a pull towards them
     optimiser: Optimiser
     samples: Samples
     tally: Tally
@@ -66,7 +71,9 @@ class Learner(Struct):
     variance: float = 0.0  # of the advantages
 
 
-def new_learner(schema: Schema, vocabulary: Words, paces: Numbers, machines: Sequence[Any], halt: Words) -> Learner:
+def new_learner(
+    schema: Schema, vocabulary: Words, paces: Numbers, magnet: Rows, machines: Sequence[Any], halt: Words
+) -> Learner:
     seats = schema.seats
     samples = Samples(
         room=_SAMPLES,
@@ -82,6 +89,8 @@ def new_learner(schema: Schema, vocabulary: Words, paces: Numbers, machines: Seq
     )
     return Learner(
         agent=new_agent(schema, vocabulary, zero_rows(len(paces)), machines[1:], halt, _ITEMS, _UNKNOWN),
+        magnet=new_network(magnet),
+        attractions=numbers(header.MOST_OPTIONS),
         optimiser=new_optimiser(paces),
         samples=samples,
         tally=Tally(wins=numbers(2 * seats)),
@@ -98,4 +107,5 @@ def work_done(learner: Learner) -> int:
     """In about nanoseconds of one core, as fitted to twenty games. It is counted, so that a seed gives one bot."""
     agent = learner.agent
     playing = 60 * agent.steps + 60 * agent.guesses + 6 * agent.fuel_spent + 20 * agent.features.lookups
-    return playing + 3 * agent.network.rows_read + 200 * agent.network.passes + 200 * learner.optimiser.rows_moved
+    rows, passes = agent.network.rows_read + learner.magnet.rows_read, agent.network.passes + learner.magnet.passes
+    return playing + 3 * rows + 200 * passes + 200 * learner.optimiser.rows_moved

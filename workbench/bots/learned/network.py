@@ -9,9 +9,20 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
-from workbench.engine.compiler.kernels import Numbers, Words
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
-from workbench.engine.vectors import WIDTH, Rows, element, load, set_element, splat, store, total, where_positive
+from workbench.engine.vectors import (
+    WIDTH,
+    Rows,
+    element,
+    load,
+    set_element,
+    splat,
+    store,
+    total,
+    where_positive,
+    zero_rows,
+)
 from workbench.rules.zones import MOST_SEATS
 
 BLOCKS = 2  # rows for each feature of a state
@@ -37,6 +48,13 @@ class Network(Struct):
     stamps: Words  # and the pass in which each was worked out
     passes: int = 0
     rows_read: int = 0
+
+
+def new_network(weights: Rows) -> Network:
+    rows = len(weights)
+    return Network(
+        weights=weights, activations=zero_rows(TOP + 1), active=words(WIDE), products=numbers(rows), stamps=words(rows)
+    )
 
 
 def forward(network: Network, items: Words, at: int, seat: int) -> int:

@@ -104,7 +104,7 @@ def policy_choice(player: Player, machine: Machine, history: History) -> int:
 
 
 def purified_choice(player: Player, count: int) -> int:
-    """By the agent's chances, less those that are there only to explore. Among few options, a rare one may be a bluff."""
+    """By the agent's chances, less those that only served to explore. Among few options, a rare one may be a bluff."""
     chances, best = player.agent.chances, 0.0
     for option in range(count):
         best = max(best, chances[option])

@@ -61,12 +61,17 @@ def _add_policy_slopes(learner: Learner, number: int, at: int, advantage: float)
     ratio = agent.chances[chosen] / samples.chances[number]
     is_clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
     pull = 0.0 if is_clipped else max(-8.0, min(8.0, advantage)) * min(ratio, 2.0)
+    if learner.magnetism:
+        forward(learner.magnet, items, samples.starts[number], samples.seats[number])
+        prefer(learner.magnet, items, at, count, learner.attractions)
     for option in range(count):
+        strayed = agent.preferences[option] - learner.attractions[option]
+        agent.preferences[option] = learner.curiosity * agent.preferences[option] + learner.magnetism * strayed
         mean += agent.chances[option] * agent.preferences[option]
     for option in range(count):
         chance = agent.chances[option]
         slope = pull * (chance - (option == chosen)) + learner.barrier * (chance - 1.0 / count)
-        slope += learner.curiosity * chance * (agent.preferences[option] - mean)
+        slope += chance * (agent.preferences[option] - mean)
         if abs(slope) > 1e-4:
             add_group_slope(learner.optimiser, items, at, slope)
         at += 1 + items[at]

@@ -26,7 +26,7 @@ from workbench.bots.learned.surveying import probe_effects, survey_of
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler.kernels import Kernels, Words, numbers, words
 from workbench.engine.compiler.structs import Struct
-from workbench.engine.vectors import WIDTH, Rows, load, splat, store
+from workbench.engine.vectors import WIDTH, Rows, load, splat, store, zero_rows
 from workbench.rules.chance import mix
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ _RATE, _LAST_RATE, _WARMING = 0.007, 0.005, 8  # the last is a share of the firs
 _DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.5, 1.0
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.2, 0.03
 _BARRIER = 0.6  # times the curiosity, shared among a seat's decisions in a game
+_MAGNETISM, _MAGNET_MEMORY = 0.6, 0.05  # shared in the same way; a share of the lesson
 _SOFTENING = 0.7  # of the preferences of a bot that goes on, so that it tries again what it had given up
 _LEAST_RESTLESSNESS = 0.6  # of such a bot, beside a new one
 _TELLING = 0.005  # the insight above which play tells something of a hand
@@ -86,10 +87,13 @@ class Trainer:
         self._vocabulary, self._keys, self._rows = words(2 * MOST_ROWS), np.zeros(0, np.int64), FIRST_FEATURE
         self._paces = numbers(MOST_ROWS)
         np.frombuffer(self._paces)[:FIRST_FEATURE] = _DENSE_PACE
+        self._magnet, self._is_damped = zero_rows(MOST_ROWS), False
         self._learners = []
         for copy in range(2 if effort < _LONG_LESSON else 4):
             schema = Describer(variant, self._survey).schema
-            learner = new_learner(schema, self._vocabulary, self._paces, new_machines(LEARNER_MACHINES), halt)
+            learner = new_learner(
+                schema, self._vocabulary, self._paces, self._magnet, new_machines(LEARNER_MACHINES), halt
+            )
             learner.agent.rng, learner.most_work = mix(seed ^ copy << 56), int(min(5e7, effort * WORK / 40))
             self._learners.append(learner)
         self._crew = Crew(learners=self._learners, count=len(self._learners))
@@ -107,13 +111,18 @@ class Trainer:
         return Model.of(self._survey, self._goals.goal, self._purity, self._keys, weights)
 
     @property
+    def _is_readable(self) -> bool:
+        """Whether rivals could gain by knowing its habits."""
+        has_rivals = self._seats > 1 and (self._goals.goal.is_lead or not self._goals.goal.win_weight)
+        return has_rivals and (self._survey.has_blind_choices or self._insight > _TELLING)
+
+    @property
     def _purity(self) -> float:
         """It takes the best that it knows, unless rivals could read it or a run would be one game over and over.
 
         Slips add up, so the more choices a game has, the fewer of the unlikely ones it can afford.
         """
-        has_rivals = self._seats > 1 and (self._goals.goal.is_lead or not self._goals.goal.win_weight)
-        if has_rivals and (self._survey.has_blind_choices or self._insight > _TELLING):
+        if self._is_readable:
             return min(LOOSE, LOOSE * self._choices / _LONG_GAME)
         return 1.0 if self._survey.is_varied else LOOSE
 
@@ -121,11 +130,13 @@ class Trainer:
         learners, left = self._learners, 1 - self.done
         restlessness = left * max(self._newness, _LEAST_RESTLESSNESS)
         self._rounds += 1
+        self._move_magnet()
         for learner in learners:
             learner.optimiser.rate = (
                 _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * min(1, self._rounds / _WARMING)
             )
             learner.curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
+            learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0
             learner.barrier = learner.curiosity * _BARRIER / self._choices
             # Where there are hands, moves at random would teach it to read too little into the others' play.
             learner.random_opening = 0 if learner.agent.schema.has_hands else int(self._length)
@@ -140,6 +151,17 @@ class Trainer:
         self.done = min(1.0, sum(KERNELS.call(work_done, learner) for learner in learners) / (self._effort * WORK))
         self._admit_unknown()
         self._take_stock(samples, [learner.tally for learner in learners])
+
+    def _move_magnet(self) -> None:
+        """Rivals who outguess each other go round in circles. A pull towards their recent average lets them settle.
+
+        It slows all other learning, so long games, which have more of that to do, go without.
+        """
+        was_damped, self._is_damped = self._is_damped, self._is_readable and self._choices < _LONG_GAME
+        if self._is_damped:
+            magnet, weights = self._magnet[: self._rows], self._learners[0].agent.network.weights[: self._rows]
+            share = min(0.5, self.done / self._rounds / _MAGNET_MEMORY) if was_damped else 1.0
+            magnet += (weights - magnet) * np.float32(share)
 
     def _take_stock(self, samples: int, tallies: list[Tally]) -> None:
         games, share = sum(tally.games for tally in tallies), max(0.05, 1 / self._rounds)
@@ -172,6 +194,7 @@ class Trainer:
         self._keys = np.concatenate([self._keys, keys])
 
     def _write(self, first: int, rows: Rows) -> None:
+        self._magnet[first : first + len(rows)] = rows
         for learner in self._learners:
             learner.agent.network.weights[first : first + len(rows)] = rows
 

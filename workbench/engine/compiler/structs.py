@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 from array import array
-from typing import Any, dataclass_transform
+from typing import Any, ClassVar, dataclass_transform
 
 _SCALARS = {"int": "q", "float": "d"}
 
 
-@dataclass_transform(kw_only_default=True)
+@dataclass_transform(kw_only_default=True, eq_default=False)
 class Struct:
     """Each annotated field takes one word, and compiled code is given the address of the first.
 
@@ -18,22 +17,26 @@ class Struct:
     list of Structs) is kept alive here, with its address in the word; only Python may replace it.
     """
 
+    _places: ClassVar[dict[str, int]]
+    _defaults: ClassVar[dict[str, Any]]
+
     def __init_subclass__(cls) -> None:
         hints = inspect.get_annotations(cls)
-        cls._defaults = {name: vars(cls)[name] for name in hints if name in vars(cls)}  # type: ignore[attr-defined]
+        cls._places = {name: place for place, name in enumerate(hints)}
+        cls._defaults = {name: vars(cls)[name] for name in hints if name in vars(cls)}
         for place, (name, hint) in enumerate(hints.items()):
             if hint in _SCALARS:
                 setattr(cls, name, _scalar(_SCALARS[hint], place))
 
     def __init__(self, **fields: Any) -> None:
-        words = array("q", [0]) * len(_places(type(self)))
+        words = array("q", [0]) * len(self._places)
         views = {code: memoryview(words).cast("B").cast(code) for code in _SCALARS.values()}  # type: ignore[call-overload]
         vars(self).update(_words=words, _views=views, _lists={})
-        for name, value in (self._defaults | fields).items():  # type: ignore[attr-defined]
+        for name, value in (self._defaults | fields).items():
             setattr(self, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        place = _places(type(self))[name]
+        place = self._places[name]
         super().__setattr__(name, value)
         if name in vars(self):
             if isinstance(value, list):
@@ -48,11 +51,6 @@ def address_of(value: Any) -> int:
     if isinstance(value, array):
         return value.buffer_info()[0]
     return int(value.ctypes.data if hasattr(value, "ctypes") else getattr(value, "address", 0))
-
-
-@functools.cache
-def _places(cls: type) -> dict[str, int]:
-    return {name: place for place, name in enumerate(inspect.get_annotations(cls))}
 
 
 def _scalar(code: str, place: int) -> property:

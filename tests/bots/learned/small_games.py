@@ -1,0 +1,205 @@
+"""Tiny games whose right play is plain from their rules, each of a kind that a learner could get wrong."""
+
+from workbench.rules import (
+    Action,
+    Array,
+    Cell,
+    CellSet,
+    Event,
+    Record,
+    Roster,
+    Rules,
+    Seat,
+    Secret,
+    Struct,
+    array,
+    grid,
+    param,
+    per_seat,
+    secret,
+)
+
+
+class Pick(Action):
+    number: int
+
+
+class Take(Action):
+    heap: int
+    count: int
+
+
+def picks(count):
+    return [Pick(number) for number in range(count)]
+
+
+class Nim(Rules):
+    """Whoever takes the last stone wins. A move is right if it leaves heaps whose exclusive-or is 0."""
+
+    heaps: Array[int] = array(3)
+    player: Seat
+
+    def setup(self):
+        self.heaps[0], self.heaps[1], self.heaps[2] = 3, 4, 5
+
+    async def turn(self):
+        takes = [Take(heap, count) for heap in range(3) for count in range(1, self.heaps[heap] + 1)]
+        take = await self.choose(self.player, takes)
+        self.heaps[take.heap] -= take.count
+        if sum(self.heaps) == 0:
+            self.end(self.player)
+        self.player = 1 - self.player
+
+
+class Shop(Rules):
+    """Eight purchases from five stalls, of which only one pays."""
+
+    class Params:
+        best: int = param(1, 0, 4)
+
+    seats = 1
+    plays_for = "score"
+    scores: Array[int] = per_seat()
+    bought: int
+
+    async def turn(self):
+        stall = await self.choose(0, picks(5))
+        self.scores[0] += self.roll(2) * (stall.number == self.params.best)
+        self.bought += 1
+        if self.bought == 8:
+            self.end(0)
+
+
+class Golf(Rules):
+    """The lowest score wins."""
+
+    class Params:
+        players: int = param(2, 1, 16)
+
+    scores: Array[int] = per_seat()
+    holes: int
+
+    async def turn(self):
+        for seat in range(self.seats):
+            self.scores[seat] += (await self.choose(seat, picks(3))).number + self.roll(2)
+        self.holes += 1
+        if self.holes == 3:
+            self.end([seat for seat in range(self.seats) if self.scores[seat] == min(self.scores)])
+
+
+class Pennies(Rules):
+    """Seat 0 gains 3 if both show 0 and 1 if both show 1, and otherwise loses 1. Each should show 0 a third of the time."""
+
+    plays_for = "score"
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        first, second = await self.choose_together(lambda seat: picks(2))
+        self.scores[0] = -1 if first != second else 3 if first.number == 0 else 1
+        self.scores[1] = -self.scores[0]
+        self.end(self.leaders())
+
+
+class Charades(Rules):
+    """Both win if seat 1 names seat 0's secret. No field keeps the sign that seat 0 gave."""
+
+    words: Array[Secret[int]] = per_seat(secret(range(2)))
+
+    async def turn(self):
+        self.words[0].value = self.random(2)
+        await self.choose(0, picks(3))
+        if (await self.choose(1, picks(2))).number == self.words[0].value:
+            self.end(0, 1)
+        self.end_in_defeat()
+
+
+class Partners(Rules):
+    """Seats 0 and 2 play 1 and 3. Each seat puts a point on either side's pile, and nothing says who is whose partner."""
+
+    seats = 4
+    piles: Array[int] = array(2)
+
+    async def turn(self):
+        for seat in range(4):
+            self.piles[(await self.choose(seat, picks(2))).number] += 1
+        side = 0 if self.piles[0] + self.roll(4) > 4 else 1
+        self.end(side, side + 2)
+
+
+class Lottery(Rules):
+    """No choice at all. Seat 0 wins on a roll of 1 to 5."""
+
+    async def turn(self):
+        await self.choose(0, Pick(0))
+        self.end(0 if self.roll(6) < 6 else 1)
+
+
+class Help(Action, secret="puts a card face down"): ...
+
+
+class Harm(Action, secret="puts a card face down"): ...
+
+
+class Write(Action, secret="writes a number"):
+    number: int
+
+
+class Dreamt(Event, text="seat {player} dreams of {number}", secret=""):
+    player: int
+    number: int
+
+
+class Whispers(Rules):
+    """Seat 0 does one thing openly and four in secret before seat 1 chooses."""
+
+    words: Array[Secret[int]] = per_seat(secret(range(3)))
+    _note: int
+
+    async def turn(self):
+        await self.choose(0, picks(2))
+        await self.choose(0, Help(), Harm())
+        written = await self.choose(0, Write(0), Write(1), Write(2))
+        self.words[0].value = self._note = written.number
+        for _ in range(written.number):
+            self.log(Dreamt(0, written.number))
+        sealed = await self.choose_together(lambda seat: picks(2))
+        self.end(sealed[0].number)
+
+
+class Gem(Record):
+    colour: str
+    weight: float
+
+
+class Put(Action):
+    cell: Cell
+    gem: Gem | None
+
+
+class Piece(Struct):
+    cell: Cell
+    worth: int
+
+
+class Oddments(Rules):
+    """Every sort of field, with numbers far from the usual."""
+
+    pieces: Roster[Piece] = array(6)
+    claimed: Array[CellSet] = per_seat(grid(9, 9))
+    debts: Array[Array[float]] = per_seat(per_seat())
+    last: Gem | Cell | None
+    hoard: int
+    player: Seat
+
+    async def turn(self):
+        cells = [Cell(8, 8), Cell(0, 7), Cell(self.roll(8), 0)]
+        put = await self.choose(self.player, [Put(cell, Gem("빨강", -1e30)) for cell in cells], Put(cells[0], None))
+        piece = self.pieces.add()
+        piece.cell, piece.worth = put.cell, -(10**18)
+        self.claimed[self.player].add(put.cell)
+        self.debts[self.player][1 - self.player] += 0.25
+        self.last = put.cell if put.gem is None else put.gem
+        self.hoard = 9 * 10**18 if self.hoard <= 0 else -9 * 10**18
+        if len(self.pieces) == 6:
+            self.end(len(self.claimed[0]) % 2)
+        self.player = 1 - self.player

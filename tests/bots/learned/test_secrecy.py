@@ -1,0 +1,103 @@
+"""The learned bot's features hold what its seat has seen, and nothing else."""
+
+import collections
+
+import pytest
+
+import workbench as wb
+from tests.bots.learned.small_games import Oddments, Whispers
+from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
+from tests.sample_games import Market
+from workbench.bots import mind
+from workbench.bots.learned import history, observation, responding
+from workbench.engine.compiler.kernels import words
+from workbench.play.asking import think_interpreted
+from workbench.play.loading import game_ids
+from workbench.play.machine_code import native_for
+from workbench.play.plan import make_plan
+from workbench.play.worker import Worker
+
+ROOM = 100_000
+
+
+def bot_for(game):
+    return wb.learn(game, effort=0.0005)
+
+
+def player_at(match, bot):
+    """With no vocabulary, so that it lists every feature as unknown."""
+    (player,) = think_interpreted(match, bot._settings(match._variant.blueprint), 0, mind.JUDGE)[1].players
+    features = player.agent.features
+    features.vocabulary, features.slot_mask, features.unknown, features.unknown_room = words(1), 0, words(ROOM), ROOM
+    return player
+
+
+def features_at(match, bot):
+    player = player_at(match, bot)
+    responding.respond(player, mind.CHOOSE, 7)
+    features = player.agent.features
+    return features.unknown[: features.unknown_count].tolist(), features.digest
+
+
+def features_of_the_true_state(match, bot):
+    """As if it had not taken the care to look only at a guess."""
+    player = player_at(match, bot)
+    features = player.agent.features
+    observation.add_state(features, player.agent.schema, player.table)
+    return collections.Counter(features.unknown[: features.unknown_count])
+
+
+@pytest.mark.parametrize("name", ["harmonious-dice", "tir-na-nog", "deck-builder", "leduc-poker", "pig", Market])
+def test_hidden_cards_and_coming_chance_change_no_feature(name):
+    bot = bot_for(wb.load(name))
+    searcher = bot.replace(simulations=8)
+    for match in decisions_of_every_kind(name)[:5]:
+        twin = match.resample(seed=5)
+        assert features_at(twin, bot) == features_at(match, bot)
+        assert features_of_the_true_state(twin, bot) == features_of_the_true_state(match, bot)
+        assert searcher.values(twin, 3) == searcher.values(match, 3)
+        assert searcher.win_chances(twin, 3) == searcher.win_chances(match, 3)
+
+
+@pytest.mark.parametrize(
+    ("actions", "is_seen"),
+    [
+        (["pick 1", "help", "write 0", "pick 0"], True),
+        (["pick 0", "harm", "write 0", "pick 0"], False),  # two kinds of action that read alike
+        (["pick 0", "help", "write 2", "pick 0"], False),  # a secret field, a private one, and events that nobody hears
+        (["pick 0", "help", "write 0", "pick 1"], False),  # a sealed pick
+    ],
+)
+def test_only_what_was_done_openly_is_remembered(actions, is_seen):
+    game = wb.load(Whispers)
+    bot, usual, other = bot_for(game), game.new(0), game.new(0)
+    usual._apply_all(["pick 0", "help", "write 0", "pick 0"])
+    other._apply_all(actions)
+    assert (features_at(usual, bot) != features_at(other, bot)) == is_seen
+    assert is_seen or bot.values(usual, 1) == bot.values(other, 1)
+
+
+def latest_first(player, seat):
+    entries, first = player.history.entries, seat * history.SEAT_WORDS
+    places = ((entries[first] - 1 - back) % history.KEPT for back in range(min(entries[first], history.KEPT)))
+    return [entries[first + 1 + place * history.ENTRY :][: history.ENTRY] for place in places]
+
+
+@pytest.mark.parametrize(("name", "decisions"), [(Market, 9), (Whispers, 4), ("tir-na-nog", 60)])
+def test_it_remembers_the_same_in_a_run_as_in_a_match(name, decisions):
+    game = wb.load(name)
+    plan = make_plan(game, bots=bot_for(game), seed=0, max_decisions=decisions)
+    worker = Worker(plan, native_for(plan.variant), words(1))
+    worker.play(0, 1)
+    match = wb.simulate(game, 1, plan.bots[0], 0, max_decisions=decisions).replay(0)
+    for seat in range(game.seats):
+        recalled = latest_first(player_at(match, plan.bots[0]), seat)
+        assert recalled and recalled == latest_first(worker._thinker.players[0], seat)
+
+
+@pytest.mark.parametrize("name", [*game_ids(), Oddments])
+def test_both_speeds_play_the_same_games(name):
+    game = wb.load(name)
+    bots = [bot_for(game).replace(simulations=2 * (seat == 1)) for seat in range(game.seats)]
+    fast, plain = (wb.simulate(game, 1, bots, 0, max_decisions=7, compiled=compiled) for compiled in (True, False))
+    assert_same_run(fast, plain)

@@ -1,0 +1,89 @@
+"""A moment's learning finds the right play in games small enough to work out by hand."""
+
+import functools
+import operator
+import random
+
+import polars as pl
+import pytest
+
+import workbench as wb
+from tests.bots.learned.small_games import Charades, Golf, Lottery, Nim, Partners, Pennies, Shop
+
+
+def decisions(game, bots, games=400):
+    return wb.simulate(game, games, bots, seed=0).events.filter(event="decision")
+
+
+def test_a_solitaire_plays_for_its_score():
+    game = wb.load(Shop)
+    assert set(decisions(game, wb.learn(game))["action"]) == {"pick 1"}
+
+
+@pytest.mark.parametrize("players", [2, 16])
+def test_it_finds_that_a_low_score_wins(players):
+    game = wb.load(Golf, players=players)
+    chosen = decisions(game, wb.learn(game, effort=0.003 * players**0.5), 100)
+    assert (chosen["action"] == "pick 0").mean() > 0.75  # a third, at random
+
+
+def test_it_mixes_where_it_could_be_read():
+    game = wb.load(Pennies)
+    chosen = decisions(game, wb.learn(game, effort=0.01), 2000)
+    shares = chosen.group_by("player").agg((pl.col("action") == "pick 0").mean())["action"]
+    assert shares.to_list() == pytest.approx([1 / 3, 1 / 3], abs=0.08)
+
+
+@pytest.mark.parametrize("simulations", [0, 40])
+def test_it_concludes_from_what_another_did(simulations):
+    game = wb.load(Charades)
+    bot = wb.learn(game, effort=0.02).replace(simulations=simulations)
+    assert (wb.simulate(game, 300, bot, seed=0).players["win"] > 0).mean() > 0.95  # a half, without the sign
+
+
+def test_partners_help_each_other():
+    game = wb.load(Partners)
+    chosen = decisions(game, wb.learn(game))
+    assert (chosen["action"] == "pick " + (chosen["player"] % 2).cast(str)).mean() > 0.95
+
+
+def test_search_plays_a_small_game_perfectly():
+    game, chance = wb.load(Nim), random.Random(0)
+    bot, asked = wb.learn(game, effort=0.0005).replace(simulations=300), 0
+    for seed in range(8):
+        match = game.new(seed)
+        while not match.over:
+            if functools.reduce(operator.xor, match.view(0)["heaps"]):
+                after = match.at(len(match.history))
+                after.apply(action := bot.choose(match, seed))
+                assert functools.reduce(operator.xor, after.view(0)["heaps"]) == 0, match.history
+                assert bot.values(match, seed)[action] == 1
+                asked += 1
+            match.apply(chance.choice(match.actions()))
+    assert asked > 20
+
+
+def test_win_chances_where_there_is_nothing_to_learn():
+    game = wb.load(Lottery)
+    chances = [wb.learn(game).win_chances(game.new(0), seed)[0] for seed in range(20)]
+    assert sum(chances) / 20 == pytest.approx(5 / 6, abs=0.05)
+
+
+def test_win_chances_of_sides_that_share_the_win():
+    game = wb.load(Partners)  # well played, the piles are level, and each side wins half of the games
+    assert wb.learn(game, effort=0.004).win_chances(game.new(0), 0) == pytest.approx([0.25] * 4, abs=0.04)
+
+
+def test_values_are_scores_where_the_rules_play_for_them():
+    game = wb.load(Shop)  # the right stall pays 1.5 on average, eight times
+    values = wb.learn(game, effort=0.004).values(game.new(0), 0)
+    assert next(iter(values)) == "pick 1"
+    assert (values["pick 1"], values["pick 3"]) == pytest.approx((12, 10.5), abs=0.7)
+
+
+@pytest.mark.parametrize("simulations", [0, 20])
+def test_it_avoids_what_it_is_told_to(simulations):
+    game = wb.load("pig", goal=20)
+    bot = wb.learn(game).replace(simulations=simulations, avoid="roll")
+    run = wb.simulate(game, 5, [bot, "greedy"], seed=0)
+    assert set(run.events.filter(event="decision", player=0)["action"]) == {"hold"}
