@@ -19,7 +19,9 @@ from workbench.engine.compiler import abi
 from workbench.engine.compiler.kernels import words
 from workbench.play.machine_code import native_for
 
-GAMES, ASKED, FEWEST = 1500, 4, 200
+GAMES, ASKED, FEWEST = 1000, 4, 200
+OTHERS = ("leduc-poker", "hex", "connect-four", "pig", "deck-builder")
+TABLES = [*((name, 2) for name in DESIGNS), *((name, None) for name in (*DESIGNS[:2], *OTHERS))]
 
 
 def forecasts(game, bot, games):
@@ -62,9 +64,8 @@ def worst_tenth(game, bots):
     return *max(gaps), len(gaps)
 
 
-def rows():
-    tables = [(name, 2) for name in DESIGNS] + [(name, None) for name in (*DESIGNS[:2], "pig", "deck-builder")]
-    for name, players in [*tables, ("leduc-poker", None), ("hex", None), ("connect-four", None)]:
+def rows(tables=TABLES):
+    for name, players in tables:
         game, bots = taught(name, players)
         gap, half, tenth, counted = worst_tenth(game, bots)
         measured = f"{100 * gap:.1f} ± {100 * half:.1f} points, at {10 * tenth}% to {10 * tenth + 10}%"

@@ -70,14 +70,20 @@ def pig_losses(game, bot, games=1000):
     return lost
 
 
-def against_references():
+def against_optimal_pig():
     game, bots = taught("pig")
     found = [0.5 - statistics.fmean(pig_losses(game, bot)) for bot in bots]
     yield over_seeds("Pig, against optimal play", found, "1,000 games a seed", "48.5%", 10**9, digits=1)
+
+
+def against_money():
     game, bots = taught("deck-builder")
     found = shares(game, bots, deck_builder.money_with_draw, 600)
     yield over_seeds("The deck builder, against money with a drawing card", found, "600 games a seed", "55%", 600)
-    game, bots = taught("leduc-poker")
+
+
+def exploitability():
+    _, bots = taught("leduc-poker")
     policies = [leduc.policy_of(bot) for bot in bots]
     found = [leduc.exploitability(policy) for policy in policies]
     check = f"by OpenSpiel, {leduc.openspiel_exploitability(policies[0]):.3f} for seed 0"
@@ -163,6 +169,7 @@ def costs():
 
 
 def rows():
-    parts = against_references, adapting, hex_first_seat, against_openspiel, against_greedy, against_search, speeds
-    for part in (*parts, costs):
+    for part in (against_greedy, against_search, against_optimal_pig, against_money, exploitability, hex_first_seat):
+        yield from part()
+    for part in (against_openspiel, speeds, adapting, costs):
         yield from part()

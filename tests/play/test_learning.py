@@ -10,6 +10,7 @@ import pytest
 import workbench as wb
 from tests.benchmarks.measuring import fresh_process
 from tests.bots.learned.small_games import Golf, Pick, Shop, picks
+from tests.bots.puzzles import Endless
 from workbench.bots.learned.teaching import Teacher
 from workbench.estimates.display import to_svg
 from workbench.play import kept_models, lessons
@@ -28,9 +29,9 @@ def given(monkeypatch):
     """The effort of each lesson that is really given, and whether it goes on from a bot."""
     found, begin = [], Teacher.__init__
 
-    def noting(self, variant, native, lesson, start, halt):
+    def noting(self, variant, native, lesson, start):
         found.append((pytest.approx(lesson.effort), start is not None))
-        begin(self, variant, native, lesson, start, halt)
+        begin(self, variant, native, lesson, start)
 
     monkeypatch.setattr(Teacher, "__init__", noting)
     return found
@@ -102,7 +103,17 @@ def test_a_damaged_or_unwritable_store_only_costs_a_lesson(kept, given):
         file.unlink()
     kept.rmdir()
     kept.write_text("in the way")
-    assert stalls(game, "learned") == {"pick 1"} and len(given) == 3
+    assert stalls(game, "learned") == stalls(game, "learned") == {"pick 1"} and len(given) == 3
+
+
+def test_effort_on_other_rules_does_not_count(given):
+    wb.learn(wb.load(Golf), effort=0.0001, start=wb.learn(wb.load(Shop), effort=0.004))
+    wb.simulate(wb.load(Golf), 1, "learned")
+    assert given[-1] == (0.0019, True)
+
+
+def test_the_chart_says_when_games_never_end():
+    assert "100% of its games never ended" in to_svg(wb.learn(wb.load(Endless), effort=0.0001).chart())
 
 
 def test_a_saved_bot_plays_the_same_games(tmp_path):

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from workbench.bots.learned.model import Lesson, Milestone
 
 _WIDTH = 420
+_MOST_UNFINISHED = 0.25  # the share of games that may be stopped for their length
 
 
 def learning_curve(lesson: Lesson) -> Chart:
     title = f"How the bot learned {lesson.title}"
     if not lesson.milestones:
-        return empty_chart(title, _WIDTH, "It was stopped before it could be measured")
+        return empty_chart(title, _WIDTH, "No games to show").properties(title=heading(title, verdict(lesson), _WIDTH))
     rows = [
         {"x": stop.games_learned, "y": stop.mean, **dict(zip(("low", "high"), _interval(stop, lesson), strict=True))}
         for stop in lesson.milestones
@@ -45,6 +46,8 @@ def learning_curve(lesson: Lesson) -> Chart:
 
 def verdict(lesson: Lesson) -> str:
     """Whether the last stretch of the lesson still made a difference."""
+    if lesson.unfinished > _MOST_UNFINISHED:
+        return f"{lesson.unfinished:.0%} of its games never ended, so its progress cannot be told. Try a turn limit."
     if len(lesson.milestones) < 2:
         return "The lesson was too short to show whether it was still improving."
     before, last = lesson.milestones[-2:]

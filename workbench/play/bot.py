@@ -142,7 +142,7 @@ class Bot:
         _check_match(match, may_be_over=True)
         seats = range(match._variant.seats)
         if match.player is None:
-            return [1 / len(match.winners) if other in match.winners else 0.0 for other in seats]
+            return [mind.share_of_win(match._machine, other, match._variant.blueprint.can_defeat) for other in seats]
         found = self._search(match, seed, mind.JUDGE_ALL_SEEING if all_seeing else mind.JUDGE)
         return [found.win_chances[other] for other in seats]
 

@@ -17,16 +17,23 @@ from workbench.files import read_at_most, write_whole
 
 ASIDE = "aside"  # in place of a fingerprint, for a model that the name "learned" should never come to mean
 _MOST_KEPT = 10**9  # bytes. The least recently used are removed
+_MOST_UNWRITTEN = 16
+_unwritten: dict[Path, Model] = {}
 _in_memory: weakref.WeakValueDictionary[str, Model] = weakref.WeakValueDictionary()
 
 
 def keep(model: Model, shelf: str = ASIDE, key: str = "") -> Model:
     """`shelf` is a fingerprint or ASIDE, and `key` names the lesson that gave it."""
-    folder = _folder()
-    with contextlib.suppress(OSError, WorkbenchError):  # a full disk must not lose the bot in hand
+    folder, size = _folder(), 0
+    target = folder / f"{shelf}-{key}-{model.digest}{SUFFIX}"
+    try:
         folder.mkdir(exist_ok=True)
-        write_whole(folder / f"{shelf}-{key}-{model.digest}{SUFFIX}", to_bytes(model))
-        size = 0
+        write_whole(target, to_bytes(model))
+    except (OSError, WorkbenchError):  # a full disk must not cost a lesson at every move
+        _unwritten[target] = model
+        if len(_unwritten) > _MOST_UNWRITTEN:
+            del _unwritten[next(iter(_unwritten))]
+    with contextlib.suppress(OSError):
         for path in sorted(folder.glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True):
             if (size := size + path.stat().st_size) > _MOST_KEPT:
                 path.unlink()
@@ -51,7 +58,9 @@ def by_key(shelf: str, key: str) -> Model | None:
 
 
 def lessons_of(fingerprint: str) -> dict[Path, Lesson]:
-    found = {path: _lesson_at(path) for path in sorted(_folder().glob(f"{fingerprint}-*{SUFFIX}"))}
+    found = {
+        path: _unwritten[path].lesson if path in _unwritten else _lesson_at(path) for path in _paths(f"{fingerprint}-*")
+    }
     return {path: lesson for path, lesson in found.items() if lesson}
 
 
@@ -68,7 +77,17 @@ def at(path: Path) -> Model | None:
 
 
 def _first(pattern: str) -> Model | None:
-    return next(filter(None, map(at, sorted(_folder().glob(pattern + SUFFIX)))), None)
+    return next(filter(None, map(at, _paths(pattern))), None)
+
+
+def _paths(pattern: str) -> list[Path]:
+    folder = _folder()
+    return sorted(
+        {
+            *folder.glob(pattern + SUFFIX),
+            *(path for path in _unwritten if path.parent == folder and path.match(pattern + SUFFIX)),
+        }
+    )
 
 
 @functools.lru_cache(maxsize=4096)  # a file's name says what is in it

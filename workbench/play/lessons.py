@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Words, words
+from workbench.engine.compiler.kernels import Words
 from workbench.errors import WorkbenchError, brief
 from workbench.play import machine_code
 from workbench.play.progress import is_watched
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 LEAST_EFFORT, MOST_EFFORT = 0.0001, 1000
 _ADAPTING, _RESIZING = 0.08, 0.3  # the share of the effort that a change takes: of a value, and of the table or board
+_LAST_MEASURES = 2  # seconds that an interrupted lesson may take for its chart
 _one_at_a_time = threading.Lock()
 
 
@@ -142,16 +143,17 @@ def teach(
     native = learnable(variant)
     responding.KERNELS.load()  # it will be wanted next, and a compile leaves the other core idle
     machine_code.await_kernels(training.KERNELS, "the learner")
-    halt = words(1)
-    teacher, is_interrupted = Teacher(variant, native, lesson, start, halt), False
+    teacher, is_interrupted = Teacher(variant, native, lesson, start), False
     with ThreadPoolExecutor(1, "workbench-teacher") as pool:
         teaching = pool.submit(teacher.teach, supervision.workers or machine_code.cores())
         try:
             _watch(teacher, lambda: bool(wait([teaching], machine_code.PATIENCE).done), lesson, supervision)
         except KeyboardInterrupt:
-            is_interrupted = True
+            is_interrupted, teacher.halt[0] = True, 1
+            with contextlib.suppress(KeyboardInterrupt):
+                wait([teaching], _LAST_MEASURES)
         finally:
-            halt[0] = 1
+            teacher.halt[0] = teacher.halt_measuring[0] = 1
     if not is_interrupted:
         return kept_models.keep(teaching.result(), shelf, key)
     interrupt = Interrupted()

@@ -88,7 +88,7 @@ class Golf(Rules):
 
 
 class Pennies(Rules):
-    """Seat 0 gains 3 if both show 0 and 1 if both show 1, and otherwise loses 1. Each should show 0 a third of the time."""
+    """Seat 0 gains 3 if both show 0 and 1 if both show 1, and otherwise loses 1. Each should show 0 one time in 3."""
 
     plays_for = "score"
     scores: Array[int] = per_seat()
@@ -114,7 +114,7 @@ class Charades(Rules):
 
 
 class Partners(Rules):
-    """Seats 0 and 2 play 1 and 3. Each seat puts a point on either side's pile, and nothing says who is whose partner."""
+    """Seats 0 and 2 play 1 and 3. Each seat puts a point on either side's pile."""
 
     seats = 4
     piles: Array[int] = array(2)
@@ -164,6 +164,49 @@ class Whispers(Rules):
             self.log(Dreamt(0, written.number))
         sealed = await self.choose_together(lambda seat: picks(2))
         self.end(sealed[0].number)
+
+
+class Wait(Action, text="wait"): ...
+
+
+class Trap(Action, text="lay a trap", secret="wait"): ...
+
+
+class Ambush(Rules):
+    """A trap passes for waiting."""
+
+    async def turn(self):
+        await self.choose(0, Wait(), Trap())
+        self.end((await self.choose(1, picks(2))).number)
+
+
+class Door(Action, text="door {letter}"):
+    number: int
+
+    @property
+    def letter(self):
+        return "ABC"[self.number]
+
+
+class Locks(Rules):
+    """Only key 1 in door C wins. No field keeps the door, and its text does not name its field."""
+
+    async def turn(self):
+        door = await self.choose(0, [Door(number) for number in range(3)])
+        key = await self.choose(0, picks(3))
+        self.end(0 if (door.number, key.number) == (2, 1) else 1)
+
+
+class Jackpot(Rules):
+    """A sure point, or 1,000 one time in 200."""
+
+    seats = 1
+    plays_for = "score"
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        self.scores[0] = 1000 * (self.random(200) == 0) if (await self.choose(0, picks(2))).number else 1
+        self.end(0)
 
 
 class Gem(Record):

@@ -5,7 +5,7 @@ import collections
 import pytest
 
 import workbench as wb
-from tests.bots.learned.small_games import Oddments, Whispers
+from tests.bots.learned.small_games import Ambush, Oddments, Whispers
 from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
 from workbench.bots import mind
@@ -77,10 +77,19 @@ def test_only_what_was_done_openly_is_remembered(actions, is_seen):
     assert is_seen or bot.values(usual, 1) == bot.values(other, 1)
 
 
+def test_an_action_can_pass_for_another():
+    game = wb.load(Ambush)
+    bot, waited, trapped = bot_for(game), game.new(0), game.new(0)
+    waited.apply("wait")
+    trapped.apply("lay a trap")
+    assert features_at(waited, bot) == features_at(trapped, bot)
+
+
 def latest_first(player, seat):
     entries, first = player.history.entries, seat * history.SEAT_WORDS
     places = ((entries[first] - 1 - back) % history.KEPT for back in range(min(entries[first], history.KEPT)))
-    return [entries[first + 1 + place * history.ENTRY :][: history.ENTRY] for place in places]
+    rows = (entries[first + 1 + place * history.ENTRY :][: history.ENTRY] for place in places)
+    return [row[: history.PATH] + row[history.DETAILS :] for row in rows]
 
 
 @pytest.mark.parametrize(("name", "decisions"), [(Market, 9), (Whispers, 4), ("tir-na-nog", 60)])

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import workbench as wb
-from tests.bots.learned.small_games import Charades, Golf, Lottery, Nim, Partners, Pennies, Shop
+from tests.bots.learned.small_games import Charades, Golf, Jackpot, Locks, Lottery, Nim, Partners, Pennies, Shop
 
 
 def decisions(game, bots, games=400):
@@ -61,6 +61,24 @@ def test_search_plays_a_small_game_perfectly():
                 asked += 1
             match.apply(chance.choice(match.actions()))
     assert asked > 20
+
+
+def test_search_tells_apart_actions_that_no_field_or_text_does():
+    game = wb.load(Locks)
+    assert wb.learn(game, effort=0.0001).values(game.new(0), 0) == {"door A": 0, "door B": 0, "door C": 1}
+
+
+def test_a_rare_prize_counts_in_full():
+    game = wb.load(Jackpot)
+    values = wb.learn(game).replace(simulations=5000).values(game.new(0), 0)
+    assert values == {"pick 0": pytest.approx(1), "pick 1": pytest.approx(5, abs=1.5)}
+
+
+def test_a_win_for_all_is_a_whole_win():
+    game = wb.load(Charades)
+    run = wb.simulate(game, 20, "random", seed=0)
+    won = run.replay(run.players.filter(pl.col("win") > 0)["game"][0])
+    assert wb.bot("learned").win_chances(won) == [1, 1]
 
 
 def test_win_chances_where_there_is_nothing_to_learn():

@@ -26,13 +26,15 @@ from workbench.bots.learned.network import Network, forward, new_network, prefer
 from workbench.bots.learned.observation import add_state
 from workbench.bots.learned.schema import Record, Schema
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
+from workbench.engine.compiler.kernels import Numbers, Words, numbers, untouched_words, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
 from workbench.engine.vectors import Rows
 from workbench.rules.chance import advance, below, mix
 
+_ITEMS = 1 << 22  # features, in a decision or a round of training
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
+_LARGEST = 1e15  # score. An infinite one counts as this, and one that is no number as 0
 _ENDINGS = 8  # guesses that must agree on who wins, for an ending to count as known
 _SCORE, _LEAD, _GAIN, _CHANCE = (number << 40 for number in range(21, 25))
 
@@ -55,15 +57,15 @@ class Agent(Struct):
 
 
 def new_agent(
-    schema: Schema, vocabulary: Words, weights: Rows, machines: Sequence[Any], halt: Words, room: int, unknown: int = 0
+    schema: Schema, vocabulary: Words, weights: Rows, machines: Sequence[Any], halt: Words, unknown: int = 0
 ) -> Agent:
-    """With room for so many features, and for the keys of so many that it does not know."""
+    """With room for the keys of so many features that it does not know."""
     rows, options = len(weights), header.MOST_OPTIONS
     features = Features(
         vocabulary=vocabulary,
         slot_mask=len(vocabulary) - 1,
-        items=words(room + 2 * (options + 2)),  # a group has its length even when no feature fits
-        room=room,
+        items=untouched_words(_ITEMS + 2 * (options + 2)),  # a group has its length even when no feature fits
+        room=_ITEMS,
         places=words(rows),
         unknown=words(unknown),
         unknown_room=unknown,
@@ -110,7 +112,9 @@ def sample(agent: Agent, chances: Numbers, count: int) -> int:
 
 
 def count_fuel(agent: Agent, machine: Machine) -> None:
-    agent.fuel_spent += agent.schema.fuel - ops.fuel_left(machine)
+    """Weeding equal options out of a long list burns none, but takes time."""
+    options = ops.read(machine, header.COUNT)
+    agent.fuel_spent += agent.schema.fuel - ops.fuel_left(machine) + (options * options // 32 if options > 100 else 0)
 
 
 def redeal(agent: Agent, guess: Machine, machine: Machine, seat: int, seed: int) -> None:
@@ -154,24 +158,25 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
 def _add_scores(agent: Agent) -> None:
     features, schema, own, best = agent.features, agent.schema, 0.0, -1e18
     for seat in range(schema.seats):
-        score = agent.scores[seat] = _score(agent, agent.guess, seat)
-        _add_points(agent, whose(features, _SCORE, seat), score)
+        score = agent.scores[seat] = score_of(agent, agent.guess, seat)
+        _add_points(agent, whose(features, _SCORE, seat), score, schema.score_scale)
         if seat == features.viewer:
             own = score
         else:
             best = max(best, score)
     if schema.seats > 1:
-        _add_points(agent, _LEAD, own - best)
+        _add_points(agent, _LEAD, own - best, schema.score_scale)
 
 
-def _score(agent: Agent, machine: Machine, seat: int) -> float:
+def score_of(agent: Agent, machine: Machine, seat: int) -> float:
     score = ops.score(machine, seat)
     count_fuel(agent, machine)
-    return score if abs(score) < 1e15 else 0.0
+    return max(-_LARGEST, min(_LARGEST, score)) if score == score else 0.0
 
 
-def _add_points(agent: Agent, name: int, points: float) -> None:
-    add_number(agent.features, name, int(points), agent.schema.score_scale, ONE)
+def _add_points(agent: Agent, name: int, points: float, scale: float) -> None:
+    steps = max(-_LARGEST, min(_LARGEST, points / agent.schema.score_step))
+    add_number(agent.features, name, int(steps), scale / agent.schema.score_step, ONE)
 
 
 def _add_option(features: Features, schema: Schema, record: Record, fields: Words) -> None:
@@ -198,9 +203,11 @@ def _try_option(agent: Agent, history: History, option: int, squares: int) -> No
     if is_showdown:
         return
     add_effects(features, agent.schema, history, agent.guess, trial, squares)
-    gain = _score(agent, trial, features.viewer) - agent.scores[features.viewer] if agent.schema.scores_options else 0.0
+    gain = (
+        score_of(agent, trial, features.viewer) - agent.scores[features.viewer] if agent.schema.scores_options else 0.0
+    )
     if gain:
-        add_number(features, _GAIN, int(gain), agent.schema.score_scale / 4, ONE)
+        _add_points(agent, _GAIN, gain, agent.schema.score_scale / 4)
 
 
 def _apply_in_trial(agent: Agent, option: int) -> None:

@@ -24,7 +24,7 @@ from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event
 from workbench.rules.zones import Zone
 
-SCORE = "score"  # among the scales, and among what is tried
+SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
@@ -73,6 +73,7 @@ class Describer:
         self.schema = Schema(
             seats=variant.seats,
             has_secrets=bool(blueprint.pools),
+            score_step=survey.scales.get(SCORE_STEP, 1.0),
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
             can_defeat=blueprint.can_defeat,
@@ -164,13 +165,9 @@ class Describer:
         cls = kind.cls
         assert issubclass(cls, Action | Event)
         offsets = dict(zip(cls._names, kind.fields.offsets, strict=True))
-        is_event = issubclass(cls, Event)
-        # A text of the author's own making could hide anything.
-        text = cls._text if cls.__str__ is Action.__str__ else ""
-        secret = text if cls._secret is None else cls._secret
-        name, told = name_of(str(kind)), self._told(kind, text)
-        secret_name = name if cls._secret is None else name_of(secret) if secret or not is_event else 0
-        is_quiet = getattr(cls, "_quiet", False)
+        # A text of the author's own making could hide anything, so it tells only which class it is of.
+        text = "" if getattr(cls, "_quiet", False) else cls._text if cls.__str__ is Action.__str__ else f"<{kind}>"
+        secret = text if cls._secret is None or not text else cls._secret
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
         witnesses = [offsets[each] for each in getattr(cls, "_seen_by", ()) if kind.named[each] == INT]
         return schema.Record(
@@ -179,9 +176,11 @@ class Describer:
             value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
             cells=words(cells),
             cell_count=len(cells),
-            name=0 if is_quiet else name,
-            told=told,
-            secret_name=0 if is_quiet else secret_name,
+            name=name_of(str(kind)),
+            is_public=cls._secret is None,
+            wording=_wording(text),
+            told=self._told(kind, text),
+            secret_wording=_wording(secret),
             secret_told=self._told(kind, secret),
             witnesses=words(witnesses),
             witness_count=len(witnesses),
@@ -237,6 +236,12 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
             yield from _leaves(item, f"{path}.{number}", offset + inner, guard, tag)
     elif kind.width:
         yield kind, path, offset, guard, tag
+
+
+def _wording(template: str) -> int:
+    """Of a text without what fills its holes, so that one action can pass for another. 0 if there is no text."""
+    pieces = (piece + "{}" * (hole is not None) for piece, hole, _, _ in string.Formatter().parse(template))
+    return name_of("".join(pieces)) if template else 0
 
 
 def _is_seat(kind: Kind) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from workbench.bots.learned.agent import score_of
 from workbench.bots.learned.history import begin, play
 from workbench.bots.learned.network import WIN
 from workbench.bots.learned.outcomes import final_values
@@ -19,6 +20,7 @@ class Duel(Struct):
     final: Player
     together: int  # whether the earlier one takes every seat, rather than each in turn
     in_points: int
+    unfinished: int = 0
     total: float = 0.0
     squares: float = 0.0
 
@@ -36,7 +38,10 @@ def play_duel(duel: Duel, games: int) -> int:
                 break
             player = duel.earlier if duel.together or ops.read(table, header.PLAYER) == seat else duel.final
             count = play(history, schema, table, policy_choice(player, table, history) if count > 1 else 0)
+        if count:
+            duel.unfinished += 1
+            continue
         final_values(agent, duel.final.aim, table, duel.final.outcome)
-        result = ops.score(table, seat) if duel.in_points else duel.final.outcome[2 * seat + WIN]
+        result = score_of(agent, table, seat) if duel.in_points else duel.final.outcome[2 * seat + WIN]
         duel.total, duel.squares = duel.total + result, duel.squares + result * result
     return games

@@ -59,8 +59,8 @@ def _add_events(features: Features, schema: Schema, history: History, after: Mac
     at, count = 0, 0
     while at < ops.log_length(after) and count < _MOST_EVENTS:
         record = read_event(history, schema, after, at)
-        if record.secret_name:
-            add(features, whose(features, record.secret_name, ops.log_word(after, at + 2)), HALF)
+        if record.secret_wording:
+            add(features, whose(features, record.secret_wording, ops.log_word(after, at + 2)), HALF)
             count += 1
         at += ops.log_word(after, at)
 

@@ -113,7 +113,7 @@ def add_number(features: Features, name: int, number: int, scale: float, weight:
 
 def digest_of(words: Words, at: int, width: int) -> int:
     """0 if they all are."""
-    digest = words[at]
+    digest = words[at] if width else 0
     for place in range(at + 1, at + width):
         digest = mix(digest ^ words[place] ^ 1 << 62) if digest or words[place] else 0
     return digest

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workbench.bots.learned.features import HALF, Features, add, bucket, digest_of
-from workbench.bots.learned.schema import NUMBER, SEAT, Record, Schema, Value
+from workbench.bots.learned.schema import NUMBER, SEAT, Record, Schema
 from workbench.engine import header, ops
 from workbench.engine.compiler.kernels import Words, words
 from workbench.engine.compiler.structs import Struct
@@ -12,8 +12,8 @@ from workbench.rules.chance import mix
 
 KEPT = 24  # entries for each seat
 _RECENT = 6  # of those, the ones whose order and details are noted
-ACTOR, TURN, KIND, WHOLE, DETAILS = range(5)  # the words of an entry
-ENTRY = 8
+ACTOR, TURN, KIND, WHOLE, PATH, DETAILS = range(6)  # the words of an entry. PATH is a digest of its turn so far
+ENTRY = 9
 SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
 
 
@@ -58,7 +58,7 @@ def read_option(history: History, schema: Schema, machine: Machine, option: int)
 
 def read_event(history: History, schema: Schema, machine: Machine, at: int) -> Record:
     record = schema.events[ops.log_word(machine, at + 1) % schema.event_slots]
-    for word in range(record.width if record.name else 0):
+    for word in range(record.width if record.wording else 0):
         history.fields[word] = ops.log_word(machine, at + header.LOG_PREFIX + word)
     return record
 
@@ -86,18 +86,13 @@ def note_events(history: History, schema: Schema, machine: Machine) -> None:
 
 def note_action(history: History, schema: Schema, record: Record, actor: int, turn: int, sealed: int) -> None:
     for seat in range(schema.seats):
-        if seat == actor:
-            _enter(history, schema, seat, actor, turn, record.name, record.told)
-        elif not sealed:
-            _enter(history, schema, seat, actor, turn, record.secret_name, record.secret_told)
+        if seat == actor or not sealed:
+            _enter(history, schema, record, seat, actor, turn, seat == actor)
 
 
 def note_event(history: History, schema: Schema, record: Record, actor: int, turn: int) -> None:
-    for seat in range(schema.seats if record.name else 0):
-        if is_witness(history, record, seat):
-            _enter(history, schema, seat, actor, turn, record.name, record.told)
-        elif record.secret_name:
-            _enter(history, schema, seat, actor, turn, record.secret_name, record.secret_told)
+    for seat in range(schema.seats if record.wording else 0):
+        _enter(history, schema, record, seat, actor, turn, is_witness(history, record, seat))
 
 
 def is_witness(history: History, record: Record, seat: int) -> bool:
@@ -107,11 +102,14 @@ def is_witness(history: History, record: Record, seat: int) -> bool:
     return found
 
 
-def _enter(history: History, schema: Schema, seat: int, actor: int, turn: int, kind: int, told: Value) -> None:
+def _enter(history: History, schema: Schema, record: Record, seat: int, actor: int, turn: int, knows: bool) -> None:
+    """`knows` says whether the seat is in on any secret."""
     entries, first = history.entries, seat * SEAT_WORDS
-    at = first + 1 + entries[first] % KEPT * ENTRY
+    kind, told = record.wording if knows else record.secret_wording, record.told if knows else record.secret_told
+    if not kind:
+        return
+    at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, turn_digest(history, seat, turn), kind
     entries[first] += 1
-    whole = kind
     for number in range(ENTRY - DETAILS):
         entries[at + DETAILS + number] = 0
     for number in range(told.count):
@@ -124,6 +122,9 @@ def _enter(history: History, schema: Schema, seat: int, actor: int, turn: int, k
             entries[at + DETAILS + number] = mix(kind ^ part.name ^ (bucket(word) if part.sort == NUMBER else word))
     entries[at + ACTOR], entries[at + TURN] = _counted_from(seat, actor, schema.seats), turn
     entries[at + KIND], entries[at + WHOLE] = kind, whole
+    # A text may leave out what tells two actions apart, and the search must not take them for one.
+    exact = mix(record.name ^ digest_of(history.fields, 0, record.width)) if knows or record.is_public else whole
+    entries[at + PATH] = mix(path ^ exact ^ actor << 56)
 
 
 def _counted_from(viewer: int, seat: int, seats: int) -> int:
@@ -148,10 +149,6 @@ def add_history(features: Features, history: History, schema: Schema, turn: int)
 
 
 def turn_digest(history: History, seat: int, turn: int) -> int:
-    entries, first, digest = history.entries, seat * SEAT_WORDS, 0
-    for back in range(min(entries[first], KEPT)):
-        at = first + 1 + (entries[first] - 1 - back) % KEPT * ENTRY
-        if entries[at + TURN] != turn:
-            break
-        digest = mix(digest ^ entries[at + WHOLE] ^ entries[at + ACTOR] << 56)
-    return digest
+    entries, first = history.entries, seat * SEAT_WORDS
+    at = first + 1 + (entries[first] - 1) % KEPT * ENTRY
+    return entries[at + PATH] if entries[first] and entries[at + TURN] == turn else 0

@@ -18,7 +18,7 @@ from workbench.engine.ops import Machine
 from workbench.engine.vectors import Rows, zero_rows
 
 LEARNER_MACHINES = 3
-_ITEMS, _SAMPLES, _UNKNOWN = 1 << 22, 1 << 14, 1 << 16  # a round's room
+_SAMPLES, _UNKNOWN = 1 << 14, 1 << 16  # a round's room
 
 
 class Samples(Struct):
@@ -88,7 +88,7 @@ def new_learner(
         order=words(_SAMPLES),
     )
     return Learner(
-        agent=new_agent(schema, vocabulary, zero_rows(len(paces)), machines[1:], halt, _ITEMS, _UNKNOWN),
+        agent=new_agent(schema, vocabulary, zero_rows(len(paces)), machines[1:], halt, _UNKNOWN),
         magnet=new_network(magnet),
         attractions=numbers(header.MOST_OPTIONS),
         optimiser=new_optimiser(paces),

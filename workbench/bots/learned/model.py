@@ -54,6 +54,7 @@ class Lesson:
     total_effort: float = 0.0  # with that of the bots that it went on from
     games: int = 0
     is_finished: bool = True
+    unfinished: float = 0.0  # the share of its own games that were stopped for their length
     in_points: bool = False  # whether the milestones are scores
     par: float | None = None  # what a milestone would be if there were no progress, where that is known
     milestones: list[Milestone] = field(default_factory=list)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.agent import Agent, count_fuel
+from workbench.bots.learned.agent import Agent, score_of
 from workbench.bots.learned.network import POINTS, WIN
 from workbench.bots.mind import share_of_win
-from workbench.engine import ops
 from workbench.engine.compiler.kernels import Numbers
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.ops import Machine
 
-_FARTHEST = 10.0  # standard deviations
+_FARTHEST = 1e6  # standard deviations, which keeps single precision finite
 
 
 class Aim(Struct):
@@ -28,9 +27,7 @@ def final_values(agent: Agent, aim: Aim, machine: Machine, values: Numbers) -> N
     """The WIN and the POINTS of each seat, in a game that is over or has been stopped."""
     seats, whole = agent.schema.seats, 0.0
     for seat in range(seats):
-        score = ops.score(machine, seat)
-        count_fuel(agent, machine)
-        aim.scores[seat] = score if abs(score) < 1e100 else 0.0
+        aim.scores[seat] = score_of(agent, machine, seat)
         whole += aim.scores[seat]
     for seat in range(seats):
         if aim.is_lead:

@@ -23,7 +23,6 @@ MOST_WORLDS = 256
 PLAYER_MACHINES = 4
 LOOSE = 0.4  # the purity of a bot that has to vary its play, in a long game
 _MANY_OPTIONS = 8
-_ITEMS_A_DECISION = 1 << 17
 
 
 class Player(Struct):
@@ -53,7 +52,7 @@ def new_player(
     """The first of the machines is the table."""
     schema, seats = Describer(variant, model.survey).schema, variant.seats
     return Player(
-        agent=new_agent(schema, model.vocabulary, model.weights, machines[2:], halt, _ITEMS_A_DECISION),
+        agent=new_agent(schema, model.vocabulary, model.weights, machines[2:], halt),
         aim=Aim(**asdict(model.goal), scores=numbers(seats)),
         tree=new_tree(simulations, seats),
         table=machines[0],

@@ -22,6 +22,8 @@ def learn_round(learner: Learner) -> int:
     play_games(learner)
     if agent.halt[0] or not samples.count:
         return 0
+    if not learner.optimiser.rate:
+        return samples.count
     for number in range(samples.count):
         squares += samples.advantages[number] * samples.advantages[number] / samples.count
         other = draw(agent, number + 1)
@@ -60,7 +62,7 @@ def _add_policy_slopes(learner: Learner, number: int, at: int, advantage: float)
     softmax(agent.preferences, count, 1.0, agent.chances)
     ratio = agent.chances[chosen] / samples.chances[number]
     is_clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
-    pull = 0.0 if is_clipped else max(-8.0, min(8.0, advantage)) * min(ratio, 2.0)
+    pull = 0.0 if is_clipped else advantage * min(ratio, 2.0)
     if learner.magnetism:
         forward(learner.magnet, items, samples.starts[number], samples.seats[number])
         prefer(learner.magnet, items, at, count, learner.attractions)

@@ -78,8 +78,10 @@ class Record(Struct):
     cells: Words  # the offsets of the fields that name a square
     cell_count: int
     name: int
+    is_public: int
+    wording: int  # the name of its text, or 0 if nobody hears of it
     told: Value  # the parts that its text tells
-    secret_name: int  # as the seats outside the secret know it; 0 if they hear nothing
+    secret_wording: int  # likewise for the seats outside its secret
     secret_told: Value
     witnesses: Words  # of an event: the offsets of the fields that name the seats that are in on it
     witness_count: int
@@ -93,6 +95,7 @@ class Schema(Struct):
     can_defeat: int
     fuel: int  # what each op starts with
     score_scale: float  # 0 if the score is too slow to read at every decision
+    score_step: float  # the least difference in it that counts
     scores_options: int  # whether it is quick enough to read after every option too
     fields: list[Field]
     field_count: int

@@ -10,7 +10,7 @@ from workbench.bots.learned.network import WIN, output, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values, standing, utility
 
-MOST_DECISIONS = 5000  # a game that gets this long is won by nobody
+MOST_DECISIONS = 10_000  # a game that gets this long is won by nobody
 _ROUND = 2048  # samples
 _RANDOM_OPENINGS = 0.15  # of the games, so that it also learns what to do against play unlike its own
 _BELIEF_SHARE = 4  # beliefs learn from one decision in so many

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from workbench.bots.learned.agent import MOST_TRIED, Agent, consider, new_agent
-from workbench.bots.learned.describing import SCORE, Describer, Survey
+from workbench.bots.learned.describing import SCORE, SCORE_STEP, Describer, Survey
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.kernels import Kernels, words
+from workbench.engine.compiler.kernels import Kernels, Words, words
 from workbench.engine.compiler.structs import Struct
 from workbench.engine.hiding import FIRST_CARD
 from workbench.engine.kinds import FLOAT
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from workbench.engine.compiler.native import NativeMachine
 
 _DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
+_MOST_WORK = 10**8  # rounds of the rules' loops: about half a second
 _CHEAP_SCORE, _AFFORDABLE_SCORE = 30, 1000  # rounds of its loops: after each option, and at each decision
 
 
@@ -42,17 +43,19 @@ def probe_effects(probe: Probe) -> int:
     return 0
 
 
-def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels, earlier: Survey | None) -> Survey:
+def survey_of(
+    variant: Variant, machines: list[NativeMachine], kernels: Kernels, earlier: Survey | None, halt: Words
+) -> Survey:
     """What an `earlier` survey settled stays, since its network has learned to rely on it."""
     blueprint = variant.blueprint
     describer = Describer(variant, Survey(tried=[str(kind) for kind in blueprint.actions.values()]))
     schema, (table, *spares) = describer.schema, machines
-    agent = new_agent(schema, words(1), zero_rows(FIRST_FEATURE), spares, words(1), room=1)
+    agent = new_agent(schema, words(1), zero_rows(FIRST_FEATURE), spares, words(1))
     probe = Probe(agent=agent, table=table, history=new_history(schema))
     sizes, effects = _Sizes(), collections.defaultdict[int, _Effects](_Effects)
     score_fuel, scores = [], [0.0]
     is_blind = any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
-    for options in _random_decisions(table):
+    for options in _random_decisions(walk := _Walk(table, schema.fuel, halt)):
         for each in schema.fields:
             sizes.note(each.value, table, each.at)
         for zone in schema.zones:
@@ -62,47 +65,83 @@ def survey_of(variant: Variant, machines: list[NativeMachine], kernels: Kernels,
             sizes.note(schema.actions[table[at + 1] % schema.action_slots].value, table, at + 2)
         is_blind = is_blind or bool(table[header.SEALED])
         table.do(abi.SCORE, table[header.PLAYER])
+        walk.count_work()
         score_fuel.append(schema.fuel - table[abi.FUEL])
         scores.append(abs(FLOAT.decode([table[abi.TOTAL]], 0)))
         if 1 < len(options) <= MOST_TRIED and not table[header.SEALED]:
             digests = []
             for _ in range(2):
                 kernels.call(probe_effects, probe)
+                walk.work += agent.fuel_spent
+                agent.fuel_spent = 0
                 digests.append(agent.digests[: len(options)])
             for at, *found in zip(options, *digests, strict=True):
                 effects[table[at + 1]].note((table[header.PLAYER], table[at]), *found)
-    scales = {name: _scale(max(sizes.largest[part] for part in parts)) for name, parts in describer.numbers.items()}
+    scales = {
+        name: _scale(max(sizes.largest[part] for part in parts), parts[0].sort != REAL)
+        for name, parts in describer.numbers.items()
+    }
     tried = [str(kind) for tag, kind in blueprint.actions.items() if effects[tag].are_telling]
     if blueprint.has_score and sum(score_fuel) <= _AFFORDABLE_SCORE * len(score_fuel):
-        scales[SCORE] = _scale(max(scores))
+        finite = [score for score in scores if score < 1e15]
+        is_whole = all(score.is_integer() for score in finite)
+        scales[SCORE] = _scale(max(finite), is_whole)
+        scales[SCORE_STEP] = 1.0 if is_whole else scales[SCORE] / 16
         tried += [SCORE] * (sum(score_fuel) <= _CHEAP_SCORE * len(score_fuel))
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
-    return Survey(scales, tried, _is_varied(table), is_blind)
+    return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
 
 
-def _random_decisions(table: NativeMachine) -> Iterator[range]:
+@dataclass
+class _Walk:
+    """Play that is cut short where the rules are slow."""
+
+    table: NativeMachine
+    fuel: int
+    halt: Words
+    work: int = 0
+
+    def do(self, op: int, value: int) -> int:
+        count = self.table.do(op, value)
+        self.work += count * count // 32
+        self.count_work()
+        return count
+
+    def count_work(self) -> None:
+        self.work += self.fuel - self.table[abi.FUEL]
+
+    @property
+    def is_over(self) -> bool:
+        return self.work > _MOST_WORK or self.halt[0] != 0
+
+
+def _random_decisions(walk: _Walk) -> Iterator[range]:
     """Stops at some of them, with the cell of each option."""
-    chance, count, length = random.Random(0), 0, 0
+    chance, table, count, length = random.Random(0), walk.table, 0, 0
     for _ in range(_DECISIONS):
+        if walk.is_over:
+            return
         if count == 0 or length == _LONGEST_GAME:
-            count, length = table.do(abi.START, chance.getrandbits(40)), 0
+            count, length = walk.do(abi.START, chance.getrandbits(40)), 0
         if count and chance.random() < 1 / _EVERY:
             first, stride = _first_option(table), table[abi.OPTION_STRIDE]
             yield range(first, first + count * stride, stride)
         if count:
-            count, length = table.do(abi.APPLY, int(chance.random() * count)), length + 1
+            count, length = walk.do(abi.APPLY, int(chance.random() * count)), length + 1
 
 
-def _is_varied(table: NativeMachine) -> bool:
+def _is_varied(walk: _Walk) -> bool:
     """The same run of choices, under different seeds."""
-    games = set()
+    games, table = set(), walk.table
     for seed in range(_SEEDS):
-        chance, count, seen = random.Random(0), table.do(abi.START, seed), list[int]()
-        while count and len(seen) < _LONGEST_GAME:
+        if walk.is_over:
+            return False
+        chance, count, seen = random.Random(0), walk.do(abi.START, seed), list[int]()
+        while count and len(seen) < _LONGEST_GAME and not walk.is_over:
             option = int(chance.random() * count)
             seen.append(table[_first_option(table) + option * table[abi.OPTION_STRIDE]] + table[header.PLAYER])
-            count = table.do(abi.APPLY, option)
+            count = walk.do(abi.APPLY, option)
         table.do(abi.SCORE, 0)
         games.add((*seen, table[header.WINNERS], table[abi.TOTAL]))
     return 2 * len(games) > _SEEDS
@@ -112,8 +151,8 @@ def _first_option(table: NativeMachine) -> int:
     return (table[abi.OPTIONS] - table.address) // 8
 
 
-def _scale(largest: float) -> float:
-    return max(min(largest, 1e18), 4.0) / 2
+def _scale(largest: float, is_whole: bool) -> float:
+    return min(max(largest, 4.0) if is_whole or largest < 1e-30 else largest, 1e18) / 2
 
 
 @dataclass

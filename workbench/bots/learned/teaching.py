@@ -11,7 +11,7 @@ from workbench.bots.learned.model import Lesson, Milestone, Model
 from workbench.bots.learned.player import PLAYER_MACHINES, new_player
 from workbench.bots.learned.training import KERNELS, RunAll, Trainer
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Fault, Words, words
+from workbench.engine.compiler.kernels import Fault, words
 from workbench.errors import RulesError
 
 if TYPE_CHECKING:
@@ -23,10 +23,14 @@ _MOST_MEASURED = 10_000
 
 
 class Teacher:
-    """`teach` is for a background thread. Any other may read `done`, or set `halt` to end it with what it has."""
+    """`teach` is for a background thread. Any other may read `done`.
 
-    def __init__(self, variant: Variant, native: NativeGame, lesson: Lesson, start: Model | None, halt: Words) -> None:
-        self._variant, self._native, self._lesson, self._start, self._halt = variant, native, lesson, start, halt
+    Setting `halt` ends the learning with what it has, and `halt_measuring` ends the games that follow.
+    """
+
+    def __init__(self, variant: Variant, native: NativeGame, lesson: Lesson, start: Model | None) -> None:
+        self._variant, self._native, self._lesson, self._start = variant, native, lesson, start
+        self.halt, self.halt_measuring = words(1), words(1)
         self._machines: list[NativeMachine] = []
         self.done, self.games = 0.0, 0
 
@@ -45,20 +49,23 @@ class Teacher:
 
     def _teach(self, run_all: RunAll) -> Model:
         lesson, before = self._lesson, self._start.lesson if self._start else Lesson()
-        trainer = Trainer(self._variant, self._new_machines, lesson.seed, lesson.effort, self._start, self._halt)
+        if before.fingerprint != lesson.fingerprint:  # what it knew of other rules may be of no use here
+            before = Lesson()
+        trainer = Trainer(
+            self._variant, self._new_machines, lesson.seed, lesson.effort, self._start, before.total_effort, self.halt
+        )
         stages: list[tuple[int, Model]] = []
         stops = list(_STOPS)
-        while trainer.done < 1 and not self._halt[0]:
+        while trainer.done < 1 and not self.halt[0]:
             trainer.play_round(run_all)
             self.done, self.games = trainer.done, trainer.games
             if stops and 1 > trainer.done >= stops[0]:
                 stages.append((trainer.games, trainer.model))
                 stops = [stop for stop in stops if stop > trainer.done]
         model, effort = trainer.model, lesson.effort * trainer.done
-        is_same = (before.fingerprint, before.params) == (lesson.fingerprint, lesson.params)
         lesson = dataclasses.replace(
             lesson,
-            effort=effort + (before.effort if is_same else 0),
+            effort=effort + (before.effort if before.params == lesson.params else 0),
             total_effort=effort + before.total_effort,
             games=trainer.games,
             is_finished=trainer.done == 1,
@@ -72,17 +79,18 @@ class Teacher:
         together = seats == 1 or (not final.goal.is_lead and not blueprint.plays_for_score)
         in_points = blueprint.plays_for_score or (together and blueprint.has_score)
         games = seats * max(2, min(int(lesson.games * _MEASURING), _MOST_MEASURED) // seats)
-        halt = self._halt if lesson.is_finished else words(1)
         duels = []
         for _, model in stages:
             machines = self._new_machines(PLAYER_MACHINES)
-            earlier, latest = (new_player(variant, each, 0, (), machines, halt) for each in (model, final))
+            earlier, latest = (
+                new_player(variant, each, 0, (), machines, self.halt_measuring) for each in (model, final)
+            )
             duels.append(Duel(earlier=earlier, final=latest, together=together, in_points=in_points))
         played = run_all(lambda number: KERNELS.call(play_duel, duels[number], games), len(duels))
-        milestones = [
-            Milestone(learned, count, duel.total / count, max(0.0, duel.squares / count - (duel.total / count) ** 2))
-            for (learned, _), duel, count in zip(stages, duels, played, strict=True)
-            if count == games
-        ]
-        par = None if together or in_points else 1 / seats
-        return dataclasses.replace(lesson, in_points=in_points, par=par, milestones=milestones)
+        milestones = []
+        for (learned, _), duel, count in zip(stages, duels, played, strict=True):
+            if count == games and (ended := games - duel.unfinished) > 1:
+                mean = duel.total / ended
+                milestones.append(Milestone(learned, ended, mean, max(0.0, duel.squares / ended - mean * mean)))
+        par, unfinished = None if together or in_points else 1 / seats, duels[-1].unfinished / max(1, played[-1])
+        return dataclasses.replace(lesson, unfinished=unfinished, in_points=in_points, par=par, milestones=milestones)

@@ -74,14 +74,15 @@ class Trainer:
         seed: int,
         effort: float,
         start: Model | None,
+        effort_before: float,
         halt: Words,
     ) -> None:
         self.done, self.games = 0.0, 0
         self._seats, self._effort = variant.seats, effort
-        self._newness = effort / (effort + (start.lesson.total_effort if start else 0))
+        self._newness = effort / (effort + effort_before)
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
-        self._survey = survey_of(variant, new_machines(LEARNER_MACHINES), KERNELS, start.survey if start else None)
+        self._survey = survey_of(variant, new_machines(LEARNER_MACHINES), KERNELS, start and start.survey, halt)
         self._goals = GoalSetter(variant, start.goal if start else None)
         self._noise = np.random.PCG64(seed)
         self._vocabulary, self._keys, self._rows = words(2 * MOST_ROWS), np.zeros(0, np.int64), FIRST_FEATURE
@@ -131,9 +132,10 @@ class Trainer:
         restlessness = left * max(self._newness, _LEAST_RESTLESSNESS)
         self._rounds += 1
         self._move_magnet()
+        # The first round only finds the features and the scale of the scores.
         for learner in learners:
             learner.optimiser.rate = (
-                _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * min(1, self._rounds / _WARMING)
+                _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * min(1, (self._rounds - 1) / _WARMING)
             )
             learner.curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
             learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0

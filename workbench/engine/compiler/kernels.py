@@ -12,6 +12,7 @@ import ctypes
 import functools
 import hashlib
 import inspect
+import mmap
 import os
 import subprocess
 import sys
@@ -43,6 +44,11 @@ class Fault(Exception):
 def words(content: int | Sequence[int]) -> Words:
     """So many zeros, or the given words."""
     return array("q", [0]) * content if isinstance(content, int) else array("q", content)
+
+
+def untouched_words(count: int) -> Words:
+    """Zeros that cost neither time nor memory until they are used."""
+    return memoryview(mmap.mmap(-1, 8 * count, access=mmap.ACCESS_COPY)).cast("q")  # type: ignore[return-value]
 
 
 def numbers(count: int) -> Numbers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import inspect
 from array import array
 from typing import Any, ClassVar, dataclass_transform
@@ -48,6 +49,8 @@ def address_of(value: Any) -> int:
     """0 for what has no compiled form, such as an interpreter."""
     if isinstance(value, Struct):
         value = vars(value)["_words"]
+    if isinstance(value, memoryview):
+        return ctypes.addressof(ctypes.c_char.from_buffer(value))
     if isinstance(value, array):
         return value.buffer_info()[0]
     return int(value.ctypes.data if hasattr(value, "ctypes") else getattr(value, "address", 0))
