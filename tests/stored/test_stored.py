@@ -38,4 +38,4 @@ def test_a_run_folder_replays(version):
 
 
 def test_a_playtest_with_a_learned_bot_verifies():
-    assert "2 of 2 items gave the saved numbers" in str(wb.Playtest.open(HERE / "format-2.playtest").verify())
+    assert wb.Playtest.open(HERE / "format-2.playtest").verify().frame["result"].to_list() == ["same", "same"]

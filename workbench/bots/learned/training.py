@@ -82,7 +82,9 @@ class Trainer:
         self._newness = effort / (effort + effort_before)
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
-        self._survey = survey_of(variant, new_machines(LEARNER_MACHINES), KERNELS, start and start.survey, halt)
+        self._survey = survey_of(
+            variant, new_machines(LEARNER_MACHINES), KERNELS, start.survey if start else None, halt
+        )
         self._goals = GoalSetter(variant, start.goal if start else None)
         self._noise = np.random.PCG64(seed)
         self._vocabulary, self._keys, self._rows = words(2 * MOST_ROWS), np.zeros(0, np.int64), FIRST_FEATURE
