@@ -166,7 +166,9 @@ def test_a_note_with_a_ring_and_an_arrow(notebook):
 
 
 def test_hints_and_turning_points(notebook):
-    notebook.run("match = played('tic-tac-toe', 0); match._apply_all(f'mark {c}' for c in 'a1 b2 a2 c3'.split())")
+    # Rules of its own, which no other test can have taught to a bot.
+    notebook.run("from workbench.games.tic_tac_toe import RULES\nclass Untaught(RULES): ...")
+    notebook.run("match = wb.load(Untaught).new(0); match._apply_all(f'mark {c}' for c in 'a1 b2 a2 c3'.split())")
     table = TableOnPage.alone(notebook, "match")
     table.press("Hint")
     expect(table.root.locator(".wb-hints button").first).to_have_text("mark a3 100%")

@@ -12,13 +12,13 @@ def test_a_cached_start_does_not_import_numba():
 
 
 def test_a_constant_from_any_module_is_part_of_the_digest(monkeypatch):
-    before = KERNELS._digest()
+    before = KERNELS.digest()
     monkeypatch.setattr("workbench.play.loop.SEED_LIMIT", 5)
-    assert KERNELS._digest() != before
+    assert KERNELS.digest() != before
 
 
 def test_a_file_cut_short_is_built_again(tmp_path, monkeypatch):
-    code, builds = objects.cached(f"kernels-{KERNELS._digest()}", KERNELS._compile), []
+    code, builds = objects.cached(f"kernels-{KERNELS.digest()}", KERNELS._compile), []
     monkeypatch.setenv("WORKBENCH_CACHE", str(tmp_path))
     monkeypatch.setattr(Kernels, "_compile", lambda self: builds.append(1) or code)
 

@@ -290,7 +290,7 @@ def _knob_of(kind: str | Strategy) -> tuple[str, int, int, int]:
 def blindness(blueprint: Blueprint) -> str:
     return (
         f"The greedy bot has nothing to go on in {blueprint.title}: the rules have no `score` and no `evaluate`. It "
-        'takes a win when it sees one, and otherwise plays at random. The bot "learned" plays it well, after a minute.'
+        'takes a win when it sees one, and otherwise plays at random. Use the bot "learned" or "mcts".'
     )
 
 

@@ -135,7 +135,7 @@ def teach(
     from workbench.play import kept_models
 
     lesson = _lesson_for(variant, seed, effort)
-    key = _digest(lesson, start and start.digest, training.KERNELS.digest)
+    key = _digest(lesson, start and start.digest, training.KERNELS.digest())
     shelf = kept_models.ASIDE if aside else lesson.fingerprint
     if kept := kept_models.by_key(shelf, key) or kept_models.by_key(lesson.fingerprint, key):
         return kept

@@ -57,7 +57,8 @@ def test_search_plays_a_small_game_perfectly():
                 after = match.at(len(match.history))
                 after.apply(action := bot.choose(match, seed))
                 assert functools.reduce(operator.xor, after.view(0)["heaps"]) == 0, match.history
-                assert bot.values(match, seed)[action] == 1
+                values = bot.values(match, seed)
+                assert values[action] == next(iter(values.values())) == 1
                 asked += 1
             match.apply(chance.choice(match.actions()))
     assert asked > 20

@@ -226,9 +226,8 @@ def _best(player: Player, seat: int, options: int) -> int:
             most, leader = trials, option
         player.trials[option] = trials
         player.values[option] = player.aim.centre + player.aim.spread * mean if player.plays_for_score else mean
-    if leader < 0 or tree.is_solved[0]:
-        return proven
-    if proven >= 0 and player.values[proven] > player.values[leader]:
+    if leader < 0 or tree.is_solved[0] or (proven >= 0 and player.values[proven] > player.values[leader]):
+        player.trials[proven] = tree.visits[0] + 1  # it needed few, but is the likeliest choice
         return proven
     for option in range(options):
         share = tree.trials[option] / most if most and not is_settled(tree, option) else 1.0 * (option == leader)

@@ -134,11 +134,9 @@ class Trainer:
         restlessness = left * max(self._newness, _LEAST_RESTLESSNESS)
         self._rounds += 1
         self._move_magnet()
-        # The first round only finds the features and the scale of the scores.
+        warmth = min(1, (self._rounds - 1) / _WARMING)  # the first round only finds features and the scores' scale
         for learner in learners:
-            learner.optimiser.rate = (
-                _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * min(1, (self._rounds - 1) / _WARMING)
-            )
+            learner.optimiser.rate = _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * warmth
             learner.curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
             learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0
             learner.barrier = learner.curiosity * _BARRIER / self._choices

@@ -9,7 +9,6 @@ once on each computer and kept on disk; loading it from there does not import Nu
 from __future__ import annotations
 
 import ctypes
-import functools
 import hashlib
 import inspect
 import mmap
@@ -107,7 +106,7 @@ class Kernels:
         try:
             from workbench.engine.compiler import objects
 
-            self._engine = objects.link(objects.cached(f"kernels-{self.digest}", self._compile))
+            self._engine = objects.link(objects.cached(f"kernels-{self.digest()}", self._compile))
             for function in self._functions:
                 address = self._engine.get_function_address(function.__name__)
                 self._entries[function] = ctypes.CFUNCTYPE(ctypes.c_int32)(address)
@@ -134,7 +133,6 @@ class Kernels:
             )
         return done.stdout
 
-    @functools.cached_property
     def digest(self) -> str:
         digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
         functions = [function for kernel in self._functions for function in reachable(kernel)]
