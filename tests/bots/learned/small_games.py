@@ -100,6 +100,16 @@ class Pennies(Rules):
         self.end(self.leaders())
 
 
+class RiskyPennies(Rules):
+    """Seat 0 wins if the picks match, unless the game beats them both."""
+
+    async def turn(self):
+        first, second = await self.choose_together(lambda seat: picks(2))
+        if self.roll(6) == 1:
+            self.end_in_defeat()
+        self.end(0 if first == second else 1)
+
+
 class Charades(Rules):
     """Both win if seat 1 names seat 0's secret. No field keeps the sign that seat 0 gave."""
 

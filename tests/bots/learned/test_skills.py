@@ -8,7 +8,18 @@ import polars as pl
 import pytest
 
 import workbench as wb
-from tests.bots.learned.small_games import Charades, Golf, Jackpot, Locks, Lottery, Nim, Partners, Pennies, Shop
+from tests.bots.learned.small_games import (
+    Charades,
+    Golf,
+    Jackpot,
+    Locks,
+    Lottery,
+    Nim,
+    Partners,
+    Pennies,
+    RiskyPennies,
+    Shop,
+)
 
 
 def decisions(game, bots, games=400):
@@ -27,11 +38,12 @@ def test_it_finds_that_a_low_score_wins(players):
     assert (chosen["action"] == "pick 0").mean() > 0.75  # a third, at random
 
 
-def test_it_mixes_where_it_could_be_read():
-    game = wb.load(Pennies)
+@pytest.mark.parametrize(("rules", "share"), [(Pennies, 1 / 3), (RiskyPennies, 1 / 2)])
+def test_it_mixes_where_it_could_be_read(rules, share):
+    game = wb.load(rules)
     chosen = decisions(game, wb.learn(game, effort=0.01), 2000)
     shares = chosen.group_by("player").agg((pl.col("action") == "pick 0").mean())["action"]
-    assert shares.to_list() == pytest.approx([1 / 3, 1 / 3], abs=0.08)
+    assert shares.to_list() == pytest.approx([share, share], abs=0.08)
 
 
 @pytest.mark.parametrize("simulations", [0, 40])

@@ -26,12 +26,18 @@ class GoalSetter:
         self._blueprint, self._seats = variant.blueprint, variant.seats
         is_lead = not (variant.blueprint.plays_for_score or variant.blueprint.can_defeat or variant.seats == 1)
         self.goal = goal or Goal(is_lead, 0.0, 1.0, 1.0, 0.0)
+        self.has_rivals = False  # whether one seat has been seen to win without another
         self._means, self._games = np.zeros(3 + 2 * variant.seats), 0
 
     def take_in(self, tallies: Sequence[Tally], inexperience: float) -> None:
         """`inexperience` falls from 1 to 0 over a bot's first lesson."""
         seats, games = self._seats, sum(tally.games for tally in tallies)
         sums = sum(np.array([each.points, each.squares, each.points_won, *each.wins]) for each in tallies)
+        if not self.has_rivals and len(set(np.asarray(sums)[3::2])) > 1:
+            self.has_rivals = True
+            if not (self.goal.is_lead or self._blueprint.plays_for_score):  # all can lose, but they are not partners
+                self.goal = dataclasses.replace(self.goal, is_lead=True)
+                return
         self._games += games
         if games:
             self._means += max(games / self._games, min(0.1, games / _MEMORY)) * (sums / games - self._means)

@@ -116,7 +116,7 @@ class Trainer:
     @property
     def _is_readable(self) -> bool:
         """Whether rivals could gain by knowing its habits."""
-        has_rivals = self._seats > 1 and (self._goals.goal.is_lead or not self._goals.goal.win_weight)
+        has_rivals = self._goals.has_rivals or (self._seats > 1 and not self._goals.goal.win_weight)
         return has_rivals and (self._survey.has_blind_choices or self._insight > _TELLING)
 
     @property
