@@ -53,9 +53,9 @@ def play(game, bots, games, seed=0, **options):
 
 def shares(game, bots, rival, games):
     """Each bot's share of the wins among rivals, with seats rotated and deals of its own."""
-    tables = ([bot.replace(name="learned"), *[rival] * (game.seats - 1)] for bot in bots)
+    tables = ([bot.replace(name="measured"), *[rival] * (game.seats - 1)] for bot in bots)
     runs = (play(game, seated, games, seed, rotate=True) for seed, seated in enumerate(tables))
-    return [run.players.filter(bot="learned")["win"].fill_null(0).mean() for run in runs]
+    return [run.players.filter(bot="measured")["win"].fill_null(0).mean() for run in runs]
 
 
 def over_seeds(what, figures, baseline, target, games=None, digits=0):
