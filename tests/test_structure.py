@@ -11,8 +11,8 @@ import workbench
 from workbench.play.loading import game_ids
 
 PACKAGE = Path(workbench.__file__).parent
-LAYERS = ["errors", "assets", "files", "rules", "engine", "picture", "bots", "estimates", "play", "analysis"]
-LAYERS += ["sharing", "ui", "games", "cli", "__main__", "__init__"]
+LAYERS = ["errors", "assets", "files", "cache", "seeds", "progress", "rules", "engine", "picture", "bots", "estimates"]
+LAYERS += ["play", "players", "runs", "checking", "analysis", "sharing", "ui", "games", "cli", "__main__", "__init__"]
 FILES = sorted(PACKAGE.rglob("*.py"))
 
 

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from workbench.analysis.diagnosing import diagnose
     from workbench.analysis.sensitivities import sensitivity
     from workbench.analysis.sweeping import sweep
-    from workbench.play.bot import Bot, bot
-    from workbench.play.check import check
-    from workbench.play.collecting import collect
+    from workbench.checking import check
     from workbench.play.game import Game, load
-    from workbench.play.learning import learn
     from workbench.play.match import Match
-    from workbench.play.run import Run
-    from workbench.play.simulation import simulate
+    from workbench.players.bot import Bot, bot
+    from workbench.players.learning import learn
+    from workbench.runs.collecting import collect
+    from workbench.runs.run import Run
+    from workbench.runs.simulation import simulate
     from workbench.sharing.exports import export
     from workbench.sharing.playtest import Playtest
     from workbench.ui.table import table
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that `import workbench` loads no widget, chart or compiler code.
 _HOMES = {
     "Playtest": "sharing.playtest",
-    "collect": "play.collecting",
+    "collect": "runs.collecting",
     "export": "sharing.exports",
     "balance": "analysis.balancing",
     "compare": "analysis.comparison",
@@ -39,14 +39,14 @@ _HOMES = {
     "sweep": "analysis.sweeping",
     "table": "ui.table",
     "tuner": "ui.tuner",
-    "Bot": "play.bot",
-    "Run": "play.run",
-    "bot": "play.bot",
-    "simulate": "play.simulation",
-    "check": "play.check",
+    "Bot": "players.bot",
+    "Run": "runs.run",
+    "bot": "players.bot",
+    "simulate": "runs.simulation",
+    "check": "checking",
     "Game": "play.game",
     "Match": "play.match",
-    "learn": "play.learning",
+    "learn": "players.learning",
     "load": "play.game",
 }
 __all__ = [

@@ -107,7 +107,7 @@ def _game(options: argparse.Namespace) -> Game:
             raise WorkbenchError(f"There is no parameter {name!r}. {suggest(name, game.params, most=40)}")
         if not equals:
             raise WorkbenchError(f"Give {name} a value, as in --set {name}=VALUE.")
-        changes[name] = game._parameters[name].from_text(text)
+        changes[name] = game.parameters[name].from_text(text)
     return game.replace(**changes)
 
 
@@ -119,7 +119,7 @@ def _simulate(options: argparse.Namespace) -> None:
     bots: Any = names if len(names) > 1 else names[0]
     game = _game(options)
     run = wb.simulate(game, options.games, bots, options.seed, events=False)
-    print(f"{game!r}: {len(run):,} games. {run._note}")
+    print(f"{game!r}: {len(run):,} games. {run.note}")
     plain = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "tbl_formatting": "ASCII_MARKDOWN"}
     with pl.Config(tbl_rows=-1, fmt_str_lengths=80, float_precision=3, tbl_cell_numeric_alignment="RIGHT", **plain):  # type: ignore[arg-type]
         print(run.summary())
@@ -134,7 +134,7 @@ def _learn(options: argparse.Namespace) -> int:
         raise WorkbenchError(f"Cannot write {out}: there is no folder {out.parent}.")
     game = _game(options)
     player = wb.learn(game, options.seed, effort=options.effort)
-    lesson = player._own_model("describe").lesson
+    lesson = player.own_model("describe").lesson
     print(f"{game!r}: learned from {lesson.games:,} games against itself.\n{verdict(lesson)}")
     if out:
         print(f"Wrote {player.save(out)}")

@@ -12,9 +12,9 @@ from workbench.analysis.effort import Effort
 from workbench.analysis.recipes import reproduce
 from workbench.analysis.teaching import chosen, taught_for
 from workbench.analysis.trials import Trials
-from workbench.play import lessons
-from workbench.play.bot import as_bot
-from workbench.play.lessons import UNWATCHED
+from workbench.players import lessons
+from workbench.players.bot import as_bot
+from workbench.players.lessons import UNWATCHED
 
 QUICK = {"games": 20, "seed": 1, "progress": False}
 
@@ -56,7 +56,7 @@ def test_both_sides_get_equal_teaching_though_one_is_known_already():
     a, b = wb.load(Camp), wb.load(Camp, gold_bonus=3)
     wb.learn(b, effort=0.006)
     runs = wb.compare(a, b, **QUICK).runs.values()
-    first, second = (as_bot(run._recipe["bots"][0])._model.lesson for run in runs)
+    first, second = (as_bot(run.recipe["bots"][0]).model.lesson for run in runs)
     assert (first.params["gold_bonus"], second.params["gold_bonus"]) == (0, 3)
     assert first.total_effort == second.total_effort
 
@@ -69,7 +69,7 @@ def test_the_order_of_a_sweep_does_not_matter():
 
 def test_many_versions_share_a_bounded_effort():
     player, games = wb.bot("learned", effort=0.01), [wb.load(Camp)]
-    efforts = [taught_for(player, games, versions, UNWATCHED)._adapts for versions in (2, 100, 1000)]
+    efforts = [taught_for(player, games, versions, UNWATCHED).adapts for versions in (2, 100, 1000)]
     assert efforts == pytest.approx([0.01 * 0.08, 0.01 * 3 / 100, 0.01 * 0.02])
 
 

@@ -16,8 +16,8 @@ from workbench.bots import mind
 from workbench.bots.thinker import Thinker
 from workbench.engine import header
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.kernels import words
-from workbench.play.machine_code import native_for
+from workbench.engine.kernels import words
+from workbench.players.machine_code import native_for
 
 GAMES, ASKED, FEWEST = 1000, 4, 200
 OTHERS = ("leduc-poker", "hex", "connect-four", "pig", "deck-builder")
@@ -28,8 +28,8 @@ def forecasts(game, bot, games):
     """Each as (game, chance, outcome). It steps a native machine, since a Match would take a hundred times as long."""
     from workbench.bots.learned.responding import KERNELS, respond
 
-    variant, chance = game._variant, random.Random(0)
-    thinker = Thinker(variant, [bot._settings(variant.blueprint)], native_for(variant), words(1))
+    variant, chance = game.variant, random.Random(0)
+    thinker = Thinker(variant, [bot.settings(variant.blueprint)], native_for(variant), words(1))
     table, (player,) = thinker.machines[mind.TABLE], thinker.players
     share = ASKED / play(game, bot, 20).games["decisions"].mean()
     for number in range(games):

@@ -48,12 +48,12 @@ def games(game):
 def hands(game, size, count):
     rng = random.Random(size)
     dealt = [rng.sample(DECK, size) for _ in range(count * 6)]  # answers are cached, so each round has new hands
-    machines = [compiled(game._variant).machine() for _ in dealt]
+    machines = [compiled(game.variant).machine() for _ in dealt]
     for machine, hand in zip(machines, dealt, strict=True):
         table = {"dice": [], "hands": [hand, [], [], []], "face_up": [None] * 3, "piles": [[]] * 3, "player": 0}
-        machine.begin(game.new(position=table)._checkpoint)
+        machine.begin(game.new(position=table).checkpoint)
 
-    scratch, states = compiled(game._variant).machine(), iter(machines)
+    scratch, states = compiled(game.variant).machine(), iter(machines)
 
     def fast():
         for _ in range(count):

@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.bots.puzzles import Doors, Endless, Patience, Twist, Window
-from workbench.play.bot import NothingToGoOn
+from workbench.players.bot import NothingToGoOn
 
 
 def choices(match, seeds=10, bot="greedy"):
@@ -28,7 +28,7 @@ def test_it_stops_at_the_window_if_the_rules_say_that_it_may():
 
 def test_its_work_is_bounded_in_a_turn_without_end():
     run = wb.simulate(wb.load(Endless), 1, max_decisions=3, compiled=False, seed=0)
-    assert run._steps < 3 * 48 * 20
+    assert run.cost < 3 * 48 * 20
     assert run.events["action"].to_list() == ["pick 9"] * 3
 
 
@@ -54,4 +54,4 @@ def test_with_nothing_to_go_on_it_says_so_but_takes_a_win():
     with pytest.warns(NothingToGoOn, match="nothing to go on"):
         assert choices(match) == {"mark a3": 10}
     with pytest.warns(NothingToGoOn):
-        assert "mcts" in wb.simulate(match.game, 1, compiled=False)._caveat
+        assert "mcts" in wb.simulate(match.game, 1, compiled=False).caveat

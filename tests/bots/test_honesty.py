@@ -40,7 +40,7 @@ def test_hidden_cards_and_coming_chance_change_no_choice(name):
     for match in decisions_of_every_kind(name):
         twin = match.resample(seed=5)
         assert twin.view(match.player) == match.view(match.player)
-        assert twin._machine.cells[header.RNG] != match._machine.cells[header.RNG]
+        assert twin.machine.cells[header.RNG] != match.machine.cells[header.RNG]
         for bot in BOTS:
             assert bot.choose(twin, seed=7) == bot.choose(match, seed=7), (bot, match.history)
         assert BOTS[2].values(twin, seed=7) == BOTS[2].values(match, seed=7)
@@ -60,7 +60,7 @@ def test_guesses_keep_the_view_and_the_cards_but_differ(name):
 
     def cards(match):
         return sorted(
-            str(card) for cards in zone_contents(match._variant, match._machine.cells).values() for card in cards
+            str(card) for cards in zone_contents(match.variant, match.machine.cells).values() for card in cards
         )
 
     twins = [match.resample(seed) for seed in range(20)]
@@ -99,7 +99,7 @@ def test_both_speeds_play_the_same_games(name):
     options = {"bots": bots[: game.seats], "seed": 4, "max_decisions": 3 * game.seats, "standings": True}
     fast, slow = (wb.simulate(game, 1, compiled=compiled, **options) for compiled in (True, False))
     assert_same_run(fast, slow)
-    assert fast.standings.equals(slow.standings) and fast._steps == slow._steps
+    assert fast.standings.equals(slow.standings) and fast.cost == slow.cost
     assert_same_run(*(wb.simulate(game, 3, "random", 4, compiled=compiled) for compiled in (True, False)))
 
 

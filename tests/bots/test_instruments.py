@@ -5,7 +5,7 @@ import pytest
 
 import workbench as wb
 from tests.bots.puzzles import Doors
-from workbench.play.bot import as_bot
+from workbench.players.bot import as_bot
 
 
 def share_of(run, action, seat):
@@ -89,7 +89,7 @@ def test_different_bots_never_share_a_label():
 def test_a_bot_reads_back_from_its_recipe():
     bot = wb.bot("mcts", simulations=50, mistakes=0.1, avoid="roll")
     assert (
-        as_bot(bot._recipe)
+        as_bot(bot.recipe)
         == bot
         == eval(repr(bot))
         == wb.bot(wb.bot("mcts", avoid="roll"), simulations=50, mistakes=0.1)

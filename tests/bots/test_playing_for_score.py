@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.bots.puzzles import Pick, picks
-from workbench.play import asking
+from workbench.players import asking
 from workbench.rules import Array, Rules, param, per_seat
 from workbench.ui.table import advice
 

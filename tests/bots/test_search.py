@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.bots.puzzles import Doors, Escape, Patience, Pennies
-from workbench.play import asking
+from workbench.players import asking
 
 
 @pytest.fixture

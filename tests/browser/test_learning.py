@@ -9,9 +9,9 @@ from tests.browser.tuners import chart, drag, expect_settled
 SETUP = """\
 import workbench as wb
 from pathlib import Path
-from tests.ui.test_learning import Count, Gate, kept_models, lessons
+from tests.ui.test_learning import Count, Gate, model_cache, lessons
 gate = Gate()
-lessons._watch, kept_models._folder = gate.watch, lambda: Path({folder!r})"""
+lessons._watch, model_cache._folder = gate.watch, lambda: Path({folder!r})"""
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,7 @@ def test_the_timeline_and_the_keyboard(notebook):
     notebook.page.keyboard.press("Tab")
     notebook.page.keyboard.press("Enter")
     table.wait_for_step(6)
-    assert notebook.value("[action.by for action in table.match._played[4:]]") == ["person", "random"]
+    assert notebook.value("[action.by for action in table.match.played[4:]]") == ["person", "random"]
     assert table.root.evaluate("root => root.contains(document.activeElement)")
     assert notebook.page.evaluate("jupyterapp.shell.currentWidget.model.cells.length") == cells
 
@@ -168,7 +168,7 @@ def test_a_note_with_a_ring_and_an_arrow(notebook):
 def test_hints_and_turning_points(notebook):
     # Rules of its own, which no other test can have taught to a bot.
     notebook.run("from workbench.games.tic_tac_toe import RULES\nclass Untaught(RULES): ...")
-    notebook.run("match = wb.load(Untaught).new(0); match._apply_all(f'mark {c}' for c in 'a1 b2 a2 c3'.split())")
+    notebook.run("match = wb.load(Untaught).new(0); match.apply_all(f'mark {c}' for c in 'a1 b2 a2 c3'.split())")
     table = TableOnPage.alone(notebook, "match")
     table.press("Hint")
     expect(table.root.locator(".wb-hints button").first).to_have_text("mark a3 100%")

@@ -40,7 +40,7 @@ def assert_same(slow, fast):
 
 def play_both_ways(game, seeds, most_steps=200):
     """Also copies and resamples at random, as a bot would."""
-    variant = game._variant
+    variant = game.variant
     for seed in seeds:
         rng = random.Random(seed)
         slow, fast, spare = Interpreter(variant), compiled(variant).machine(), compiled(variant).machine()

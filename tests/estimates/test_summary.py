@@ -150,4 +150,4 @@ def test_many_games_give_the_same_summary_a_slice_at_a_time(monkeypatch):
     monkeypatch.setattr("workbench.estimates.frames.MANY_GAMES", 40)
     monkeypatch.setattr("workbench.estimates.measures._MOST_CELLS", 700)
     assert 0 < run.frames.unfinished < 300
-    assert_frame_equal(wb.simulate(run.game, **run._recipe).summary(), whole)
+    assert_frame_equal(wb.simulate(run.game, **run.recipe).summary(), whole)

@@ -28,8 +28,8 @@ def _lines(match):
     yield from ["", "## At the first decision", *(f"{name}: {_text(value)}" for name, value in view.items())]
     yield from (f"seat 0 sees {path}: {now}" for path, _, now in _changes(view, match.view(0), ""))
     while not match.over and len(match.history) < MOST_STEPS:
-        if match._turn != turn:
-            turn = match._turn
+        if match.turn != turn:
+            turn = match.turn
             yield from ["", f"## Turn {turn}" if turn else "## Set-up"]
         seat, options = match.player, match.actions()
         # Ranking by a digest keeps the same choice when a rule adds or reorders other options.
@@ -38,7 +38,7 @@ def _lines(match):
         yield f"seat {seat}: {match.history[-1]}" + f"   (of {' | '.join(options[:MOST_OPTIONS])}{more})" * (
             len(options) > 1
         )
-        yield from _told(match._steps[-1], match.game.seats)
+        yield from _told(match.steps[-1], match.game.seats)
         before, view = view, match.view(None)
         changes = _changes(*({**each, "under_way": None} for each in (before, view)), "")
         yield from (f"    {path}: {was} -> {now}" for path, was, now in changes)

@@ -46,7 +46,7 @@ def test_tic_tac_toe_has_its_known_games_and_positions():
 
 
 def test_connect_four_has_its_known_sequences_by_depth():
-    native = compiled(wb.load("connect-four")._variant)
+    native = compiled(wb.load("connect-four").variant)
     machines, sequences = [native.machine() for _ in range(7)], [0] * 7
 
     def count(depth):

@@ -10,7 +10,7 @@ from itertools import count, permutations
 from typing import NamedTuple
 
 import workbench as wb
-from workbench.play.asking import think_about
+from workbench.players.asking import think_about
 
 CARDS = ("JS", "JH", "QS", "QH", "KS", "KH")  # in OpenSpiel's order, as are the actions
 ACTIONS = ("fold", "call", "raise")
@@ -67,7 +67,7 @@ def policy_of(bot, seeds=4):
     def policy(match):
         key = str(match.view(match.player)), tuple(match.history)
         if key not in known:
-            actions, settings = match.actions(), bot._settings(match._variant.blueprint)
+            actions, settings = match.actions(), bot.settings(match.variant.blueprint)
             thinkers = (think_about(match, settings, seed)[1] for seed in range(seeds))
             found = [thinker.players[0].agent.chances[: len(actions)] for thinker in thinkers]
             known[key] = {action: sum(row[at] / sum(row) for row in found) / seeds for at, action in enumerate(actions)}

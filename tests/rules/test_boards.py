@@ -8,7 +8,7 @@ from workbench.rules import Cell, PlayingCard, Suit, WorkbenchError, playing_car
 
 
 def components(fields):
-    return game_from("await self.choose(0, Pick(1))", fields).new(seed=0)._machine.rules
+    return game_from("await self.choose(0, Pick(1))", fields).new(seed=0).machine.rules
 
 
 @pytest.mark.parametrize(("width", "height"), [(3, 3), (7, 6), (9, 9), (1, 5)])

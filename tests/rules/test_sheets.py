@@ -185,8 +185,8 @@ def test_frames_and_rows_are_tables_too():
     game = wb.load(Market)
     frame = game.params["wares"]
     assert frame.rows() == POOL
-    assert game._variant.params.wares[1] == Ware("용의 알", Rarity.RARE, 5, 2, "gain 1, then rest")
-    assert game.replace(wares=frame.to_dicts())._changes == game.replace(wares=frame.lazy())._changes == {}
+    assert game.variant.params.wares[1] == Ware("용의 알", Rarity.RARE, 5, 2, "gain 1, then rest")
+    assert game.replace(wares=frame.to_dicts()).changes == game.replace(wares=frame.lazy()).changes == {}
     frame[0, "cost"] = 9
     assert game.params["wares"].rows() == POOL
     match = game.replace(wares=frame, prizes=[0]).new(seed=1)

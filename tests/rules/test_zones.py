@@ -76,14 +76,14 @@ def test_secrets_are_drawn_afresh_and_caches_cleared():
     twins = [match.resample(seed) for seed in range(30)]
     assert match.view(0)["roles"] == [2, None]
     assert {tuple(twin.view(None)["roles"]) for twin in twins} == {(2, 1), (2, 2), (2, 3)}
-    assert (twins[0]._machine.rules._best, twins[0]._machine.rules.kept) == (0, 3)
+    assert (twins[0].machine.rules._best, twins[0].machine.rules.kept) == (0, 3)
 
 
 def test_a_sealed_pick_is_hidden_from_views_logs_and_guesses():
     turn = "picks = await self.choose_together(lambda seat: (Pick(n) for n in range(3)))\nself.first = picks[0].number"
     match = game_from(turn, "first: int").new(seed=0)
     match.apply("pick 2")
-    assert [line.text for line in match._log(1)] == ["makes a secret choice"]
+    assert [line.text for line in match.log(1)] == ["makes a secret choice"]
     twins = [match.resample(seed) for seed in range(30)]
     for played in (match, *twins):
         played.apply("pick 0")

@@ -10,8 +10,9 @@ import pytest
 
 import workbench as wb
 from tests.sharing.samples import first, members_of, playtest_of, rewritten
-from workbench.engine.compiler.cache import cache_folder
-from workbench.play import folders, lessons
+from workbench.cache import cache_folder
+from workbench.players import lessons
+from workbench.runs import folders
 
 ELSEWHERE = """
 import json, workbench as wb

@@ -6,14 +6,14 @@ import pytest
 
 import workbench as wb
 from tests.sample_games import Market, Meadow
-from workbench.play import kept_models
+from workbench.players import model_cache
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(autouse=True)
 def _no_kept_bots(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept_models, "_folder", lambda: tmp_path)
+    monkeypatch.setattr(model_cache, "_folder", lambda: tmp_path)
 
 
 def games_of(bot, rules):

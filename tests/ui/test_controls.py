@@ -36,7 +36,7 @@ def label(controls, name):
 @pytest.mark.parametrize("name", game_ids())
 def test_every_control_reads_back_what_it_was_given(name):
     controls, games = panel(name)
-    assert controls.game.replace(**{key: row.input.read() for key, row in controls._rows.items()})._changes == {}
+    assert controls.game.replace(**{key: row.input.read() for key, row in controls._rows.items()}).changes == {}
     assert games == []
     controls.close()
 
@@ -49,7 +49,7 @@ def test_each_kind_of_control_changes_its_parameter():
     control(controls, "opener").value = "second"
     control(controls, "bonuses").value = False
     assert len(games) == 5
-    assert games[-1]._changes == {"rounds": 5, "luck": 0.3, "prizes": (4, 3, 2), "opener": "second", "bonuses": False}
+    assert games[-1].changes == {"rounds": 5, "luck": 0.3, "prizes": (4, 3, 2), "opener": "second", "bonuses": False}
 
 
 def test_tuples_of_fixed_length_and_of_choices():
@@ -57,7 +57,7 @@ def test_tuples_of_fixed_length_and_of_choices():
     control(controls, "moves").children[1].value = 6
     control(controls, "skipped").children[2].value = True
     control(controls, "skipped").children[0].value = True
-    assert games[-1]._changes == {"moves": (3, 6, 1), "skipped": ("end", "draw")}
+    assert games[-1].changes == {"moves": (3, 6, 1), "skipped": ("end", "draw")}
 
 
 def test_the_box_reaches_past_the_slider_and_refuses_past_the_range():
@@ -78,7 +78,7 @@ def test_values_that_clash_stay_on_show_until_another_control_mends_them():
     assert games == []
     assert "more prizes than rounds" in label(controls, "prizes")
     control(controls, "rounds").children[0].value = 4
-    assert games[0]._changes == {"rounds": 4, "prizes": (1, 1, 1, 1)}
+    assert games[0].changes == {"rounds": 4, "prizes": (1, 1, 1, 1)}
     assert "more prizes" not in label(controls, "prizes")
 
 
@@ -99,7 +99,7 @@ def test_show_is_silent_and_reset_goes_back_to_the_start():
     assert "was 3" in label(controls, "rounds")
     controls.reset("rounds")
     controls.reset()
-    assert [game._changes for game in games] == [{"luck": 1}, {}]
+    assert [game.changes for game in games] == [{"luck": 1}, {}]
 
 
 def test_an_error_in_the_callback_shows_and_text_stays_text():

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 import workbench as wb
 from tests.ui.test_table import Count, Page
 from tests.ui.test_tuner import ask, chart, slide
-from workbench.play import kept_models, lessons
+from workbench.players import lessons, model_cache
 from workbench.rules import Action, Rules, param
 from workbench.ui.tuner import showing
 from workbench.ui.tuner.trial import Trial
@@ -70,7 +70,7 @@ def gate(monkeypatch, tmp_path):
     gate = Gate()
     gate.open.set()
     monkeypatch.setattr(lessons, "_watch", gate.watch)
-    monkeypatch.setattr(kept_models, "_folder", lambda: tmp_path / "bots")
+    monkeypatch.setattr(model_cache, "_folder", lambda: tmp_path / "bots")
     monkeypatch.setattr("workbench.ui.table.pupils.AT_REST", 0)
     monkeypatch.setattr("workbench.ui.tuner.bench.AT_REST", 0)
     monkeypatch.setenv("WORKBENCH_EFFORT", "0.0005")
@@ -79,13 +79,13 @@ def gate(monkeypatch, tmp_path):
 
 
 def after_lessons(page):
-    page.table._sitting.pupils.tutor.wait()
-    page.table._sitting.mover.wait()
+    page.table._table.pupils.tutor.wait()
+    page.table._table.mover.wait()
     page.send("dismiss")
 
 
 def players(page):
-    return [action.by for action in page.table.match._played]
+    return [action.by for action in page.table.match.played]
 
 
 def test_a_first_lesson_outlasts_clicks_and_a_change_and_the_bot_then_answers(gate):
@@ -118,7 +118,7 @@ def test_a_lesson_is_given_up_for_other_values_for_a_person_and_on_closing(gate)
     page.send("sit", seat=0, who=page["sitters"].index("learned"))
     gate.await_lesson()
     page.table.close()
-    page.table._sitting.pupils.tutor.wait()
+    page.table._table.pupils.tutor.wait()
     assert gate.given_up == [8, 9, 9]
 
 
@@ -144,7 +144,7 @@ def test_advice_starts_no_lesson_and_comes_from_the_learned_bot_once_it_is_there
 
     stand_in, *captions = speakers()
     assert stand_in == "greedy" and all("rough" in text and "mcts" in text for text in captions) and not gate.begun
-    page.table._sitting.branches.current.chances[None][0] = [9, 9]
+    page.table._table.branches.current.chances[None][0] = [9, 9]
     wb.learn(wb.load(Count))
     stand_in, *captions = speakers()
     assert stand_in == "learned" and all("rough" not in text and "the learned bot" in text for text in captions)
@@ -172,8 +172,8 @@ def open_tuner():
 
 
 def drawn(tuner):
-    for errand in tuner._bench._player, tuner._bench._painter:
-        errand.wait()
+    for task in tuner._bench._player, tuner._bench._painter:
+        task.wait()
     return tuner._parts.state
 
 
@@ -216,7 +216,7 @@ def test_the_old_bot_is_charted_at_once_and_never_passes_for_final(open_tuner, g
     assert ask(tuner, "stop")["phase"] in ("paused", "playing")
     gate.await_giving_up()
     gate.open.set()
-    assert len(tuner.run) == 20 and tuner._bench.current.plan.bots[0]._model.lesson.params["goal"] == 20
+    assert len(tuner.run) == 20 and tuner._bench.current.plan.bots[0].model.lesson.params["goal"] == 20
     state = tuner._parts.state
     assert (state["phase"], state["provisional"], state["caveats"]) == ("done", "", []) and state["verdict"]
     begun = len(gate.begun)
@@ -254,7 +254,7 @@ def test_a_longer_lesson_for_one_variant_is_given_to_all(open_tuner):
     for name, value in ("goal", 9), ("players", 3):
         slide(tuner, name, value)
         _ = tuner.run
-        (effort,) = {round(t.plan.bots[0]._model.lesson.total_effort, 9) for t in tuner._bench.trials.values()}
+        (effort,) = {round(t.plan.bots[0].model.lesson.total_effort, 9) for t in tuner._bench.trials.values()}
         efforts.append(effort)
     assert efforts[0] < efforts[1]
 

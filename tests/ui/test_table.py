@@ -50,9 +50,9 @@ class Page:
 
     def send(self, request, **details):
         self.table._answer({"do": request, **details})
-        sitting = self.table._sitting
-        for errand in sitting.mover, sitting.adviser, sitting.charter:
-            errand.wait()
+        state = self.table._table
+        for task in state.mover, state.adviser, state.charter:
+            task.wait()
 
     def play(self, *actions):
         for action in actions:
@@ -130,7 +130,7 @@ def test_a_what_if_says_where_and_why_play_differs_and_bots_finish_it():
     assert "Only 2 of the 4 steps" in page["whatIf"]["text"] and page["whatIf"]["unfinished"]
     page.send("finish")
     assert page.lines() == ["1121", "1111111"] and not page["finishing"]
-    assert [action.by for action in page.table.match._played] == ["person"] * 2 + ["greedy"] * 5
+    assert [action.by for action in page.table.match.played] == ["person"] * 2 + ["greedy"] * 5
 
 
 def test_dragging_keeps_one_what_if_unless_it_was_used():
@@ -183,7 +183,7 @@ def test_bots_answer_a_person_but_wait_after_a_rewind():
     page = Page(Count, 2, seats=["person", "random"])
     assert page["viewpoint"] == 0
     page.run_on()
-    assert [action.by for action in page.table.match._played] == ["person", "random"]
+    assert [action.by for action in page.table.match.played] == ["person", "random"]
     page.send("go", step=1)
     assert not page["due"]
 
@@ -295,7 +295,7 @@ def test_use_adds_no_widgets_or_threads_and_closing_frees_all():
 
 def test_a_seats_curve_rests_on_its_own_decisions_and_ends_in_the_result(monkeypatch):
     monkeypatch.setattr(advice, "CURVE_SIMULATIONS", 2)
-    monkeypatch.setattr("workbench.play.asking.native_for", lambda *_, **__: None)  # too small to be worth a compile
+    monkeypatch.setattr("workbench.players.asking.native_for", lambda *_, **__: None)  # too small to be worth a compile
     page = Page(Auction, *["bid 1", "bid 0", "bid 0", "guess 1"] * 4, viewpoint=1)
     page.send("curve", on=True)
     assert [step for step, _ in page["curve"]["points"]] == [1, 5, 9, 13, 16] and page["error"] == ""

@@ -38,8 +38,8 @@ def slide(tuner, name, value):
 
 
 def settled(tuner):
-    for errand in (tuner._bench._player, tuner._bench._painter):
-        errand.wait()
+    for task in (tuner._bench._player, tuner._bench._painter):
+        task.wait()
     return tuner._parts.state
 
 

@@ -25,9 +25,9 @@ from workbench.estimates.measures import estimate, to_frame
 from workbench.estimates.summary import all_measures
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, checked_game
-from workbench.play.plan import DECISION_CAP, lineup
-from workbench.play.seeds import whole_number
-from workbench.play.simulation import Bots
+from workbench.runs.plan import DECISION_CAP, lineup
+from workbench.runs.simulation import Bots
+from workbench.seeds import whole_number
 
 _SHORTLIST = 6
 _RETEST = 4  # times as many games as in the search
@@ -111,7 +111,7 @@ def balance(
         lab.teach(extremes, settings)
         stronger = stronger and lab.taught(stronger, extremes, settings)
     # The search favours a setting whose lesson was lucky, too.
-    fresh = with_learned(lab.bots, retaught) if any(each._adapts for each in learned_among(lab.bots)) else None
+    fresh = with_learned(lab.bots, retaught) if any(each.adapts for each in learned_among(lab.bots)) else None
     judge = _Judge(game, dials, aims, lab)
     with lab.showing("Balancing", settings + _SHORTLIST + 3):
         misses = search(dials, judge.miss, most, lab.seed)

@@ -13,8 +13,8 @@ from workbench.analysis.findings import FIGURE, Finding, Worry
 from workbench.estimates.measures import Measure, estimate
 from workbench.estimates.summary import best_game
 from workbench.estimates.wording import figure
-from workbench.play.bot import Bot, NothingToGoOn, bot
 from workbench.play.match import Match
+from workbench.players.bot import Bot, NothingToGoOn, bot
 
 _LEAST_SKILL = 0.25  # of the way from an even share to winning every game
 _LEAST_SKILL_TOGETHER = 0.05  # more games won, where all play against the game
@@ -24,7 +24,7 @@ _MOST_FORCED = 0.5
 
 def skill(evidence: Evidence) -> Iterator[Finding]:
     """The first rung of the ladder: thinking against not thinking."""
-    player = evidence.thinker or (evidence.searcher if evidence.bot._kind == "random" else evidence.bot)
+    player = evidence.thinker or (evidence.searcher if evidence.bot.kind == "random" else evidence.bot)
     duel = evidence.duel(player, bot("random"))
     best = evidence.frames.finished_players.select(pl.max("win")).collect().item() or 1.0  # a half, in teams of two
     least = duel.even + (_LEAST_SKILL_TOGETHER if evidence.together else _LEAST_SKILL * (best - duel.even))
@@ -47,7 +47,7 @@ def depth(evidence: Evidence) -> Iterator[Finding]:
         meaning = "A search this short is no match for the obvious move."
     else:
         meaning = "These games cannot tell whether looking ahead pays."
-    won = replace(duel.won, metric="skill", subject=f"against {obvious._kind}")
+    won = replace(duel.won, metric="skill", subject=f"against {obvious.kind}")
     sentence = f"{_rung(evidence, searcher, obvious, duel)} {meaning}"
     yield Finding("skill and luck", won, sentence, bots=f"{searcher} against {obvious}")
 
@@ -131,7 +131,7 @@ def obvious_move(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(
         "difficulty", same, f"The obvious move is also the searched one in {FIGURE} of real choices.", bots=bots
     )
-    in_points = evidence.game._variant.blueprint.plays_for_score
+    in_points = evidence.game.variant.blueprint.plays_for_score
     unit = "expected score" if in_points else "chance to win"
     sentence = f"By the search's reckoning, each obvious move costs {FIGURE} in {unit}."
     cost = replace(cost, share=not in_points)

@@ -20,10 +20,10 @@ from workbench.estimates.measures import to_frame
 from workbench.estimates.summary import flag_changes
 from workbench.estimates.wording import counted, figure
 from workbench.play.game import Game, checked_game
-from workbench.play.plan import DECISION_CAP
-from workbench.play.run import Run
-from workbench.play.simulation import Bots
-from workbench.play.stored_bots import files_named_in
+from workbench.players.stored_bots import files_named_in
+from workbench.runs.plan import DECISION_CAP
+from workbench.runs.run import Run
+from workbench.runs.simulation import Bots
 
 _MOST_SENTENCES = 8
 
@@ -87,7 +87,7 @@ def compare(
         method = f"The first {counted(frames[0].count, 'game')} of each run, played by "
         method += f"{', and by '.join(dict.fromkeys(players))}."
         if len(given) == 2 and _differ(*given):
-            models = (set(files_named_in((run._recipe or {}).get("bots"))) for run in runs)
+            models = (set(files_named_in((run.recipe or {}).get("bots"))) for run in runs)
             method = " ".join([method, *caveats_of_runs(*models)])
         labels, warnings = labels or _labels(given, players), []
     else:
@@ -104,7 +104,7 @@ def compare(
     flags = flag_changes([each.change for each in found])
     sides = dict(zip(labels, frames, strict=True))
     return Comparison(
-        title=f"{runs[0]._title}: from {labels[0]} to {labels[1]}",
+        title=f"{runs[0].title}: from {labels[0]} to {labels[1]}",
         method=f"{method} Ranges are 95% intervals.",
         answers=[*_answers(found, flags, sides), *warnings],
         frame=to_frame(each.change for each in found).with_columns(flagged=pl.Series(flags, dtype=pl.Boolean)),
@@ -124,13 +124,13 @@ def _are_labels(labels: object) -> bool:
 
 
 def _changed(a: Game, b: Game) -> list[str]:
-    if a._parameters.keys() != b._parameters.keys():
+    if a.parameters.keys() != b.parameters.keys():
         return []
-    return [name for name, declared in a._parameters.items() if not declared.same(a.params[name], b.params[name])]
+    return [name for name, declared in a.parameters.items() if not declared.same(a.params[name], b.params[name])]
 
 
 def _differ(a: Game, b: Game) -> bool:
-    return a._variant.blueprint.fingerprint != b._variant.blueprint.fingerprint or bool(_changed(a, b))
+    return a.variant.blueprint.fingerprint != b.variant.blueprint.fingerprint or bool(_changed(a, b))
 
 
 def _labels(games: Sequence[Game], players: Sequence[str] = ("", "")) -> tuple[str, str]:

@@ -24,9 +24,9 @@ from workbench.estimates.measures import Key, to_frame
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, checked_game
 from workbench.play.match import Match
-from workbench.play.plan import DECISION_CAP
-from workbench.play.run import Run
-from workbench.play.seeds import whole_number
+from workbench.runs.plan import DECISION_CAP
+from workbench.runs.run import Run
+from workbench.seeds import whole_number
 
 Check = Callable[[Evidence], Iterable[Finding]]
 

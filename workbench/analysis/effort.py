@@ -8,11 +8,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from workbench.analysis.trials import Trials
-from workbench.play.bot import LEARNED, Bot, bot
 from workbench.play.game import Game
-from workbench.play.machine_code import native_for
-from workbench.play.plan import lineup
-from workbench.play.simulation import Bots
+from workbench.players.bot import LEARNED, Bot, bot
+from workbench.players.machine_code import native_for
+from workbench.runs.plan import lineup
+from workbench.runs.simulation import Bots
 
 _STEPS_A_SECOND = 1_000_000
 """Of one core, for a game of hobby size."""
@@ -29,12 +29,12 @@ _DEEPER, _MOST_SIMULATIONS = 4, 1_000_000
 
 
 def searches(player: Bot) -> bool:
-    return player._kind in ("mcts", LEARNED) and player._effort > 0
+    return player.kind in ("mcts", LEARNED) and player.thinking > 0
 
 
 def searching(player: Bot | None, simulations: int) -> Bot:
     """A learned bot searches on top of what it knows. For any other, that takes "mcts"."""
-    if player and player._kind == LEARNED:
+    if player and player.kind == LEARNED:
         return player.replace(simulations=min(simulations, _MOST_SIMULATIONS), mistakes=0, name=None)
     return bot("mcts", simulations=simulations)
 
@@ -50,16 +50,16 @@ class Effort:
 
     def seconds_a_game(self, bots: Bots) -> float:
         run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
-        steps = run._steps * (1 if native_for(self.game._variant) else _INTERPRETED)
+        steps = run.cost * (1 if native_for(self.game.variant) else _INTERPRETED)
         players = lineup(bots, self.game.seats)
-        if any(player._kind == "mcts" for player in players):
+        if any(player.kind == "mcts" for player in players):
             steps *= _SEARCHED
         decisions = int(run.games["decisions"].sum())
-        if any(player._recipe is None for player in players):
+        if any(player.recipe is None for player in players):
             steps += _STEPS_FOR_A_FUNCTION * decisions
-        thoughts = sum(1 + 2 * player._effort for player in players if player._kind == LEARNED)
+        thoughts = sum(1 + 2 * player.thinking for player in players if player.kind == LEARNED)
         steps += _STEPS_FOR_LEARNED * thoughts * decisions // len(players)
-        size = self.game._variant.blueprint.shape.size
+        size = self.game.variant.blueprint.shape.size
         speed = _STEPS_A_SECOND * next((factor for most, factor in _LIGHTER.items() if size <= most), 1)
         return max(steps, 1) / _TRIAL_GAMES / speed / self.scale
 
@@ -78,19 +78,19 @@ class Effort:
             self._seconds_a_simulation[trial] = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS / self.game.seats
         each = self._seconds_a_simulation[trial] * seats * games
         affordable = next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1])
-        return searching(above, max(affordable, _DEEPER * above._effort if above and above._kind == LEARNED else 0))
+        return searching(above, max(affordable, _DEEPER * above.thinking if above and above.kind == LEARNED else 0))
 
     def stronger_than(self, bots: Bots, seconds: float, games: int) -> list[Bot]:
         """For each seat, the next rung up the ladder."""
 
         def next_rung(player: Bot) -> Bot:
-            if player._kind == LEARNED:
+            if player.kind == LEARNED:
                 return self.searcher(seconds, games, self.game.seats, above=player)
-            if player._kind == "mcts":
-                return bot("mcts", simulations=min(_DEEPER * player._effort, _MOST_SIMULATIONS), avoid=player._avoid)
-            if player._kind == "random" and self.game._variant.blueprint.can_evaluate:
-                return bot("greedy", avoid=player._avoid)
+            if player.kind == "mcts":
+                return bot("mcts", simulations=min(_DEEPER * player.thinking, _MOST_SIMULATIONS), avoid=player.avoid)
+            if player.kind == "random" and self.game.variant.blueprint.can_evaluate:
+                return bot("greedy", avoid=player.avoid)
             searcher = self.searcher(seconds, games, self.game.seats)
-            return bot("mcts", simulations=max(searcher._effort, 200), avoid=player._avoid)
+            return bot("mcts", simulations=max(searcher.thinking, 200), avoid=player.avoid)
 
         return [next_rung(player) for player in lineup(bots, self.game.seats)]

@@ -21,11 +21,11 @@ from workbench.estimates.measures import Estimate, Key, Measure, estimate, estim
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
 from workbench.estimates.wording import counted
-from workbench.play.bot import LEARNED, Bot, Strategy, as_bot, bot
 from workbench.play.game import Game
 from workbench.play.match import Match
-from workbench.play.run import Run
+from workbench.players.bot import LEARNED, Bot, Strategy, as_bot, bot
 from workbench.rules.records import kind_of_action
+from workbench.runs.run import Run
 
 OneBot = str | Bot | Strategy
 
@@ -81,7 +81,7 @@ def taught_pair(game: Game, trials: Trials, bots: OneBot | None, second: OneBot 
         if given is not None:
             trials.check(given, [game])
     return [
-        None if given is None else with_learned(given, lambda player: player._taught(game._variant, trials.supervision))
+        None if given is None else with_learned(given, lambda player: player.taught(game.variant, trials.supervision))
         for given in pair
     ]
 
@@ -91,7 +91,7 @@ def gather(game: Game, trials: Trials, games: int | None, bots: OneBot | None, s
     effort = Effort(game, trials, scale=1 if games is None else max(games / _GAMES_AT_FULL_EFFORT, 0.1))
     if bots is not None:
         player = as_bot(bots)
-    elif game._variant.blueprint.can_evaluate:
+    elif game.variant.blueprint.can_evaluate:
         player = bot("greedy")
     else:
         player = effort.searcher(_TABLE, 1000, game.seats)
@@ -156,7 +156,7 @@ class Evidence:
         for number, ended in self._replays.items():
             match = ended.at(0)
             for step, action in enumerate(ended.history):
-                options = {str(option): kind_of_action(type(option)) for option in match._machine.options}
+                options = {str(option): kind_of_action(type(option)) for option in match.machine.options}
                 offers.append(Offer(number, step, options, action))
                 match.apply(action)
         return offers
@@ -176,12 +176,12 @@ class Evidence:
     @property
     def obvious(self) -> Bot:
         """The rung below the searcher: the bot that takes what looks best at once."""
-        return searching(self.bot, 0) if self.bot._kind == LEARNED else bot("greedy")
+        return searching(self.bot, 0) if self.bot.kind == LEARNED else bot("greedy")
 
     @property
     def analyst(self) -> Bot:
         """For single positions, which leave time for a deeper search."""
-        return searching(self.bot, max(min(5 * self.searcher._effort, 1000), self.searcher._effort))
+        return searching(self.bot, max(min(5 * self.searcher.thinking, 1000), self.searcher.thinking))
 
     @cached_property
     def together(self) -> bool:
@@ -225,11 +225,11 @@ class Evidence:
 
     def barred(self, kind: str, among: int) -> Duel:
         seconds = _BARRING / max(among, 2 if self.first else 4)
-        return self.duel(bot(self.bot, avoid=(*self.bot._avoid, kind)), self.bot, seconds)
+        return self.duel(bot(self.bot, avoid=(*self.bot.avoid, kind)), self.bot, seconds)
 
     def same_deals(self) -> tuple[Bot, Frames, Frames]:
         """The same seeds twice. A bot that never slips would repeat itself, and all would seem decided by the deal."""
-        player = bot(self.bot, mistakes=max(self.bot._mistakes, _SLIPS))
+        player = bot(self.bot, mistakes=max(self.bot.mistakes, _SLIPS))
         games = self.effort.games(player, _DUEL, most=self.games)
         return player, self._play(player, games, bot_seed=1).frames, self._play(player, games, bot_seed=2).frames
 
@@ -237,14 +237,14 @@ class Evidence:
     def second_level(self) -> Evidence:
         """Searching players where enough of their games can be afforded, and otherwise ones who slip."""
         player, thinker = self.rival, None
-        if player is None and self.bot._kind == "random" and self.game._variant.blueprint.can_evaluate:
+        if player is None and self.bot.kind == "random" and self.game.variant.blueprint.can_evaluate:
             player = bot("greedy")
         if player is None and not searches(self.bot):
             player = thinker = self.effort.searcher(_SECOND_LOOK, 2 * _SEARCHED_GAMES, self.game.seats, above=self.bot)
             if self.effort.seconds_a_game(player) * _FEWEST_SEARCHED_AGAIN > _SECOND_LOOK:
                 player, thinker = None, self.searcher
         if player is None:
-            player = bot(self.bot, mistakes=min(self.bot._mistakes + _SLIPS, 1))
+            player = bot(self.bot, mistakes=min(self.bot.mistakes + _SLIPS, 1))
         games = self.effort.games(player, _SECOND_LOOK, most=self.games)
         return replace(self, bot=player, games=games, thinker=thinker, first=self)
 

@@ -13,12 +13,12 @@ from workbench.rules.zones import Secret, Zone
 
 
 def action_kinds(game: Game) -> list[str]:
-    classes = [kind.cls for kind in game._variant.blueprint.actions.values()]
+    classes = [kind.cls for kind in game.variant.blueprint.actions.values()]
     return [kind_of_action(cls) for cls in classes if issubclass(cls, Action)]
 
 
 def event_names(game: Game) -> list[str]:
-    classes = [kind.cls for kind in game._variant.blueprint.events.values()]
+    classes = [kind.cls for kind in game.variant.blueprint.events.values()]
     return list(dict.fromkeys(cls._name for cls in classes if issubclass(cls, Event)))
 
 
@@ -26,7 +26,7 @@ def card_names(matches: Iterable[Match]) -> list[list[str]]:
     """What lies in the zones, by type. Numbers are no names, and an enum is a card only if actions take it."""
     names: dict[type, set[str]] = {}
     for match in matches:
-        blueprint, cells = match._variant.blueprint, match._machine.cells
+        blueprint, cells = match.variant.blueprint, match.machine.cells
         chosen = {field for action in blueprint.actions.values() for field in action.parts}
         for place in blueprint.root.walk():
             if isinstance(zone := place.content, Shape) and place.is_a(Zone) and not place.is_a(Secret):

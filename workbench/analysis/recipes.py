@@ -6,20 +6,16 @@ import importlib
 import inspect
 import json
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
+from workbench.analysis.result import Recipe, Result
 from workbench.analysis.teaching import NO_LESSON
 from workbench.errors import WorkbenchError, brief
-from workbench.play.bot import Bot, as_bot
 from workbench.play.game import Game
-from workbench.play.stored_bots import read_bot
-
-if TYPE_CHECKING:
-    from workbench.analysis.result import Result
-
-Recipe = dict[str, Any]
+from workbench.players.bot import Bot, as_bot
+from workbench.players.stored_bots import read_bot
 
 _ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose")
 BOT_OPTIONS = ("bots", "second", "stronger")
@@ -81,7 +77,7 @@ def _written(value: object) -> object:
     """JSON has no tuples, bots, tables or keys but text, so those are tagged."""
     match value:
         case Bot():
-            return {"bot": value._recipe} if value._recipe else value
+            return {"bot": value.recipe} if value.recipe else value
         case pl.DataFrame():
             return [_written(row) for row in value.to_dicts()]
         case Mapping():

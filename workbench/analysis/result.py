@@ -5,15 +5,16 @@ from __future__ import annotations
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from workbench.estimates.display import Chart, to_html
 
 if TYPE_CHECKING:
-    from workbench.analysis.recipes import Recipe
     from workbench.play.game import Game
+
+Recipe = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

@@ -20,8 +20,8 @@ from workbench.estimates.display import Chart
 from workbench.estimates.measures import ESTIMATES, Estimate, to_frame
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, checked_game
-from workbench.play.plan import DECISION_CAP
-from workbench.play.simulation import Bots
+from workbench.runs.plan import DECISION_CAP
+from workbench.runs.simulation import Bots
 
 _MOST_SENTENCES = 8
 _UNRANKED = ("points", "point_share")  # a point value trivially moves its own part; the score shows if that matters
@@ -97,7 +97,7 @@ def sensitivity(
             frames = trials.play(changed).frames
             unranked = _UNRANKED if frames.seats == baseline.seats else (*_UNRANKED, "win")
             effects += [
-                Effect(name, label, game._parameters[name].ruling, each, ranked=each.change.metric not in unranked)
+                Effect(name, label, game.parameters[name].ruling, each, ranked=each.change.metric not in unranked)
                 for each in contrasts(baseline, frames, trials.metrics)
             ]
     effects = [replace(each, flagged=each.contrast.change.surely_outside(0, 0, among=len(effects))) for each in effects]
@@ -132,7 +132,7 @@ def values_to_try(game: Game, vary: object) -> dict[str, dict[str, object]]:
     if isinstance(vary, Mapping):
         wanted = {name: labelled_values(game, name, values) for name, values in vary.items()}
     else:
-        names = game._parameters if vary is None else [vary] if isinstance(vary, str) else vary
+        names = game.parameters if vary is None else [vary] if isinstance(vary, str) else vary
         if not isinstance(names, Iterable):
             raise WorkbenchError(f"vary takes parameter names, or a mapping from names to values, not {brief(vary)}.")
         wanted = {name: nudges(declaration(game, name), game.params[name]) for name in names}

@@ -16,9 +16,9 @@ MOST_VALUES = 1000
 
 
 def declaration(game: Game, name: object) -> Parameter:
-    if not isinstance(name, str) or name not in game._parameters:
-        raise WorkbenchError(f"{game.title} has no parameter {brief(name)}. {suggest(name, game._parameters)}")
-    return game._parameters[name]
+    if not isinstance(name, str) or name not in game.parameters:
+        raise WorkbenchError(f"{game.title} has no parameter {brief(name)}. {suggest(name, game.parameters)}")
+    return game.parameters[name]
 
 
 def labelled_values(game: Game, name: str, values: object) -> dict[str, object]:

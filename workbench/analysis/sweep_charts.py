@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import altair as alt
 
@@ -24,10 +25,22 @@ from workbench.estimates.marks import (
 from workbench.estimates.measures import Estimate, Key
 from workbench.estimates.wording import figure
 
-if TYPE_CHECKING:
-    from workbench.analysis.sweeping import Axes, Point
+Axes = Mapping[str, Mapping[str, object]]
+"""For each parameter, what the frame shows for each of its labels."""
 
-Cells = Sequence[tuple["Point", Estimate]]
+
+@dataclass(frozen=True)
+class Point:
+    labels: dict[str, str]
+    estimates: dict[Key, Estimate]
+    changes: list[Estimate]
+    """Against the first point."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={label}" for name, label in self.labels.items())
+
+
+Cells = Sequence[tuple[Point, Estimate]]
 Channel = TypeVar("Channel", alt.X, alt.Y)
 
 _MOST_HEAT_MAPS = 12

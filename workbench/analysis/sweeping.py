@@ -12,32 +12,19 @@ import polars as pl
 from workbench.analysis.naming import capital, joined, phrase
 from workbench.analysis.result import Result
 from workbench.analysis.settings import MOST_VALUES, labelled_values, variant
+from workbench.analysis.sweep_charts import Axes, Point, sweep_charts
 from workbench.analysis.teaching import caveats, chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
-from workbench.estimates.measures import ESTIMATES, Estimate, Key, estimate, estimate_differences, to_frame
+from workbench.estimates.measures import ESTIMATES, Key, estimate, estimate_differences, to_frame
 from workbench.estimates.standard import METRICS
 from workbench.estimates.summary import all_measures
 from workbench.estimates.wording import counted, figure, with_range
 from workbench.play.game import Game, checked_game
-from workbench.play.plan import DECISION_CAP
-from workbench.play.simulation import Bots
-
-Axes = Mapping[str, Mapping[str, object]]
-"""For each parameter, what the frame shows for each of its labels."""
-
-
-@dataclass(frozen=True)
-class Point:
-    labels: dict[str, str]
-    estimates: dict[Key, Estimate]
-    changes: list[Estimate]
-    """Against the first point."""
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name}={label}" for name, label in self.labels.items())
+from workbench.runs.plan import DECISION_CAP
+from workbench.runs.simulation import Bots
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -48,8 +35,6 @@ class Sweep(Result):
     _points: list[Point]
 
     def charts(self, metric: str | None = None, subject: str | None = None) -> list[Chart]:
-        from workbench.analysis.sweep_charts import sweep_charts
-
         keys = list(dict.fromkeys(key for point in self._points for key in point.estimates))
         for place, wanted in enumerate((metric, subject)):
             known = dict.fromkeys(key[place] for key in keys)

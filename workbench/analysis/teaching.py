@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.play.bot import LEARNED, Bot, as_bot
 from workbench.play.game import Game
-from workbench.play.learning import taught_alike, usual_bot
-from workbench.play.lessons import LEAST_EFFORT, MOST_EFFORT, Supervision, learnable, usual_effort
-from workbench.play.simulation import Bots
-from workbench.play.stored_bots import seated
+from workbench.players.bot import LEARNED, Bot, as_bot
+from workbench.players.learning import taught_alike, usual_bot
+from workbench.players.lessons import LEAST_EFFORT, MOST_EFFORT, Supervision, learnable, usual_effort
+from workbench.players.stored_bots import seated
+from workbench.runs.simulation import Bots
 
 NO_LESSON: Any = object()
 """For `bots`, in a recipe that names none: the default among the bots that do not learn."""
@@ -30,62 +30,62 @@ def chosen(bots: Bots | None, games: Sequence[Game], otherwise: Any = "greedy") 
     """One kind of bot must play every version, so one that lacks an `evaluate` decides for all that can be learned."""
     if bots is not None and bots is not NO_LESSON:
         return bots
-    if bots is NO_LESSON or not any(usual_bot(game)._learns for game in games):
+    if bots is NO_LESSON or not any(usual_bot(game).learns for game in games):
         return otherwise
     try:
         for game in games:
-            learnable(game._variant)
+            learnable(game.variant)
     except WorkbenchError:
         return otherwise
     return LEARNED
 
 
 def learned_among(bots: Bots) -> list[Bot]:
-    return [player for player in map(as_bot, seated(bots)) if player._kind == LEARNED]
+    return [player for player in map(as_bot, seated(bots)) if player.kind == LEARNED]
 
 
 def with_learned(bots: Any, change: Callable[[Bot], Bot]) -> Any:
     """The other bots stay as they were given."""
     if not learned_among(bots):
         return bots
-    changed = [change(player) if (player := as_bot(each))._kind == LEARNED else each for each in seated(bots)]
+    changed = [change(player) if (player := as_bot(each)).kind == LEARNED else each for each in seated(bots)]
     return changed if isinstance(bots, Sequence) and not isinstance(bots, str) else changed[0]
 
 
 def taught_for(player: Bot, games: Sequence[Game], versions: int, supervision: Supervision) -> Bot:
     """To adapt equally to so many versions like these games. Among many, each lesson is shorter."""
     taught = taught_alike(player, games, supervision)
-    if taught is player or taught._model is None:
+    if taught is player or taught.model is None:
         return taught
-    most = (player._teaching or usual_effort()) * max(_ALL_ADAPTING / versions, _LEAST_ADAPTING)
-    return dataclasses.replace(taught, _adapts=max(float(f"{min(taught._adapts, most):.2g}"), LEAST_EFFORT))
+    most = (player.teaching or usual_effort()) * max(_ALL_ADAPTING / versions, _LEAST_ADAPTING)
+    return dataclasses.replace(taught, adapts=max(float(f"{min(taught.adapts, most):.2g}"), LEAST_EFFORT))
 
 
 def retaught(player: Bot) -> Bot:
     """With a lesson of another length, which owes nothing to the luck of the last."""
-    return dataclasses.replace(player, _adapts=min(player._adapts * RETAUGHT, MOST_EFFORT))
+    return dataclasses.replace(player, adapts=min(player.adapts * RETAUGHT, MOST_EFFORT))
 
 
 def how_taught(bots: Bots) -> str:
     """A clause to follow their names."""
-    adapting = [player for player in learned_among(bots) if player._adapts]
+    adapting = [player for player in learned_among(bots) if player.adapts]
     if not adapting:
         return ""
-    efforts = " or ".join(dict.fromkeys(f"{player._adapts:g}" for player in adapting))
+    efforts = " or ".join(dict.fromkeys(f"{player.adapts:g}" for player in adapting))
     who = "which" if len(adapting) == len(seated(bots)) else "of which the learning ones"
-    how = "adapted to each version" if adapting[0]._model else "learned each version from nothing"
+    how = "adapted to each version" if adapting[0].model else "learned each version from nothing"
     return f", {who} {how} with an equal effort of {efforts}"
 
 
 def caveats(bots: Bots) -> list[str]:
     """For an analysis of several versions."""
     players, said = learned_among(bots), []
-    if any(player._adapts for player in players):
+    if any(player.adapts for player in players):
         said.append(
             f"The learned bot had a lesson of its own in each version. {_HABITS}, so a small difference may come from "
             "the lessons and not the rules. Before acting on one, try again with a higher effort."
         )
-    return said + [_FIXED] * any(not player._adapts for player in players)
+    return said + [_FIXED] * any(not player.adapts for player in players)
 
 
 def caveats_of_one_game(bots: Bots) -> list[str]:

@@ -9,18 +9,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.analysis.naming import joined
-from workbench.analysis.recipes import Recipe, make_recipe
+from workbench.analysis.recipes import make_recipe
+from workbench.analysis.result import Recipe
 from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
-from workbench.play.bot import NothingToGoOn, as_bot
-from workbench.play.cluster import checked_executor
 from workbench.play.game import Game
-from workbench.play.lessons import Supervision
-from workbench.play.plan import MOST_GAMES, lineup, make_plan
-from workbench.play.run import Run
-from workbench.play.seeds import SEED_LIMIT, checked_seed, whole_number
-from workbench.play.simulation import Bots, simulate
-from workbench.play.stored_bots import seated
+from workbench.players.bot import NothingToGoOn, as_bot
+from workbench.players.lessons import Supervision
+from workbench.players.stored_bots import seated
+from workbench.runs.cluster import checked_executor
+from workbench.runs.plan import MOST_GAMES, lineup, make_plan
+from workbench.runs.run import Run
+from workbench.runs.simulation import Bots, simulate
+from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
 
 _STAGE_APART = 10**12 + 39
 _GAMES_TO_TRY_METRICS = 20
@@ -70,7 +71,7 @@ class Trials:
             checked_executor(self.executor)
         for game in games:
             for player in lineup(bots, game.seats):
-                player._check_fit(game._variant.blueprint)
+                player.check_fit(game.variant.blueprint)
 
     @property
     def supervision(self) -> Supervision:
@@ -86,14 +87,14 @@ class Trials:
             few = min(self.games, _GAMES_TO_TRY_METRICS)
             self._events = bool(self.metrics) and needs_events(self.metrics, self.run(game, self.bots, few).frames)
         run = self.run(game, bots or self.bots, games or self.games, stage=stage, events=self._events)
-        self._blind |= bots is None and bool(run._caveat)
+        self._blind |= bots is None and bool(run.caveat)
         self.advance()
         return run
 
     def run(self, game: Game, bots: Bots, games: int, *, stage: int = 0, **options: Any) -> Run:
         """Each stage has seeds of its own."""
-        if any(player._learns for player in learned_among(bots)):
-            bots = [player._taught(game._variant, self.supervision) for player in lineup(bots, game.seats)]
+        if any(player.learns for player in learned_among(bots)):
+            bots = [player.taught(game.variant, self.supervision) for player in lineup(bots, game.seats)]
             self._show_lesson(None)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", NothingToGoOn)  # the result says so itself

@@ -26,7 +26,7 @@ from workbench.bots.mind import (
 )
 from workbench.bots.search import search_choice
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import call_back
+from workbench.engine.kernels import call_back
 from workbench.rules.chance import advance, below, mix
 
 ASK_FUNCTION = -1

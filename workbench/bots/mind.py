@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Callback, Machines, Numbers, Words, call_back
+from workbench.engine.kernels import Callback, Machines, Numbers, Words, call_back
 from workbench.engine.ops import Machine
 from workbench.rules.chance import advance, below, mix
 

@@ -11,10 +11,10 @@ from workbench.bots import mind, prospects, search, tree
 from workbench.bots.mind import Mind
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Callback, Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import address_of
 from workbench.engine.hiding import ORDERED
 from workbench.engine.interpreter import Interpreter
+from workbench.engine.kernels import Callback, Numbers, Words, numbers, words
+from workbench.engine.structs import address_of
 
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Model

@@ -1,1 +1,1 @@
-"""Games, matches and runs of many games."""
+"""A game, and one match of it."""

@@ -12,21 +12,21 @@ OTHER_CONTENTS = "Other things now lie in"  # the zones that follow may be hidde
 
 
 def fork(match: Match, game: Game) -> Match:
-    if match._twin:
-        if game._changes.keys() != match.game._changes.keys() or repr(game) != repr(match.game):
+    if match.is_resampled:
+        if game.changes.keys() != match.game.changes.keys() or repr(game) != repr(match.game):
             raise WorkbenchError("A resampled match has no start to replay. Fork the original, then resample that.")
         return match.at(len(match.history))
-    old, new = match.at(0), Match(game, match.seed, match._position)
-    for step, action in enumerate([*match._played, None]):
+    old, new = match.at(0), Match(game, match.seed, match.start_position)
+    for step, action in enumerate([*match.played, None]):
         if new.diverged_at is None and (difference := _difference(old, new, action)):
-            new.diverged_at, new._divergence = step, difference
+            new.diverged_at, new.divergence = step, difference
         if action is None or action not in new.actions():
             break
         new.apply(action)
         if new.diverged_at is None:
             old.apply(action)
     # A note goes along only as far as play is the same. The original keeps them all.
-    new._book = NoteBook(note for note in match.notes if new.diverged_at is None or note.step < new.diverged_at)
+    new.book = NoteBook(note for note in match.notes if new.diverged_at is None or note.step < new.diverged_at)
     return new
 
 
@@ -37,8 +37,8 @@ def _difference(old: Match, new: Match, action: str | None) -> str:
         return f"The game {ended if new.over else 'no longer ends here'}."
     if new.game.seats != old.game.seats:
         return f"There are now {new.game.seats} players, not {old.game.seats}."
-    if old._machine.cells != new._machine.cells:  # mostly they are equal, and reading every zone is slow
-        before, after = (positions.zone_contents(match._variant, match._machine.cells) for match in (old, new))
+    if old.machine.cells != new.machine.cells:  # mostly they are equal, and reading every zone is slow
+        before, after = (positions.zone_contents(match.variant, match.machine.cells) for match in (old, new))
         if changed := [path.lstrip("_") for path in after if before.get(path) != after[path]]:
             return f"{OTHER_CONTENTS} {listing(changed, most=3)}."
     if new.player != old.player:

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 from workbench.engine.blueprint import Variant, blueprint_of
 from workbench.errors import WorkbenchError, brief
 from workbench.play.loading import find_rules, id_of, read_position
-from workbench.play.seeds import checked_seed
 from workbench.rules import Rules
 from workbench.rules.parameters import Parameter
+from workbench.seeds import checked_seed
 
 if TYPE_CHECKING:
     from workbench.play.match import Match
@@ -41,24 +41,24 @@ class Game:
     """Made by `wb.load`. It never changes: `replace` gives another."""
 
     def __init__(self, variant: Variant, path: str | None = None) -> None:
-        self._latest, self._path = variant, path
+        self.loaded, self.path = variant, path
 
     @property
     def title(self) -> str:
-        return self._latest.blueprint.title
+        return self.loaded.blueprint.title
 
     @property
     def seats(self) -> int:
-        return self._latest.seats
+        return self.loaded.seats
 
     @property
     def params(self) -> Mapping[str, Any]:
         # A table is handed out as a copy, since a frame can be edited in place.
-        return MappingProxyType({name: copy.copy(value) for name, value in self._latest.values.items()})
+        return MappingProxyType({name: copy.copy(value) for name, value in self.loaded.values.items()})
 
     def replace(self, /, **params: Any) -> Game:
         """The same rules with some parameters changed."""
-        return Game(Variant(self._variant.blueprint, {**self._changes, **params}), self._path)
+        return Game(Variant(self.variant.blueprint, {**self.changes, **params}), self.path)
 
     def new(
         self, seed: int | None = None, *, position: Mapping[str, Any] | str | os.PathLike[str] | None = None
@@ -69,45 +69,45 @@ class Game:
         return Match(self, checked_seed(seed), None if position is None else read_position(position))
 
     @property
-    def _variant(self) -> Variant:
+    def variant(self) -> Variant:
         """Follows a helper whose cell has been run again, as plain Python would."""
-        blueprint = self._latest.blueprint
+        blueprint = self.loaded.blueprint
         if blueprint.is_outdated():
-            self._latest = Variant(blueprint_of(blueprint.rules), self._changes)
-        return self._latest
+            self.loaded = Variant(blueprint_of(blueprint.rules), self.changes)
+        return self.loaded
 
     @property
-    def _parameters(self) -> Mapping[str, Parameter]:
-        return self._latest.blueprint.parameters
+    def parameters(self) -> Mapping[str, Parameter]:
+        return self.loaded.blueprint.parameters
 
     @property
-    def _id(self) -> str | None:
-        return id_of(self._latest.blueprint.rules)
+    def id(self) -> str | None:
+        return id_of(self.loaded.blueprint.rules)
 
     @property
-    def _changes(self) -> dict[str, Any]:
+    def changes(self) -> dict[str, Any]:
         """The parameters that differ from their defaults."""
-        declared, values = self._parameters, self._latest.values
+        declared, values = self.parameters, self.loaded.values
         return {name: value for name, value in values.items() if not declared[name].same(value, declared[name].default)}
 
     @property
-    def _settings(self) -> list[str]:
-        return [f"{name}={_short(value)}" for name, value in self._changes.items()]
+    def settings(self) -> list[str]:
+        return [f"{name}={_short(value)}" for name, value in self.changes.items()]
 
     def __repr__(self) -> str:
         """The line that loads this game."""
-        source = self._id or self._path
-        first = json.dumps(source, ensure_ascii=False) if source else self._latest.blueprint.rules.__name__
-        return f"wb.load({', '.join([first, *self._settings])})"
+        source = self.id or self.path
+        first = json.dumps(source, ensure_ascii=False) if source else self.loaded.blueprint.rules.__name__
+        return f"wb.load({', '.join([first, *self.settings])})"
 
     def _repr_html_(self) -> str:
-        changes, rows = self._changes, []
-        for name, value in self._latest.values.items():
+        changes, rows = self.changes, []
+        for name, value in self.loaded.values.items():
             shown = html.escape(_short(value))
             cells = (f"<code>{name}</code>", f"<b>{shown}</b> (changed)" if name in changes else shown)
-            row = (*cells, html.escape(self._parameters[name].doc))
+            row = (*cells, html.escape(self.parameters[name].doc))
             rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in row) + "</tr>")
-        about = html.escape(inspect.cleandoc(self._latest.blueprint.rules.__doc__ or "").split("\n\n")[0])
+        about = html.escape(inspect.cleandoc(self.loaded.blueprint.rules.__doc__ or "").split("\n\n")[0])
         heads = "".join(f'<th style="text-align:left">{head}</th>' for head in ("parameter", "value", "meaning"))
         table = f"<table><thead><tr>{heads}</tr></thead><tbody>{''.join(rows)}</tbody></table>" if rows else ""
         seats = f"{self.seats} player{'s' * (self.seats > 1)}"

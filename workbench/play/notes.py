@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError, brief
-from workbench.play.seeds import whole_number
+from workbench.seeds import whole_number
 
 if TYPE_CHECKING:
     from workbench.picture import Scene
@@ -39,8 +39,8 @@ class Note:
     marks: tuple[Place, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     id: str = field(default="", repr=False, compare=False)
-    _line: tuple[str, ...] = field(default=(), repr=False)  # the actions that lead up to it
-    _replaces: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the ids of its earlier wordings
+    line: tuple[str, ...] = field(default=(), repr=False)  # the actions that lead up to it
+    replaces: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the ids of its earlier wordings
 
 
 class NoteBook:
@@ -54,12 +54,12 @@ class NoteBook:
 
     def along(self, history: Sequence[str]) -> list[Note]:
         line = tuple(history)
-        return sorted((note for note in self.notes if line[: note.step] == note._line), key=lambda note: note.step)
+        return sorted((note for note in self.notes if line[: note.step] == note.line), key=lambda note: note.step)
 
     def pin(self, note: Note, instead_of: Note | None = None) -> Note:
         """The id follows from the words, so a cell that is run again, here or by a friend, makes the same note."""
         if instead_of is not None and note != instead_of:
-            note = replace(note, _replaces=(*instead_of._replaces, instead_of.id))
+            note = replace(note, replaces=(*instead_of.replaces, instead_of.id))
             if note not in self.notes:
                 self.notes[self.notes.index(instead_of)] = note = self._named(note)
                 return note
@@ -73,17 +73,17 @@ class NoteBook:
 
     def remove(self, note: Note) -> None:
         self.notes.remove(note)
-        self.removed.update((note.id, *note._replaces))
+        self.removed.update((note.id, *note.replaces))
 
     def merge(self, other: NoteBook) -> None:
         """Take in the other's notes. An edit stands in for the wording it replaced, and rival edits both stay."""
         arrived = [note for note in other.notes if note.id not in self.removed]
-        outdated = {earlier for note in (*self.notes, *arrived) for earlier in note._replaces}
+        outdated = {earlier for note in (*self.notes, *arrived) for earlier in note.replaces}
         kept: dict[Note, Note] = {}
         for note in (*self.notes, *arrived):
             if note.id not in outdated:
                 first = kept.setdefault(note, note)  # the same words may have been reached by other edits
-                kept[note] = replace(first, _replaces=tuple(dict.fromkeys((*first._replaces, *note._replaces))))
+                kept[note] = replace(first, replaces=tuple(dict.fromkeys((*first.replaces, *note.replaces))))
         self.notes = list(kept.values())
 
     def update(self, later: NoteBook) -> None:
@@ -93,8 +93,8 @@ class NoteBook:
         self.merge(later)
 
     def _named(self, note: Note) -> Note:
-        taken = self.removed.union(*((known.id, *known._replaces) for known in self.notes), note._replaces)
-        name = json.dumps([note._line, note.text, note.author, note.marks, note.arrows, note._replaces])
+        taken = self.removed.union(*((known.id, *known.replaces) for known in self.notes), note.replaces)
+        name = json.dumps([note.line, note.text, note.author, note.marks, note.arrows, note.replaces])
         while (name := hashlib.sha256(name.encode()).hexdigest()[:16]) in taken:
             continue
         return replace(note, id=name)
@@ -104,23 +104,23 @@ class Annotated:
     """The notes of a match, whether it is being played or comes from a file."""
 
     def __init__(self) -> None:
-        self._book = NoteBook()
+        self.book = NoteBook()
 
     @property
     def history(self) -> list[str]:
         raise NotImplementedError
 
     @property
-    def _played(self) -> Sequence[str]:
+    def played(self) -> Sequence[str]:
         raise NotImplementedError
 
-    def _scene_at(self, step: int) -> Scene:
+    def scene_at(self, step: int) -> Scene:
         raise NotImplementedError
 
     @property
     def notes(self) -> list[Note]:
         """The notes on this line of play, by step."""
-        return self._book.along(self.history) if self._book.notes else []
+        return self.book.along(self.history) if self.book.notes else []
 
     def annotate(
         self,
@@ -132,7 +132,7 @@ class Annotated:
         arrows: Iterable[Arrow] = (),
     ) -> Note:
         """Pin a note to a step, by default the latest. A place is a spot of the picture, such as "b1", or (x, y)."""
-        return self._book.pin(self._checked(text, step, author, marks, arrows))
+        return self.book.pin(self._checked(text, step, author, marks, arrows))
 
     def edit_note(
         self,
@@ -145,26 +145,26 @@ class Annotated:
         arrows: Iterable[Arrow] = _SAME,
     ) -> Note:
         """Change what is given of a note (or of the note with this id), and return it as it now stands."""
-        old = self._find_note(note)
+        old = self.find_note(note)
         given = {"text": text, "step": step, "author": author, "marks": marks, "arrows": arrows}
         parts: dict[str, Any] = {name: getattr(old, name) if new is _SAME else new for name, new in given.items()}
-        return self._book.pin(self._checked(**parts), instead_of=old)
+        return self.book.pin(self._checked(**parts), instead_of=old)
 
     def remove_note(self, note: Note | str) -> None:
-        self._book.remove(self._find_note(note))
+        self.book.remove(self.find_note(note))
 
-    def _find_note(self, note: Note | str) -> Note:
+    def find_note(self, note: Note | str) -> Note:
         for known in self.notes:
             if note in (known, known.id):
                 return known
         raise WorkbenchError(f"{brief(note)} is not among match.notes. It may have been edited, removed or undone.")
 
     def _checked(self, text: object, step: object, author: object, marks: object, arrows: object) -> Note:
-        history = self._played
+        history = self.played
         number = len(history) if step is None else whole_number("step", step, 0, len(history))
         note = checked_note(text, tuple(history[:number]), author, marks, arrows)
         if note.marks or note.arrows:
-            self._scene_at(number).annotated(note.marks, note.arrows)
+            self.scene_at(number).annotated(note.marks, note.arrows)
         return note
 
 
@@ -175,7 +175,7 @@ def checked_note(text: object, line: tuple[str, ...], author: object, marks: obj
         None if author is None else checked_text("An author", author, MOST_AUTHOR) or None,
         tuple(map(_place, [marks] if isinstance(marks, str) else _items("marks", marks))),
         tuple(map(_arrow, _items("arrows", arrows))),
-        _line=line,
+        line=line,
     )
     if not (note.text or note.marks or note.arrows):
         raise WorkbenchError("A note needs some text, a mark or an arrow.")

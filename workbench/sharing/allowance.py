@@ -14,7 +14,7 @@ from workbench.analysis.settings import labelled_values
 from workbench.analysis.teaching import NO_LESSON, RETAUGHT, learned_among
 from workbench.errors import WorkbenchError
 from workbench.play.game import Game
-from workbench.play.seeds import whole_number
+from workbench.seeds import whole_number
 
 
 class TooMuchLearning(WorkbenchError):
@@ -31,7 +31,7 @@ class Allowance:
     def spend_on(self, analysis: str, options: Mapping[str, Any], games: Sequence[Game]) -> float:
         """Returns the most effort that the analysis can take, or refuses it before any lesson starts."""
         named = [bots for name in BOT_OPTIONS if (bots := options.get(name)) not in (None, NO_LESSON)]
-        lessons = {(player._model, player._adapts) for bots in named for player in learned_among(bots)}
+        lessons = {(player.model, player.adapts) for bots in named for player in learned_among(bots)}
         each = sum(effort for _, effort in lessons)
         cost = each and each * _lessons_in(analysis, options, games[0])
         if self.spent + cost > self.effort:

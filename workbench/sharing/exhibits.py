@@ -14,7 +14,7 @@ from workbench.estimates.wording import counted
 from workbench.picture import Scene
 from workbench.play.game import Game
 from workbench.play.notes import checked_text
-from workbench.play.stored_bots import bot_files, files_named_in
+from workbench.players.stored_bots import bot_files, files_named_in
 from workbench.sharing.archive import Members
 from workbench.sharing.figures import board_figure, chart_figure, cleaned, is_chart, panels_of, spec_of
 from workbench.sharing.recording import plain
@@ -98,7 +98,7 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
         return _exhibit("chart", title, members, figures=[chart_figure(spec, members)])
 
     from workbench.analysis.result import Result
-    from workbench.play.run import Run
+    from workbench.runs.run import Run
 
     if isinstance(thing, Run):
         from workbench.estimates.charts import run_charts
@@ -106,17 +106,17 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
         tables = {"summary": thing.summary(), "games": thing.games, "players": thing.players}
         if events and thing.frames.has_events:
             tables["events"] = thing.events
-        members.update(bot_files(_bots_part(thing._recipe), thing._bot_files))
+        members.update(bot_files(_bots_part(thing.recipe), thing.bot_files))
         return _exhibit(
             "run",
-            title or f"{counted(len(thing), 'game')} of {thing._title}",
+            title or f"{counted(len(thing), 'game')} of {thing.title}",
             members,
-            sentences=[thing._caveat] if thing._caveat else [],
-            method=f"{thing._sentence}.",
+            sentences=[thing.caveat] if thing.caveat else [],
+            method=f"{thing.sentence}.",
             figures=[chart_figure(spec_of(it), members, ours=True) for it in run_charts(thing.frames).values()],
             tables=tables,
             games=[thing.game] if thing.game else [],
-            recipe=thing._recipe,
+            recipe=thing.recipe,
         )
     if isinstance(thing, Result):
         members.update(bot_files(_bots_part(thing.recipe)))

@@ -18,7 +18,7 @@ from workbench.picture import Scene, svg
 from workbench.picture.theme import palette
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
-from workbench.play.run import TABLES, Run
+from workbench.runs.run import TABLES, Run
 from workbench.sharing.figures import cleaned, is_chart, spec_of
 from workbench.sharing.saved import SavedMatch
 
@@ -54,7 +54,7 @@ def export(thing: object, path: FileName, *, theme: str = "light", scale: float 
 
 def _frames(thing: object, file: Path) -> dict[Path, pl.LazyFrame]:
     if isinstance(thing, Run):
-        return {file.with_stem(f"{file.stem}-{name}"): thing.scan(name) for name in TABLES if name in thing._tables}
+        return {file.with_stem(f"{file.stem}-{name}"): thing.scan(name) for name in TABLES if name in thing.tables}
     frame = thing if isinstance(thing, pl.DataFrame | pl.LazyFrame) else getattr(thing, "frame", None)
     if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
         raise WorkbenchError(f"Data is of a run, an analysis or a frame such as match.events, not {brief(thing)}.")

@@ -14,7 +14,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.files import FileName, checked_path, write_whole
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, NoteBook, checked_text
-from workbench.play.stored_bots import learned_in
+from workbench.players.stored_bots import learned_in
 from workbench.sharing import archive
 from workbench.sharing.archive import CONTENTS, Members, Unreadable
 from workbench.sharing.exhibits import Exhibit, Text, exhibit_of
@@ -36,7 +36,7 @@ from workbench.sharing.schema import (
 from workbench.sharing.viewpoint import Item
 
 if TYPE_CHECKING:
-    from workbench.play.run import Run
+    from workbench.runs.run import Run
     from workbench.sharing.verifying import Verification
 
 MOST_ITEMS = 2_000
@@ -172,27 +172,27 @@ class Playtest:
     def _take(self, items: list[Item], arrivals: Sequence[Item], join: Callable[[NoteBook, NoteBook], None]) -> None:
         """Hold `items` from now on, with the notes of `arrivals`. Past a limit, nothing changes."""
         matches = [item for item in arrivals if isinstance(item, SavedMatch)]
-        books = {match._start: match._book for match in self.matches}
+        books = {match._start: match.book for match in self.matches}
         drafts = {match._start: books.setdefault(match._start, NoteBook()).copy() for match in matches}
         for match in matches:
-            join(drafts[match._start], match._book)
+            join(drafts[match._start], match.book)
         limit("It has {} items", len(items), MOST_ITEMS)
         limit("A match has {} notes", max((len(draft.notes) for draft in drafts.values()), default=0), MOST_NOTES)
         _members_of(items).check_limits()
         for start, draft in drafts.items():  # in place, since a resumed match holds the same book
             books[start].notes, books[start].removed = draft.notes, draft.removed
         for match in matches:
-            match._book = books[match._start]
+            match.book = books[match._start]
         self._items = items
 
     def _catch_up(self) -> None:
         """A note pinned to a resumed match may be on a line of play that is not here yet."""
         for saved in self.matches:
             if saved._resumed is not None:
-                known = [match.history for match in self.matches if match._book is saved._book]
-                for line in _set_aside(saved._resumed, saved._book, known):
+                known = [match.history for match in self.matches if match.book is saved.book]
+                for line in _set_aside(saved._resumed, saved.book, known):
                     self._items.insert(self._items.index(saved) + 1, branch := _saved(line, ""))
-                    branch._book = saved._book
+                    branch.book = saved.book
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
@@ -258,14 +258,14 @@ def _keys(items: Sequence[Item]) -> list[tuple[type, str, int]]:
 def _copied(match: SavedMatch, title: str = "") -> SavedMatch:
     twin = copy.copy(match)
     twin._record = {**match._record, "title": title or match._record["title"]}
-    twin._book, twin._resumed = NoteBook(match.notes, match._book.removed), None
+    twin.book, twin._resumed = NoteBook(match.notes, match.book.removed), None
     return twin
 
 
 def _saved(match: Match, title: str) -> SavedMatch:
     members = Members()
     saved = SavedMatch(record_match(match, title, members), members, match.game)
-    saved._book = NoteBook(match.notes, match._book.removed)
+    saved.book = NoteBook(match.notes, match.book.removed)
     return saved
 
 
@@ -273,7 +273,7 @@ def _lines(matches: Sequence[Match], title: str) -> Iterator[SavedMatch]:
     """The matches, and then each undone line of play that still has a note on it."""
     lines = list(matches)
     for match in matches:
-        lines += _set_aside(match, match._book, [line.history for line in lines if line._book is match._book])
+        lines += _set_aside(match, match.book, [line.history for line in lines if line.book is match.book])
     for number, line in enumerate(lines):
         yield _saved(line, "" if number else title)
 
@@ -281,11 +281,11 @@ def _lines(matches: Sequence[Match], title: str) -> Iterator[SavedMatch]:
 def _set_aside(match: Match, book: NoteBook, known: list[list[str]]) -> list[Match]:
     lines = []
     for note in sorted(book.notes, key=lambda note: -note.step):
-        wanted = list(note._line)
+        wanted = list(note.line)
         if all(history[: note.step] != wanted for history in known):
             line = match.at(shared_steps(match.history, wanted))
-            line._apply_all(note._line[len(line.history) :])
-            line._book = book
+            line.apply_all(note.line[len(line.history) :])
+            line.book = book
             lines.append(line)
             known.append(wanted)
     return lines

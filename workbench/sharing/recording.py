@@ -9,10 +9,10 @@ from tqdm import trange
 
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
-from workbench.play.knowledge import known_scores
+from workbench.play.known_scores import known_scores
 from workbench.play.match import Match
-from workbench.play.progress import is_watched
 from workbench.play.steps import log_lines
+from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
 from workbench.sharing.schema import LogRecord, MatchRecord, Replay, Standing, StepRecord, View
@@ -30,17 +30,17 @@ def record_match(match: Match, title: str, members: Members) -> MatchRecord:
     return {
         "kind": "match",
         "title": title,
-        "rules": {**record_of(match.game), "fingerprint": match._variant.blueprint.fingerprint},
+        "rules": {**record_of(match.game), "fingerprint": match.variant.blueprint.fingerprint},
         "seed": match.seed,
-        "position": plain(match._position),
-        "resampled": match._twin,
+        "position": plain(match.start_position),
+        "resampled": match.is_resampled,
         "actions": match.history,
-        "chosen_by": [action.by for action in match._played],
+        "chosen_by": [action.by for action in match.played],
         "winners": match.winners,
         "ending": match.ending,
         "last_view": plain(match.view(None)),
         "diverged_at": match.diverged_at,
-        "divergence": match._divergence if match.diverged_at is not None else "",
+        "divergence": match.divergence if match.diverged_at is not None else "",
         "replay": members.put_json("replays", _replay(match)),
         "notes": [],
         "removed_notes": [],
@@ -54,7 +54,7 @@ def plain(value: object) -> Any:
 
 def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
     """The lines of the latest step."""
-    lines = log_lines(moment._steps[-1:], seat)
+    lines = log_lines(moment.steps[-1:], seat)
     return [
         {"turn": line.turn, "player": line.player, "text": line.text, "is_action": line.is_action} for line in lines
     ]
@@ -69,7 +69,7 @@ def _replay(match: Match) -> Replay:
     numbers: dict[Piece, int] = {}
     cards = CardWatch(match)
     quiet = not is_watched()
-    for number in trange(len(match._steps), desc="Drawing", unit=" steps", delay=2, leave=False, disable=quiet):
+    for number in trange(len(match.steps), desc="Drawing", unit=" steps", delay=2, leave=False, disable=quiet):
         cards.look(moment := match.at(number))
         for view in views:
             view["steps"].append(_step(moment, view["seat"], numbers))
@@ -82,7 +82,7 @@ def _replay(match: Match) -> Replay:
 def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRecord:
     scene = moment.scene(seat)
     return {
-        "turn": moment._turn,
+        "turn": moment.turn,
         "player": moment.player,
         "log": log_of(moment, seat),
         "scores": scores_of(moment, seat),

@@ -28,32 +28,32 @@ class RulesNotAtHand(WorkbenchError):
 
 
 def record_of(game: Game) -> RulesRecord:
-    blueprint = game._latest.blueprint
+    blueprint = game.loaded.blueprint
     params = {
         name: value.to_dicts() if isinstance(value, pl.DataFrame) else value for name, value in game.params.items()
     }
     return {
-        "id": game._id,
+        "id": game.id,
         "name": blueprint.rules.__name__,
         "title": game.title,
         "fingerprint": blueprint.fingerprint,
         "seats": game.seats,
         "params": json.loads(to_json(params)),
-        "changed": [name for name in params if name in game._changes],
+        "changed": [name for name in params if name in game.changes],
     }
 
 
 def game_for(record: RulesRecord, given: Sequence[Game] = (), *, insist: bool = False) -> Game:
     """The recorded parameters on the rules as they are now. `insist` takes the rules given, whatever their name."""
-    fitting = [game for game in given if insist or _is_named(game._latest.blueprint.rules, record)]
-    fitting.sort(key=lambda game: game._variant.blueprint.fingerprint != record["fingerprint"])
+    fitting = [game for game in given if insist or _is_named(game.loaded.blueprint.rules, record)]
+    fitting.sort(key=lambda game: game.variant.blueprint.fingerprint != record["fingerprint"])
     game = fitting[0] if fitting else load(_rules_at_hand(record))
-    if gone := [name for name in record["changed"] if name not in game._parameters]:
+    if gone := [name for name in record["changed"] if name not in game.parameters]:
         raise WorkbenchError(f"It was played with {listing(gone)} changed, which {game.title} no longer has.")
-    params = {name: value for name, value in record["params"].items() if name in game._parameters}
+    params = {name: value for name, value in record["params"].items() if name in game.parameters}
     for name, value in params.items():  # a table also takes a path, which a file must not choose
         require(
-            isinstance(value, list) or not isinstance(game._parameters[name], Table), f"{name} is not a list of rows"
+            isinstance(value, list) or not isinstance(game.parameters[name], Table), f"{name} is not a list of rows"
         )
     return game.replace(**params)
 

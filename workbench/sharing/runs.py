@@ -8,13 +8,13 @@ from typing import Any
 import polars as pl
 
 from workbench.errors import WorkbenchError, listing
-from workbench.play.collecting import collect, match_from
 from workbench.play.game import Game
 from workbench.play.match import Match
-from workbench.play.plan import make_plan
-from workbench.play.run import TABLES, Run, planned_run
-from workbench.play.simulation import simulate
-from workbench.play.stored_bots import read_bot, restored
+from workbench.players.stored_bots import read_bot, restored
+from workbench.runs.collecting import collect, match_from
+from workbench.runs.plan import make_plan
+from workbench.runs.run import TABLES, Run, planned_run
+from workbench.runs.simulation import simulate
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import game_for
 from workbench.sharing.schema import require
@@ -29,7 +29,7 @@ def saved_run(item: Exhibit) -> Run:
     for rules in record["rules"][:1]:
         with contextlib.suppress(WorkbenchError):
             found = game_for(rules, item.games)
-            game = found if found._variant.blueprint.fingerprint == rules["fingerprint"] else None
+            game = found if found.variant.blueprint.fingerprint == rules["fingerprint"] else None
     tables = {name: item.table(name) for name in TABLES if name in record["tables"]}
     run = Run(
         tables,
@@ -40,7 +40,7 @@ def saved_run(item: Exhibit) -> Run:
         recipe=record["recipe"],
         replayer=lambda number: _replay(item, tables, number),
     )
-    run._bot_files = item.bot_files
+    run.bot_files = item.bot_files
     return run
 
 

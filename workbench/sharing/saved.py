@@ -16,8 +16,8 @@ from workbench.picture.piece import Piece
 from workbench.play.game import Game, load
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_note, with_notes
-from workbench.play.seeds import checked_seed, whole_number
 from workbench.play.steps import Chosen
+from workbench.seeds import checked_seed, whole_number
 from workbench.sharing.archive import Members
 from workbench.sharing.recording import MOST_STEPS, log_of, plain, scores_of
 from workbench.sharing.rulebooks import Source, game_for
@@ -34,7 +34,7 @@ class SavedMatch(Annotated):
         self._pieces = [Piece.from_json(piece) for piece in self._replay["pieces"]]
         self._resumed: Match | None = None
         self._check()
-        self._book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
+        self.book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
 
     @property
     def title(self) -> str:
@@ -56,7 +56,7 @@ class SavedMatch(Annotated):
 
     @property
     def over(self) -> bool:
-        return self._steps(None)[-1]["player"] is None
+        return self.shown_steps(None)[-1]["player"] is None
 
     @property
     def winners(self) -> list[int]:
@@ -64,21 +64,21 @@ class SavedMatch(Annotated):
 
     @property
     def scores(self) -> list[float]:
-        return [standing["total"] for standing in self._steps(None)[-1]["scores"] if standing]
+        return [standing["total"] for standing in self.shown_steps(None)[-1]["scores"] if standing]
 
     def scene(self, seat: int | None = None, *, step: int | None = None) -> Scene:
         """The picture as `seat` saw it at a step, by default the last, with the marks and arrows of its notes."""
         last = len(self.history)
         number = last if step is None else whole_number("step", step, 0, last)
-        return with_notes(self._scene_at(number, seat), [note for note in self.notes if note.step == number])
+        return with_notes(self.scene_at(number, seat), [note for note in self.notes if note.step == number])
 
     def resume(self, rules: Source | None = None) -> Match:
         """This match, live again under its own parameters. Notes pinned to it from now on reach the playtest too."""
         match = self._replayed(game_for(self._record["rules"], self._given(rules), insist=True))
         if difference := self._difference(match):
-            match.diverged_at, match._divergence = difference
+            match.diverged_at, match.divergence = difference
             warnings.warn(f"{self.title} no longer plays as it was saved. {difference[1]}", stacklevel=2)
-        match._book, self._resumed = self._book, match.at(len(match.history))
+        match.book, self._resumed = self.book, match.at(len(match.history))
         return match
 
     def __repr__(self) -> str:
@@ -89,7 +89,7 @@ class SavedMatch(Annotated):
         return {**self.scene()._repr_mimebundle_(**options), "text/plain": repr(self)}
 
     @property
-    def _played(self) -> list[Chosen]:
+    def played(self) -> list[Chosen]:
         return list(map(Chosen, self._record["actions"], self._record["chosen_by"]))
 
     @property
@@ -109,11 +109,11 @@ class SavedMatch(Annotated):
         last = self._record["rules"]["seats"] - 1
         return self._replay["views"][0 if seat is None else 1 + whole_number("seat", seat, 0, last)]
 
-    def _steps(self, seat: int | None) -> list[StepRecord]:
+    def shown_steps(self, seat: int | None) -> list[StepRecord]:
         return self._view(seat)["steps"]
 
-    def _scene_at(self, step: int, seat: int | None = None) -> Scene:
-        shown = self._steps(seat)[step]
+    def scene_at(self, step: int, seat: int | None = None) -> Scene:
+        shown = self.shown_steps(seat)[step]
         scene = Scene(shown["size"][0], shown["size"][1], shown["description"])
         for number in shown["pieces"]:
             scene.add(self._pieces[number])
@@ -126,7 +126,7 @@ class SavedMatch(Annotated):
         try:
             require(not self._record["resampled"], "It was resampled, so it has no start to replay")
             match = game.new(self.seed, position=self._record["position"])
-            match._apply_all(self._played)
+            match.apply_all(self.played)
         except WorkbenchError as error:
             raise WorkbenchError(
                 f"Cannot resume {brief(self.title)}. {error} Its boards and notes still show."
@@ -135,7 +135,7 @@ class SavedMatch(Annotated):
 
     def _difference(self, match: Match) -> tuple[int, str] | None:
         """The first step at which a replay departs from what was saved, and how."""
-        for number, saved in enumerate(self._steps(None)):
+        for number, saved in enumerate(self.shown_steps(None)):
             moment = match.at(number)
             pairs: dict[str, tuple[object, object]] = {
                 "log": ([line["text"] for line in saved["log"]], [line["text"] for line in log_of(moment, None)]),
@@ -155,7 +155,7 @@ class SavedMatch(Annotated):
         start = self._start
         notes = [note for note in self.notes if (start, note.id) not in written]
         written.update((start, note.id) for note in notes)
-        return {**self._record, "notes": list(map(_note_record, notes)), "removed_notes": sorted(self._book.removed)}
+        return {**self._record, "notes": list(map(_note_record, notes)), "removed_notes": sorted(self.book.removed)}
 
     def _read_note(self, record: NoteRecord) -> Note:
         actions = self._record["actions"]
@@ -191,7 +191,7 @@ def _note_record(note: Note) -> NoteRecord:
         "author": note.author,
         "marks": list(note.marks),
         "arrows": list(note.arrows),
-        "replaces": list(note._replaces),
+        "replaces": list(note.replaces),
     }
 
 

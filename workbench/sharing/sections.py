@@ -107,7 +107,7 @@ def _points(points: float) -> str:
 
 def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint: Viewpoint) -> Replay:
     record, rules, seat = match._record, match._record["rules"], viewpoint.seat
-    steps, last = match._steps(seat), len(match.history)
+    steps, last = match.shown_steps(seat), len(match.history)
     kin = [(shared_steps(other.history, match.history), title) for other, title in told if other._start == match._start]
     parting, parent = max(kin, key=lambda pair: pair[0], default=(-1, ""))
     title = viewpoint.words(record["title"]) or _untitled(match, parting, told)
@@ -117,7 +117,7 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
         facts.append(f"play differs from step {record['diverged_at']}: {record['divergence']}")
 
     by_step = {step: list(notes) for step, notes in itertools.groupby(match.notes, lambda note: note.step)}
-    scenes = [with_notes(match._scene_at(step, seat), by_step.get(step, ())) for step in range(last + 1)]
+    scenes = [with_notes(match.scene_at(step, seat), by_step.get(step, ())) for step in range(last + 1)]
 
     def worded(note: Note) -> tuple[str, str]:
         return viewpoint.words(note.author or ""), viewpoint.words(note.text)
@@ -150,7 +150,7 @@ def _untitled(match: SavedMatch, parting: int, told: Sequence[tuple[SavedMatch, 
 
 
 def _players(match: SavedMatch) -> list[str]:
-    decisions = zip((step["player"] for step in match._steps(None)), match._record["chosen_by"], strict=False)
+    decisions = zip((step["player"] for step in match.shown_steps(None)), match._record["chosen_by"], strict=False)
     by_seat = choosers(decisions, match._record["rules"]["seats"])
     return [" and ".join(by if by == PERSON else f"{by} bot" for by in names) for names in by_seat]
 

@@ -14,12 +14,12 @@ from workbench.rules.zones import Zone
 
 class CardWatch:
     def __init__(self, match: Match) -> None:
-        places = (place for place in match._variant.blueprint.root.walk() if place.is_a(Zone))
+        places = (place for place in match.variant.blueprint.root.walk() if place.is_a(Zone))
         self._zones = [(it.at, it.item(0).at, it.content.card) for it in places if isinstance(it.content, Shape)]
         self._seen_by: dict[Kind, dict[tuple[int, ...], int]] = {kind: {} for _, _, kind in self._zones}
 
     def look(self, moment: Match) -> None:
-        cells = moment._machine.cells
+        cells = moment.machine.cells
         for zone, first, kind in self._zones:
             seen_by, stride = self._seen_by[kind], kind.width + 1  # a card, and then a bit for each seat that knows it
             for slot in range(first, first + cells[zone] * stride, stride):

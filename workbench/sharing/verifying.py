@@ -14,7 +14,7 @@ from workbench.analysis.recipes import options_of, reproduce
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, load
-from workbench.play.stored_bots import BotNotAtHand, restored
+from workbench.players.stored_bots import BotNotAtHand, restored
 from workbench.sharing.allowance import Allowance, TooMuchLearning
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import RulesNotAtHand, Source, game_for
@@ -86,9 +86,7 @@ def _judge(
         return NOT_CHECKED, str(error)
     except WorkbenchError as error:
         return DIFFERS, str(error)
-    edited = any(
-        it._variant.blueprint.fingerprint != was["fingerprint"] for it, was in zip(games, records, strict=True)
-    )
+    edited = any(it.variant.blueprint.fingerprint != was["fingerprint"] for it, was in zip(games, records, strict=True))
     try:
         difference = (
             _match_difference(item, games[0]) if isinstance(item, SavedMatch) else _difference(item, games, allowance)

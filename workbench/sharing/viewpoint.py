@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from workbench.errors import WorkbenchError
-from workbench.play.seeds import whole_number
+from workbench.seeds import whole_number
 from workbench.sharing.exhibits import Exhibit, Text
 from workbench.sharing.saved import SavedMatch, shared_steps
 from workbench.sharing.unseen import naming

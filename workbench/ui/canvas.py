@@ -10,7 +10,7 @@ from ipycanvas import Canvas, hold_canvas
 from workbench.picture import Scene
 from workbench.picture.shapes import DASH, FONT, Area, Disc, Polygon, Rect, Shape, Words
 from workbench.picture.theme import palette
-from workbench.ui.damage import Layer, patches, touches
+from workbench.ui.dirty_regions import Layer, patches, touches
 
 _MOST_PIXELS = 16_000_000  # the largest canvas that Safari on a tablet will draw
 _ALIGN = {"left": "left", "centre": "center", "right": "right"}

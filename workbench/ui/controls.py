@@ -48,7 +48,7 @@ class Controls:
         self._on_change, self._on_refusal = on_change, on_refusal
         self._writing = False
         self._unapplied: set[str] = set()  # edited since the last values that worked
-        self._rows = {name: _Row(declared, self._edited, live) for name, declared in game._parameters.items()}
+        self._rows = {name: _Row(declared, self._edited, live) for name, declared in game.parameters.items()}
         self._heading = _Heading()
         self._heading.on_msg(lambda _, message, __: self.reset(message.get("reset")))
         groups: dict[str, list[Any]] = {}
@@ -72,7 +72,7 @@ class Controls:
     def show(self, game: Game) -> None:
         """Set the controls to a game's values, without calling `on_change`."""
         with self._quietly():
-            for name, value in game._latest.values.items():
+            for name, value in game.loaded.values.items():
                 if name in self._rows:
                     self._rows[name].input.write(value)
         self.game = game
@@ -86,7 +86,7 @@ class Controls:
             self._report()
         elif name in self._rows:
             with self._quietly():
-                self._rows[name].input.write(self._first._latest.values[name])
+                self._rows[name].input.write(self._first.loaded.values[name])
             self._edited(name)
 
     def close(self) -> None:
@@ -124,7 +124,7 @@ class Controls:
 
     def _mark(self, error: Exception | None, culprit: str = "") -> None:
         self.problem = reason_of(error) if error else ""
-        first, now, changed = self._first._latest.values, self.game._latest.values, 0
+        first, now, changed = self._first.loaded.values, self.game.loaded.values, 0
         for name, row in self._rows.items():
             differs = name in self._unapplied or not row.declared.same(first[name], now.get(name, first[name]))
             changed += differs

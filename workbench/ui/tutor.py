@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 
-from workbench.engine.compiler.kernels import words
-from workbench.play.lessons import Supervision
-from workbench.ui.errand import Delivery, Errand
+from workbench.engine.kernels import words
+from workbench.players.lessons import Supervision
+from workbench.ui.background import BackgroundTask, Delivery
 
 Lesson = Callable[[Supervision], Iterator[Delivery]]
 
@@ -24,7 +24,7 @@ class Tutor:
     def __init__(self, changing: Callable[[], AbstractContextManager[object]], workers: int | None = None) -> None:
         self.done: float | None = None  # the share of the lesson, once any compiling is over
         self._changing, self._workers = changing, workers
-        self._errand = Errand(changing)
+        self._task = BackgroundTask(changing)
         self._subject: object = None
         self._halt, self._given_up = words(1), threading.Event()
 
@@ -38,15 +38,15 @@ class Tutor:
             self.cancel()
             self._subject, self._halt, self._given_up = subject, words(1), threading.Event()
             supervision = Supervision(self._workers, halt=self._halt, report=self._reporter(self._given_up))
-            self._errand.start(self._work(lesson(supervision), on_failure, after, self._given_up))
+            self._task.start(self._work(lesson(supervision), on_failure, after, self._given_up))
 
     def cancel(self) -> None:
-        self._errand.cancel()
+        self._task.cancel()
         self._given_up.set()
         self._subject, self.done, self._halt[0] = None, None, 1
 
     def wait(self) -> None:
-        self._errand.wait()
+        self._task.wait()
 
     def _work(
         self, lesson: Iterator[Delivery], on_failure: Callable[[Exception], None], after: float, over: threading.Event

@@ -8,7 +8,7 @@ import pytest
 from workbench.bots.learned import gradients, network
 from workbench.bots.learned.features import ONE, ROW
 from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, MEANS, TOP, WIDE, Network
-from workbench.engine.compiler.kernels import numbers, words
+from workbench.engine.kernels import numbers, words
 from workbench.engine.vectors import zero_rows
 
 ROWS, SEAT = FIRST_FEATURE + 8, 1

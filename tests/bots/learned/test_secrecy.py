@@ -10,12 +10,12 @@ from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
 from workbench.bots import mind
 from workbench.bots.learned import history, observation, responding
-from workbench.engine.compiler.kernels import words
-from workbench.play.asking import think_interpreted
+from workbench.engine.kernels import words
 from workbench.play.loading import game_ids
-from workbench.play.machine_code import native_for
-from workbench.play.plan import make_plan
-from workbench.play.worker import Worker
+from workbench.players.asking import think_interpreted
+from workbench.players.machine_code import native_for
+from workbench.runs.plan import make_plan
+from workbench.runs.worker import Worker
 
 ROOM = 100_000
 
@@ -26,7 +26,7 @@ def bot_for(game):
 
 def player_at(match, bot):
     """With no vocabulary, so that it lists every feature as unknown."""
-    (player,) = think_interpreted(match, bot._settings(match._variant.blueprint), 0, mind.JUDGE)[1].players
+    (player,) = think_interpreted(match, bot.settings(match.variant.blueprint), 0, mind.JUDGE)[1].players
     features = player.agent.features
     features.vocabulary, features.slot_mask, features.unknown, features.unknown_room = words(1), 0, words(ROOM), ROOM
     return player
@@ -71,8 +71,8 @@ def test_hidden_cards_and_coming_chance_change_no_feature(name):
 def test_only_what_was_done_openly_is_remembered(actions, is_seen):
     game = wb.load(Whispers)
     bot, usual, other = bot_for(game), game.new(0), game.new(0)
-    usual._apply_all(["pick 0", "help", "write 0", "pick 0"])
-    other._apply_all(actions)
+    usual.apply_all(["pick 0", "help", "write 0", "pick 0"])
+    other.apply_all(actions)
     assert (features_at(usual, bot) != features_at(other, bot)) == is_seen
     assert is_seen or bot.values(usual, 1) == bot.values(other, 1)
 

@@ -107,7 +107,7 @@ def compiled_function(body):
     """`f(a, b)` with this body, as Python runs it and as machine code."""
     function = f"def f(a, b):\n{textwrap.indent(textwrap.dedent(body).strip(), '    ')}"
     game = game_from("self.result = f(self.a, self.b)", "a: int\nb: int\nresult: int", function)
-    variant = game._variant
+    variant = game.variant
     machine, fields = compiled(variant).machine(), variant.blueprint.shape.fields
 
     def native(a, b):

@@ -6,7 +6,8 @@ import pytest
 
 import workbench as wb
 from tests.engine.compiler.programs import game_from, module_from
-from workbench.engine.compiler import abi, cache, objects
+from workbench import cache
+from workbench.engine.compiler import abi, objects
 from workbench.engine.compiler.native import compiled
 from workbench.engine.sources import remember
 
@@ -34,9 +35,9 @@ def builds(monkeypatch, tmp_path):
 
 def first_score(game):
     """At both speeds."""
-    machine = compiled(game._variant).machine()
+    machine = compiled(game.variant).machine()
     machine.do(abi.START, 0)
-    native = machine[game._variant.blueprint.shape.fields["scores"].offset + 1]
+    native = machine[game.variant.blueprint.shape.fields["scores"].offset + 1]
     assert game.new(seed=0).scores[0] == native
     return native
 
@@ -55,8 +56,8 @@ def test_a_parameter_never_compiles_again(builds, capsys):
 def test_running_a_helpers_cell_again_changes_the_game():
     game = prize_game()
     space, fingerprint = (
-        vars(sys.modules[game._variant.blueprint.rules.__module__]),
-        game._variant.blueprint.fingerprint,
+        vars(sys.modules[game.variant.blueprint.rules.__module__]),
+        game.variant.blueprint.fingerprint,
     )
     assert first_score(game) == 11
     space["TOP"][0] = 20
@@ -64,7 +65,7 @@ def test_running_a_helpers_cell_again_changes_the_game():
     remember("another cell", cell := "def prize(): return 70\n")
     exec(compile(cell, "another cell", "exec"), space)
     assert first_score(game) == 71
-    assert game._variant.blueprint.fingerprint != fingerprint
+    assert game.variant.blueprint.fingerprint != fingerprint
 
 
 CELL = """
@@ -128,8 +129,8 @@ def test_comments_and_layout_leave_the_fingerprint_alone():
     plain, commented, other = (
         game_from(turn, "x: int") for turn in ("self.x = 1", "\nself.x = (1)  # one", "self.x = 2")
     )
-    assert plain._variant.blueprint.fingerprint == commented._variant.blueprint.fingerprint
-    assert plain._variant.blueprint.fingerprint != other._variant.blueprint.fingerprint
+    assert plain.variant.blueprint.fingerprint == commented.variant.blueprint.fingerprint
+    assert plain.variant.blueprint.fingerprint != other.variant.blueprint.fingerprint
 
 
 def test_a_build_is_kept_and_a_damaged_one_made_again(builds):

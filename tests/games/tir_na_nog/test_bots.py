@@ -19,7 +19,7 @@ def greedy_games():
 def test_compiled_play_equals_interpreted_play_with_other_cards_too():
     decks = [{"deck": "All", "card": card[0], "count": 1} for card in POOL]
     odd = GAME.replace(cards=rows(POOL), decks=decks, deck_size=15, hand_limit=3, lanes=3, damage_heals=True)
-    assert odd._variant.blueprint is GAME._variant.blueprint
+    assert odd.variant.blueprint is GAME.variant.blueprint
     play_both_ways(odd, range(2))
     play_both_ways(GAME.replace(deck_size=12, skip_steps=("upkeep",), auto_pass=False), range(1))
 

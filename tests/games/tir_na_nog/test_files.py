@@ -122,7 +122,7 @@ def test_an_edited_card_changes_play_but_not_the_rules():
     match = play(start({"hand": ["Zap"]}), "play Zap at leader 1", "pass", "pass")
     edited = match.fork(cards=cards)
     assert (match.scores, edited.scores) == ([20, 17], [20, 13])
-    assert edited.game._variant.blueprint is match.game._variant.blueprint
+    assert edited.game.variant.blueprint is match.game.variant.blueprint
 
 
 def test_every_turns_position_loads_and_plays_on_the_same():
@@ -175,7 +175,7 @@ def test_a_seat_sees_only_its_own_hand_and_a_guess_keeps_the_decks_apart():
     near, far = match.view(0)["sides"]
     assert None not in near["hand"]
     assert {*near["deck"], *far["deck"], *far["hand"]} == {None}
-    assert all("draws a card" in line.text for line in match._log(0) if line.player == 1 and "draws" in line.text)
+    assert all("draws a card" in line.text for line in match.log(0) if line.player == 1 and "draws" in line.text)
     twin = match.resample(seed=1)
     assert twin.view(0) == match.view(0) and side(twin, 1)["hand"] != side(match, 1)["hand"]
     for seat in (0, 1):

@@ -92,7 +92,7 @@ def test_every_random_game_keeps_to_the_designers_turn(seed, matchup, skipped, a
     match, chance = game.new(seed=seed), random.Random(seed)
     dealt = [cards_of(match.position(), seat) for seat in (0, 1)]
     while not match.over:
-        assert len(match.actions()) == len(match._machine.options), "two actions share a text"
+        assert len(match.actions()) == len(match.machine.options), "two actions share a text"
         assert len(match.actions()) > 1 or not auto_pass
         if chance.random() < 0.03 and not (view := match.view(None))["under_way"]["stack"]:
             assert [cards_of(view, seat) for seat in (0, 1)] == dealt

@@ -93,7 +93,7 @@ def test_slow_cards_need_their_owners_main_step_and_an_empty_stack():
 def test_equal_cards_give_one_action():
     match = go_to(start({"hand": ["Cub", "Cub"], "resource_zone": ["Well", "Well"]}, lanes=2), "main_1")
     assert match.actions() == ["pass", "deploy Cub to a1", "deploy Cub to a2", "activate Well"]
-    assert len(match._machine.options) == 4
+    assert len(match.machine.options) == 4
     empty_the_stack(play(match, "activate Well", "activate Well"))
     assert "activate Well" not in match.actions()
     assert (side(match, 0)["resources"], side(match, 0)["resource_zone"]) == (

@@ -80,7 +80,7 @@ def test_a_target_that_leaves_and_comes_back_is_another_unit():
 def test_an_item_fizzles_when_its_target_has_left_and_come_back():
     match = start({"hand": ["Zap"]}, {"lanes": ["Bear"]})
     play(match, "play Zap at b1")
-    rules = match._machine.rules  # no starter effect can put a unit into play under a waiting item
+    rules = match.machine.rules  # no starter effect can put a unit into play under a waiting item
     rules.sides[1].lanes[0].serial = rules.new_serial()
     empty_the_stack(match)
     assert (trace(match, "pop", "outcome"), side(match, 1)["lanes"][0]) == (["fizzled"], "Bear")

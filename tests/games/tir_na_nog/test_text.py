@@ -83,7 +83,7 @@ def test_a_mistake_names_the_word_and_what_would_work(card_type, text, message):
 
 
 def test_the_starter_pool_uses_the_whole_language():
-    pool = wb.load("tir-na-nog")._variant.params.pool
+    pool = wb.load("tir-na-nog").variant.params.pool
     abilities = [ability for design in pool for ability in design.abilities]
     assert {design.type for design in pool} == set(CardType)
     assert {ability.when for ability in abilities} == set(When)

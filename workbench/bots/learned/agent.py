@@ -26,9 +26,9 @@ from workbench.bots.learned.network import Network, forward, new_network, prefer
 from workbench.bots.learned.observation import add_state
 from workbench.bots.learned.schema import Record, Schema
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, untouched_words, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, untouched_words, words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import Rows
 from workbench.rules.chance import advance, below, mix
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.bots.learned.features import HALF, ONE, Features, add, digest_of
 from workbench.bots.learned.schema import BITS, Board, Field, Schema
-from workbench.engine.compiler.kernels import Words
+from workbench.engine.kernels import Words
 from workbench.rules.chance import mix
 
 BORDER = 2

@@ -9,7 +9,7 @@ from workbench.bots.learned.features import HALF, ONE, Features, add, add_size, 
 from workbench.bots.learned.observation import card_at, is_seen
 from workbench.bots.learned.schema import NUMBER, Part, Record, Schema
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Words
+from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 

@@ -15,7 +15,7 @@ from workbench.bots.learned.boards import BORDER
 from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.kernels import words
+from workbench.engine.kernels import words
 from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, IntKind, Kind, RecordKind, TupleKind, UnionKind
 from workbench.engine.layout import Place, Shape
 from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid

@@ -9,7 +9,7 @@ from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy_choice
 from workbench.bots.learned.selfplay import MOST_DECISIONS
 from workbench.engine import header, ops
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
 

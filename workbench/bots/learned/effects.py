@@ -23,7 +23,7 @@ from workbench.bots.learned.history import History, read_event
 from workbench.bots.learned.observation import USUAL_COUNT, card_at, is_present, is_seen
 from workbench.bots.learned.schema import BITS, NUMBER, REAL, Field, Schema, Zone
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Words
+from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 

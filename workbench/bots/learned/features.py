@@ -9,8 +9,8 @@ import math
 
 from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Part, Value
 from workbench.engine import ops
-from workbench.engine.compiler.kernels import Words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Words
+from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
 ROW_BITS = 20

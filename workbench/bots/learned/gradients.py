@@ -6,8 +6,8 @@ import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
 from workbench.bots.learned.network import BLOCKS, LEAK, MEANS, TOP, WIDE, Network
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, words
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import (
     WIDTH,
     Rows,

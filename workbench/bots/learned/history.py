@@ -5,9 +5,9 @@ from __future__ import annotations
 from workbench.bots.learned.features import HALF, Features, add, bucket, digest_of
 from workbench.bots.learned.schema import NUMBER, SEAT, Record, Schema
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Words, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Words, words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
 KEPT = 24  # entries for each seat

@@ -12,9 +12,9 @@ from workbench.bots.learned.network import Network, new_network
 from workbench.bots.learned.outcomes import Aim
 from workbench.bots.learned.schema import Schema
 from workbench.engine import header
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import Rows, zero_rows
 
 LEARNER_MACHINES = 3

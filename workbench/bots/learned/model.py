@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from workbench.bots.learned.describing import Survey
 from workbench.bots.learned.features import OF_STATE, ROW_BITS
 from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE
-from workbench.engine.compiler.kernels import Words, words
+from workbench.engine.kernels import Words, words
 from workbench.engine.vectors import Rows, zero_rows
 
 MOST_ROWS = 1 << 16

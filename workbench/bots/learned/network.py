@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, words
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import (
     WIDTH,
     Rows,

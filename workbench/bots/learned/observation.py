@@ -6,8 +6,8 @@ from workbench.bots.learned.boards import add_blocks, clear_boards, lay_on
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
 from workbench.bots.learned.schema import Field, Schema, Zone
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Words
 from workbench.engine.hiding import FIRST_CARD, ORDERED
+from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from workbench.bots.learned.agent import Agent, score_of
 from workbench.bots.learned.network import POINTS, WIN
 from workbench.bots.mind import share_of_win
-from workbench.engine.compiler.kernels import Numbers
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 
 _FARTHEST = 1e6  # standard deviations, which keeps single precision finite
 

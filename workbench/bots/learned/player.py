@@ -15,9 +15,9 @@ from workbench.bots.learned.outcomes import Aim, standing
 from workbench.bots.learned.tree import Tree, new_tree
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 
 MOST_WORLDS = 256
 PLAYER_MACHINES = 4

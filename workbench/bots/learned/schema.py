@@ -5,8 +5,8 @@ A name is a digest of a field's path. It stays the same when parameters change, 
 
 from __future__ import annotations
 
-from workbench.engine.compiler.kernels import Words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Words
+from workbench.engine.structs import Struct
 
 NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
 NOBODY = -1

@@ -16,11 +16,12 @@ from workbench.bots.learned.schema import REAL, Part, Value
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.kernels import Kernels, Words, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.compiler.kernels import Kernels
 from workbench.engine.hiding import FIRST_CARD
+from workbench.engine.kernels import Words, words
 from workbench.engine.kinds import FLOAT
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import zero_rows
 
 if TYPE_CHECKING:

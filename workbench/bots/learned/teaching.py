@@ -11,7 +11,7 @@ from workbench.bots.learned.model import Lesson, Milestone, Model
 from workbench.bots.learned.player import PLAYER_MACHINES, new_player
 from workbench.bots.learned.training import KERNELS, RunAll, Trainer
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Fault, words
+from workbench.engine.kernels import Fault, words
 from workbench.errors import RulesError
 
 if TYPE_CHECKING:

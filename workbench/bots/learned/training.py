@@ -24,8 +24,9 @@ from workbench.bots.learned.player import LOOSE
 from workbench.bots.learned.ppo import learn_round
 from workbench.bots.learned.surveying import probe_effects, survey_of
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Kernels, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.compiler.kernels import Kernels
+from workbench.engine.kernels import Words, numbers, words
+from workbench.engine.structs import Struct
 from workbench.engine.vectors import WIDTH, Rows, load, splat, store, zero_rows
 from workbench.rules.chance import mix
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from workbench.engine import header
-from workbench.engine.compiler.kernels import Numbers, Words, numbers, words
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.kernels import Numbers, Words, numbers, words
+from workbench.engine.structs import Struct
 
 NO_NODE = -1
 DEEPEST = 128  # decisions in one simulation

@@ -1,69 +1,28 @@
-"""Kernels: plain functions over `ops`, `vectors` and `chance` that also run as machine code, on native machines.
-
-A kernel, and each function that it calls, is annotated with int, float, bool, Machine, Machines, Words, Numbers, Rows,
-Vector, Callback, a Struct, or a NamedTuple of those. It allocates nothing, and has no `:=`, which Numba mistypes.
- No game is part of it, so it is compiled
-once on each computer and kept on disk; loading it from there does not import Numba.
-"""
+"""Builds kernels. No game is part of one, so it is compiled once on each computer, and loaded without Numba."""
 
 from __future__ import annotations
 
 import ctypes
 import hashlib
 import inspect
-import mmap
 import os
 import subprocess
 import sys
 import threading
 import types
-from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-from workbench.engine import header, ops, vectors
+from workbench.engine import header, kernels, ops, vectors
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.structs import Struct, address_of
-from workbench.engine.ops import Numbers as Numbers
-from workbench.engine.ops import Words as Words
+from workbench.engine.kernels import Fault
+from workbench.engine.structs import Struct, address_of
 from workbench.errors import WorkbenchError
 from workbench.rules import chance
 
-Machines: TypeAlias = Sequence[ops.Machine]  # interpreters, or the Words that hold native machines' addresses
-
-TWINNED = (ops.__name__, vectors.__name__, chance.__name__, __name__)  # their functions have hand-written twins
-
-
-class Fault(Exception):
-    """Compiled rules went wrong inside a kernel. The machine's `fault()` says how."""
-
-
-def words(content: int | Sequence[int]) -> Words:
-    """So many zeros, or the given words."""
-    return array("q", [0]) * content if isinstance(content, int) else array("q", content)
-
-
-def untouched_words(count: int) -> Words:
-    """Zeros that cost neither time nor memory until they are used."""
-    return memoryview(mmap.mmap(-1, 8 * count, access=mmap.ACCESS_COPY)).cast("q")  # type: ignore[return-value]
-
-
-def numbers(count: int) -> Numbers:
-    return array("d", [0]) * count
-
-
-class Callback(Struct):
-    """A kernel of another build with its first argument, so that a rarely used part need not be compiled for all."""
-
-    entry: int  # the kernel's address, once compiled
-    argument: Struct
-    function: Callable[[Any, int, int], int]
-
-
-def call_back(callback: Callback, first: int, second: int) -> int:
-    return callback.function(callback.argument, first, second)
+TWINNED = (ops.__name__, vectors.__name__, chance.__name__, kernels.__name__)  # their functions have hand-written twins
 
 
 class Kernels:
@@ -124,7 +83,7 @@ class Kernels:
             "NUMBA_OPT": "0",
             "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)]),
         }
-        command = [sys.executable, "-P", "-m", f"{__package__}.twins", *names]
+        command = [sys.executable, "-P", "-m", f"{__package__}.numba_build", *names]
         done = subprocess.run(command, env=environment, capture_output=True, start_new_session=True, check=False)
         if done.returncode:
             raise WorkbenchError(
@@ -137,9 +96,9 @@ class Kernels:
         digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
         functions = [function for kernel in self._functions for function in reachable(kernel)]
         structs = [value for each in functions for value in each.__globals__.values() if _is_struct(value)]
-        siblings = (str(Path(__file__).with_name(name)) for name in ("kernels.py", "twins.py", "objects.py"))
+        siblings = (str(Path(__file__).with_name(name)) for name in ("kernels.py", "numba_build.py", "objects.py"))
         for file in sorted(
-            {*siblings, *map(inspect.getfile, (*functions, *structs, abi, header, ops, vectors, chance))}
+            {*siblings, *map(inspect.getfile, (*functions, *structs, abi, header, kernels, ops, vectors, chance))}
         ):
             digest.update(Path(file).read_bytes())
         for function in functions:  # constants may come from anywhere

@@ -13,7 +13,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_generic, models, register_model
 
 from workbench.engine import vectors
-from workbench.engine.compiler.structs import Struct
+from workbench.engine.structs import Struct
 
 WORD, NUMBER, SINGLE = ir.IntType(64), ir.DoubleType(), ir.FloatType()
 VECTOR = ir.VectorType(SINGLE, vectors.WIDTH)

@@ -10,7 +10,7 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
-from workbench.engine.compiler import cache
+from workbench import cache
 
 _engines: dict[str, Any] = {}  # kept for good, since a machine may still be running their code
 

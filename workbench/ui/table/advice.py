@@ -1,4 +1,4 @@
-"""What the table asks of bots: moves, hints and win chances. All of it may be slow, and runs as an errand."""
+"""What the table asks of bots: moves, hints and win chances. All of it may be slow, and runs as an task."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError, brief
-from workbench.play.bot import LEARNED, Bot, NothingToGoOn, as_bot, bot
-from workbench.play.lessons import known_model, was_taught
 from workbench.play.match import Match
-from workbench.play.seeds import SEED_LIMIT
 from workbench.play.steps import PERSON, Chosen
-from workbench.ui.table.branches import length
+from workbench.players.bot import LEARNED, Bot, NothingToGoOn, as_bot, bot
+from workbench.players.lessons import known_model, was_taught
+from workbench.seeds import SEED_LIMIT
 
 STAND_IN = bot("greedy")  # plays for a person who asks for a bot's move, unless a learned bot would do better
 HOUSE_BOTS = (bot("random"), STAND_IN, bot("mcts"), bot(LEARNED))
@@ -69,22 +68,22 @@ def sitters(given: object, seats: int) -> list[Bot | None]:
 
 def expert_for(match: Match, seated: Iterable[Bot]) -> Expert | None:
     """One at the table, or one that is kept for this game. It never takes a lesson."""
-    variant = match._variant
-    models = [player._model for player in seated if player._model]
+    variant = match.variant
+    models = [player.model for player in seated if player.model]
     at_home = next((model for model in models if was_taught(model, variant)), None) or known_model(variant)
     model = at_home or next(iter(models), None)
-    return Expert(dataclasses.replace(bot(LEARNED), _model=model), model is at_home) if model else None
+    return Expert(dataclasses.replace(bot(LEARNED), model=model), model is at_home) if model else None
 
 
 def _seed(match: Match, repeat: int = 0) -> int:
     """The same question at the same step gets the same answer."""
-    return (match.seed * 1_000_003 + length(match) * CURVE_SEARCHES + repeat) % SEED_LIMIT
+    return (match.seed * 1_000_003 + match.step * CURVE_SEARCHES + repeat) % SEED_LIMIT
 
 
 def moves(match: Match, seated: Mapping[int, Bot], most: int) -> Iterator[tuple[list[str], bool]]:
     """Plays on `match`, and hands over the actions a few times a second, with whether they are the last."""
     batch: list[str] = []
-    expert = None if match._variant.blueprint.has_evaluate else expert_for(match, seated.values())
+    expert = None if match.variant.blueprint.has_evaluate else expert_for(match, seated.values())
     started = time.monotonic()
     for left in reversed(range(most)):
         if match.player is None:
@@ -105,7 +104,7 @@ def moves(match: Match, seated: Mapping[int, Bot], most: int) -> Iterator[tuple[
 
 def hint(match: Match, expert: Expert | None = None) -> Hint:
     values = (expert.bot if expert else bot("mcts", simulations=HINT_SIMULATIONS)).values(match, _seed(match))
-    in_points = match._variant.blueprint.plays_for_score
+    in_points = match.variant.blueprint.plays_for_score
     figures = "expected final scores" if in_points else "chances to win"
     source = f"from a short search by {expert.name}" if expert else f"from {HINT_SIMULATIONS:,} simulations by mcts"
     caption = f"Seat {match.player}'s {'' if expert and expert.is_at_home else 'rough '}{figures}, {source}."
@@ -118,8 +117,8 @@ def curve(
     """Win chances by step, in batches: first far apart, then ever closer."""
     # A seat's knowledge can be searched only at its own decisions, as another's options would not fit the guesses.
     # And asking each seat in turn would show every change of seat as a swing.
-    secrets = viewpoint is not None and bool(line._variant.blueprint.pools)
-    movers = [step.decision.player for step in line._steps if step.decision] + [line.player]
+    secrets = viewpoint is not None and bool(line.variant.blueprint.pools)
+    movers = [step.decision.player for step in line.steps if step.decision] + [line.player]
     steps = [step for step, mover in enumerate(movers) if not secrets or mover in (viewpoint, None)]
     while len(steps) > MOST_POINTS:
         steps = [*steps[:-1:2], steps[-1]]

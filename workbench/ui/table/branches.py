@@ -10,8 +10,8 @@ from workbench.errors import WorkbenchError
 from workbench.play.forking import fork
 from workbench.play.game import Game
 from workbench.play.match import Match
-from workbench.play.seeds import whole_number
 from workbench.play.steps import Step
+from workbench.seeds import whole_number
 
 if TYPE_CHECKING:
     from workbench.ui.table.advice import Expert
@@ -19,12 +19,8 @@ if TYPE_CHECKING:
 MOST_BRANCHES = 1_000
 
 
-def length(match: Match) -> int:
-    return len(match._steps) - 1
-
-
 def action_after(match: Match, step: int) -> str | None:
-    decision = match._steps[step + 1].decision if step < length(match) else None
+    decision = match.steps[step + 1].decision if step < match.step else None
     return str(decision.action) if decision else None
 
 
@@ -38,38 +34,38 @@ class Branch:
     expert: Expert | None = None  # who gave those chances, if not the search bot
 
     def shares(self, other: Branch, step: int) -> bool:
-        mine, theirs = self.match._steps, other.match._steps
+        mine, theirs = self.match.steps, other.match.steps
         return step < min(len(mine), len(theirs)) and mine[step] is theirs[step]
 
 
 def at(match: Match, step: int) -> Match:
     """Like `match.at`, but a note pinned to the copy reaches every line that passes that way."""
     twin = match.at(step)
-    twin._book = match._book
+    twin.book = match.book
     return twin
 
 
 class Branches:
     def __init__(self, match: Match) -> None:
-        self.all = [Branch(at(match, length(match)), "Main line")]
+        self.all = [Branch(at(match, match.step), "Main line")]
         self.current = self.all[0]
         self._lent: tuple[Match, list[Step]] | None = None  # with its steps as the table last saw them
         self.go(self.end)
 
     @property
     def end(self) -> int:
-        return length(self.current.match)
+        return self.current.match.step
 
     def go(self, step: int) -> None:
         self.shown = at(self.current.match, step)
-        self.step, self._lent = length(self.shown), None
+        self.step, self._lent = self.shown.step, None
 
     def switch(self, number: int) -> None:
         self.current = self.all[whole_number("branch", number, 0, len(self.all) - 1)]
         self.go(self.end)
 
     def turn_starts(self) -> list[int]:
-        steps = self.current.match._steps
+        steps = self.current.match.steps
         return [number for number, step in enumerate(steps) if not number or step.turn != steps[number - 1].turn]
 
     def play(self, action: str) -> None:
@@ -97,7 +93,7 @@ class Branches:
     def lend(self) -> Match:
         """A copy of the match on show for the user's code, which runs while bots may be using the table."""
         if self._lent is None:
-            self._lent = at(self.shown, self.step), list(self.shown._steps)
+            self._lent = at(self.shown, self.step), list(self.shown.steps)
         return self._lent[0]
 
     def catch_up(self) -> None:
@@ -106,12 +102,12 @@ class Branches:
             return
         lent, before = self._lent
         now = copy.copy(lent)
-        if now._steps[-1] is not before[-1]:
-            common = sum(mine is theirs for mine, theirs in zip(now._steps, before, strict=False)) - 1
+        if now.steps[-1] is not before[-1]:
+            common = sum(mine is theirs for mine, theirs in zip(now.steps, before, strict=False)) - 1
             self.go(common)
-            for action in now._played[common:]:
+            for action in now.played[common:]:
                 self.play(action)
-            self._lent = lent, now._steps
+            self._lent = lent, now.steps
 
     def change(self, game: Game) -> None:
         """Replay this line under other parameters, as a new branch."""
@@ -169,7 +165,7 @@ def _followed(old: Match | None, new: Match) -> Match | None:
 def differences(old: Game, new: Game) -> str:
     """Such as "flush=5, cards edited"."""
     before, after = old.params, new.params
-    changed = [name for name, declared in new._parameters.items() if not declared.same(before[name], after[name])]
+    changed = [name for name, declared in new.parameters.items() if not declared.same(before[name], after[name])]
     return ", ".join(
         f"{name} edited" if hasattr(after[name], "height") else f"{name}={after[name]!r}" for name in changed
     )

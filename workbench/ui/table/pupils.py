@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager
 from functools import partial
 
 from workbench.engine.blueprint import Variant
-from workbench.play.bot import Bot
 from workbench.play.game import Game
-from workbench.play.learning import only_adapts, ready_bot
-from workbench.play.lessons import Supervision
-from workbench.ui.errand import Delivery
+from workbench.players.bot import Bot
+from workbench.players.learning import only_adapts, ready_bot
+from workbench.players.lessons import Supervision
+from workbench.ui.background import Delivery
 from workbench.ui.tutor import AT_REST, Tutor
 
 
@@ -32,11 +32,11 @@ class Pupils:
         return "learning" if self._first_lesson else "adapting" if self._adapting else ""
 
     def ready(self, player: Bot) -> Bot | None:
-        return self.taught.get(player) if player._learns else player
+        return self.taught.get(player) if player.learns else player
 
     def attend(self, seated: Iterable[Bot], variant: Variant) -> None:
         """Starts the lesson that is wanted now, and gives up any other."""
-        pupils = [player for player in seated if player._learns]
+        pupils = [player for player in seated if player.learns]
         if variant is not self._variant:
             self._variant, self.taught, self.failures, self._adapting = variant, {}, {}, False
         self.failures = {player: error for player, error in self.failures.items() if player in pupils}
@@ -54,7 +54,7 @@ class Pupils:
         game = Game(variant, None)
         if not ready_bot(player, game):
             yield partial(self._begun, player, only_adapts(player, game))
-        yield partial(self._learned, player, variant, player._taught(variant, supervision))
+        yield partial(self._learned, player, variant, player.taught(variant, supervision))
 
     def _begun(self, player: Bot, adapting: bool) -> None:
         self._first_lesson, self._adapting = None if adapting else player, adapting

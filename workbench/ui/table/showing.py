@@ -11,96 +11,96 @@ from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
-from workbench.play.bot import Bot, blindness
 from workbench.play.forking import OTHER_CONTENTS
-from workbench.play.knowledge import Standing, known_scores
+from workbench.play.known_scores import Standing, known_scores
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.play.steps import PERSON, SEALED_TEXT
+from workbench.players.bot import Bot, blindness
 from workbench.rules import Rules
 from workbench.ui.table import advice
-from workbench.ui.table.branches import differences, length
-from workbench.ui.table.sitting import Sitting, explain
+from workbench.ui.table.branches import differences
+from workbench.ui.table.state import TableState, explain
 
 Json = dict[str, Any]
 _WAITING = "Searching. The first time, this waits for the rules to compile."
 
 
-def scene_on_show(sitting: Sitting) -> Scene:
-    match, draft = sitting.match, sitting.draft
-    notes = [note for note in match.notes if note.step == length(match) and not (draft and note == draft.edited)]
-    scene = with_notes(match.scene(sitting.viewpoint), notes)
+def scene_on_show(table: TableState) -> Scene:
+    match, draft = table.match, table.draft
+    notes = [note for note in match.notes if note.step == match.step and not (draft and note == draft.edited)]
+    scene = with_notes(match.scene(table.viewpoint), notes)
     return draft.over(scene) if draft else scene
 
 
-def state(sitting: Sitting, scene: Scene, scores: list[Json]) -> Json:
-    match, branches, draft = sitting.match, sitting.branches, sitting.draft
-    actions = match.actions() if sitting.knows_actions else []
-    old, hint = branches.old_shown(), sitting.hint
+def state(table: TableState, scene: Scene, scores: list[Json]) -> Json:
+    match, branches, draft = table.match, table.branches, table.draft
+    actions = match.actions() if table.knows_actions else []
+    old, hint = branches.old_shown(), table.hint
     return {
-        "place": sitting.moment,
+        "place": table.moment,
         "title": match.game.title,
         "seed": match.seed,
         "step": branches.step,
         "end": branches.end,
-        "turn": match._turn,
+        "turn": match.turn,
         "turns": branches.turn_starts(),
         "player": match.player,
-        "status": status(sitting),
-        "viewpoint": sitting.viewpoint,
+        "status": status(table),
+        "viewpoint": table.viewpoint,
         "branch": branches.all.index(branches.current),
-        "branches": [f"{n}. {each.name} ({_steps(length(each.match))})" for n, each in enumerate(branches.all, 1)],
-        "sitters": [_menu_name(sitter) for sitter in sitting.sitters],
+        "branches": [f"{n}. {each.name} ({_steps(each.match.step)})" for n, each in enumerate(branches.all, 1)],
+        "sitters": [_menu_name(sitter) for sitter in table.sitters],
         "seats": [
-            {"look": look, "who": sitting.sitters.index(sitting.sitter(seat)), "winner": seat in match.winners, **score}
+            {"look": look, "who": table.sitters.index(table.sitter(seat)), "winner": seat in match.winners, **score}
             for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
         ],
-        "scored": _keeps_score(match._variant.blueprint),
-        "compared": "" if not old else "old → new" if length(old) == branches.step else "old, at its end → new",
+        "scored": _keeps_score(match.variant.blueprint),
+        "compared": "" if not old else "old → new" if old.step == branches.step else "old, at its end → new",
         "board": _board(scene, actions, every_spot=draft is not None),
         "actions": actions,
-        "aside": _aside(sitting),
-        "playing": sitting.moving,
-        "due": sitting.moving and not sitting.bots_busy,
-        "thinking": sitting.bots_busy or sitting.adviser.busy,
-        "lesson": _lesson(sitting),
-        "refusals": list(dict.fromkeys(map(explain, sitting.pupils.failures.values()))),
-        "finishing": sitting.finishing,
+        "aside": _aside(table),
+        "playing": table.moving,
+        "due": table.moving and not table.bots_busy,
+        "thinking": table.bots_busy or table.adviser.busy,
+        "lesson": _lesson(table),
+        "refusals": list(dict.fromkeys(map(explain, table.pupils.failures.values()))),
+        "finishing": table.finishing,
         "hint": hint and {"best": hint.best, "caption": hint.caption, "in_points": hint.in_points},
-        "curve": _curve(sitting) if sitting.curve_wanted else None,
-        "whatIf": _what_if(sitting),
+        "curve": _curve(table) if table.curve_wanted else None,
+        "whatIf": _what_if(table),
         "notes": [
             {"id": note.id, "step": note.step, "text": note.text, "author": note.author}
             for note in branches.current.match.notes
         ],
         "draft": draft
         and {"note": draft.edited and draft.edited.id, "arrow": draft.arrow_tool, "begun": bool(draft.arrow_start)},
-        "error": sitting.error,
+        "error": table.error,
     }
 
 
-def scores(sitting: Sitting) -> list[Json]:
+def scores(table: TableState) -> list[Json]:
     def written(standing: Standing | None) -> Json | None:
         return standing and {"total": standing[0], "parts": {label(name): each for name, each in standing[1].items()}}
 
-    old, seat = sitting.branches.old_shown(), sitting.viewpoint
+    old, seat = table.branches.old_shown(), table.viewpoint
     before = dict(enumerate(known_scores(old, seat))) if old and (seat or 0) < old.game.seats else {}
-    now = known_scores(sitting.match, seat)
+    now = known_scores(table.match, seat)
     return [{"score": written(each), "old": written(before.get(scorer))} for scorer, each in enumerate(now)]
 
 
-def status(sitting: Sitting) -> str:
-    match = sitting.match
+def status(table: TableState) -> str:
+    match = table.match
     if not match.over:
-        sitter = sitting.sitter(match.player)
-        if sitter and not sitting.pupils.ready(sitter) and sitting.pupils.doing:
-            return f"Seat {match.player} is {sitting.pupils.doing}…"
-        return f"Seat {match.player} {'is thinking…' if sitting.bots_busy else 'to play'}"
+        sitter = table.sitter(match.player)
+        if sitter and not table.pupils.ready(sitter) and table.pupils.doing:
+            return f"Seat {match.player} is {table.pupils.doing}…"
+        return f"Seat {match.player} {'is thinking…' if table.bots_busy else 'to play'}"
     winners = [str(seat) for seat in match.winners]
     if len(winners) < 2:
         result = f"Seat {winners[0]} wins" if winners else "The game wins"
     elif len(winners) == match.game.seats:
-        result = "Everyone wins" if match._variant.blueprint.can_defeat else "A draw"
+        result = "Everyone wins" if match.variant.blueprint.can_defeat else "A draw"
     else:
         result = f"Seats {', '.join(winners[:-1])} and {winners[-1]} share the win"
     return result + (f" ({match.ending})" if match.ending else "")
@@ -109,7 +109,7 @@ def status(sitting: Sitting) -> str:
 def log(match: Match, viewpoint: int | None) -> list[tuple[int, str, str]]:
     """Lines of step, kind and sentence."""
     lines, turn = [], 0
-    for line in match._log(viewpoint):
+    for line in match.log(viewpoint):
         if line.turn != turn:
             turn = line.turn
             lines.append((line.step, "heading", f"Turn {turn}"))
@@ -120,10 +120,10 @@ def log(match: Match, viewpoint: int | None) -> list[tuple[int, str, str]]:
     return lines
 
 
-def still(sitting: Sitting, scene: Scene) -> str:
+def still(table: TableState, scene: Scene) -> str:
     """The board, a caption and the notes at this step, as HTML for a notebook with no kernel."""
-    match, step = sitting.match, sitting.branches.step
-    lines = [f"{match.game.title}, seed {match.seed}, step {step} of {sitting.branches.end}. {status(sitting)}."]
+    match, step = table.match, table.branches.step
+    lines = [f"{match.game.title}, seed {match.seed}, step {step} of {table.branches.end}. {status(table)}."]
     lines += [f"✎ {note.text}" + f" — {note.author}" * bool(note.author) for note in match.notes if note.step == step]
     return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
 
@@ -133,13 +133,13 @@ def _menu_name(sitter: Bot | None) -> str:
     return f"{sitter}, as given" if is_namesake else str(sitter or PERSON)
 
 
-def _lesson(sitting: Sitting) -> Json | None:
-    doing, done = sitting.pupils.doing, sitting.pupils.tutor.done
+def _lesson(table: TableState) -> Json | None:
+    doing, done = table.pupils.doing, table.pupils.tutor.done
     if not doing:
         return None
     if doing == "adapting":
         return {"text": "The bot is adapting to these parameters.", "done": done}
-    text = f"The bot is learning {sitting.match.game.title} by playing against itself. This happens once."
+    text = f"The bot is learning {table.match.game.title} by playing against itself. This happens once."
     return {"text": text + " The first time, it waits for a compile." * (done is None), "done": done}
 
 
@@ -151,14 +151,14 @@ def _steps(count: int) -> str:
     return f"{count} step{'s' * (count != 1)}"
 
 
-def _aside(sitting: Sitting) -> str:
-    if sitting.adviser.busy:
+def _aside(table: TableState) -> str:
+    if table.adviser.busy:
         return _WAITING
-    if not sitting.knows_actions and not sitting.match.over:
-        return f"Seat {sitting.viewpoint} cannot see these choices."
-    if sitting.branches.step < sitting.branches.end:
+    if not table.knows_actions and not table.match.over:
+        return f"Seat {table.viewpoint} cannot see these choices."
+    if table.branches.step < table.branches.end:
         return "Another choice here opens a branch."
-    last, blueprint = sitting.match._steps[-1].decision, sitting.match._variant.blueprint
+    last, blueprint = table.match.steps[-1].decision, table.match.variant.blueprint
     return blindness(blueprint) if last and last.by == str(advice.STAND_IN) and not blueprint.can_evaluate else ""
 
 
@@ -189,37 +189,35 @@ def _looks(scene: Scene, seats: int) -> list[Json]:
     ]
 
 
-def _curve(sitting: Sitting) -> Json:
-    points = sorted(sitting.branches.current.chances.get(sitting.viewpoint, {}).items())
-    if sitting.charter.busy:
+def _curve(table: TableState) -> Json:
+    points = sorted(table.branches.current.chances.get(table.viewpoint, {}).items())
+    if table.charter.busy:
         return {"points": points, "turning": [], "caption": "Working…" if points else _WAITING}
-    if not sitting.curve_whole:
+    if not table.curve_whole:
         return {"points": points, "turning": [], "caption": "Stopped by an error"}
-    knowledge = "as the cards really lie" if sitting.viewpoint is None else f"as seat {sitting.viewpoint} could tell"
-    expert = sitting.branches.current.expert
+    knowledge = "as the cards really lie" if table.viewpoint is None else f"as seat {table.viewpoint} could tell"
+    expert = table.branches.current.expert
     caption = "Judged" if expert and expert.is_at_home else "A rough estimate"
-    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * bool(
-        sitting.match._variant.blueprint.pools
-    )
+    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * bool(table.match.variant.blueprint.pools)
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 
 def _may_know_why(seat: int, match: Match, step: int) -> bool:
-    return match.at(step).player in (seat, None) and not match._divergence.startswith(OTHER_CONTENTS)
+    return match.at(step).player in (seat, None) and not match.divergence.startswith(OTHER_CONTENTS)
 
 
-def _what_if(sitting: Sitting) -> Json | None:
-    branch = sitting.branches.current
+def _what_if(table: TableState) -> Json | None:
+    branch = table.branches.current
     match, step = branch.match, branch.match.diverged_at
     if branch.old is None:
         return None
     if step is None:
         text = "The same seed and actions were replayed, and play is the same."
-    elif sitting.viewpoint is None or _may_know_why(sitting.viewpoint, match, step):
-        text = f"Play differs from step {step}. {match._divergence}"
+    elif table.viewpoint is None or _may_know_why(table.viewpoint, match, step):
+        text = f"Play differs from step {step}. {match.divergence}"
     else:
         text = f"Play differs from step {step}. Choose “See everything” for the reason."
-    if branch.trial_of and length(match) < length(branch.old) and not match.over:
-        text += f" Only {length(match)} of the {_steps(length(branch.old))} could be replayed."
+    if branch.trial_of and match.step < branch.old.step and not match.over:
+        text += f" Only {match.step} of the {_steps(branch.old.step)} could be replayed."
     title = f"What if {differences(branch.old.game, match.game)}?"
     return {"title": title, "text": text, "step": step, "unfinished": not match.over}

@@ -18,8 +18,8 @@ from workbench.ui.canvas import Board
 from workbench.ui.controls import Controls, box, close_all
 from workbench.ui.still import Still
 from workbench.ui.table import advice, showing
-from workbench.ui.table.branches import at, differences, length
-from workbench.ui.table.sitting import Motion, Sitting, explain
+from workbench.ui.table.branches import at, differences
+from workbench.ui.table.state import Motion, TableState, explain
 
 T = TypeVar("T")
 _PICK: Any = object()
@@ -43,11 +43,11 @@ def table(
         raise WorkbenchError(f"wb.table takes a match or a game, as wb.load(...) gives, not {brief(match)}.")
     sitters = advice.sitters(seats, match.game.seats)
     for sitter in sitters:
-        if sitter and sitter._model:
-            sitter._check_fit(match._variant.blueprint)
+        if sitter and sitter.model:
+            sitter.check_fit(match.variant.blueprint)
     if viewpoint is _PICK:
         viewpoint = sitters.index(None) if sitters.count(None) == 1 < len(sitters) else None
-    return Table(Sitting(match, sitters, match._viewpoint(viewpoint)))
+    return Table(TableState(match, sitters, match.viewpoint(viewpoint)))
 
 
 class _Parts(anywidget.AnyWidget):
@@ -61,13 +61,13 @@ class _Parts(anywidget.AnyWidget):
 class Table:
     """Made by `wb.table`."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._board, self._still = sitting, Board(), Still()
+    def __init__(self, table: TableState) -> None:
+        self._table, self._board, self._still = table, Board(), Still()
         self._look: tuple[str, int] | None = None  # the page's theme and pixels across, once it has told us
         self._scene = Scene(1, 1)
         self._done: str | None = None  # the id of the last request
         self._logged: tuple[object, ...] = ()
-        self._game = sitting.match.game
+        self._game = table.match.game
         self._parts = _Parts(still=self._still.name)
         self._parts.on_msg(lambda _, request, __: self._answer(request))
         self._controls = Controls(self._game, self._change) if self._game.params else None
@@ -76,82 +76,82 @@ class Table:
             sheets = [box([controls.grids], "wb-sheets")] if controls.grids.children else []
             panels.append(box([box([controls.panel], "wb-rules"), *sheets], "wb-controls"))
         self.widget = box([box([self._board.canvas, self._parts, *panels], "wb-layout")], "wb-root", "wb-table")
-        sitting.on_change = self._show
-        with sitting.changing():  # which starts any lesson
+        table.on_change = self._show
+        with table.changing():  # which starts any lesson
             pass
         self._unhook = _after_each_cell(self._cell_ran)
 
     @property
     def match(self) -> Match:
         """The match on show. What code plays, undoes or annotates on it, the table shows when the cell ends."""
-        return self._sitting.lend()
+        return self._table.lend()
 
     @property
     def branches(self) -> list[Match]:
         """Every line of play to its end, the main line first."""
-        self._sitting.catch_up()
-        return [at(branch.match, length(branch.match)) for branch in self._sitting.branches.all]
+        self._table.catch_up()
+        return [at(branch.match, branch.match.step) for branch in self._table.branches.all]
 
     def close(self) -> None:
         """Take the table off the page and stop its bots. `match` and `branches` stay."""
-        self._sitting.close()
+        self._table.close()
         self._unhook()
         close_all(self.widget)
         if self._controls:
             self._controls.close()
 
     def __repr__(self) -> str:
-        return f"<Table showing {self._sitting.match!r}>"
+        return f"<Table showing {self._table.match!r}>"
 
     def _ipython_display_(self) -> None:
         self._cell_ran()
         self._still.display(self.widget, *self._picture())
 
     def _picture(self) -> tuple[str, str]:
-        return showing.still(self._sitting, self._scene), repr(self)
+        return showing.still(self._table, self._scene), repr(self)
 
     def _change(self, game: Game) -> None:
-        with self._sitting.changing():
+        with self._table.changing():
             self._game = game
-            self._sitting.change(game)
+            self._table.change(game)
 
     def _cell_ran(self) -> None:
-        self._sitting.catch_up()
-        state, notes = self._parts.state, self._sitting.branches.current.match.notes
-        if state["place"] != self._sitting.moment or [note.id for note in notes] != [n["id"] for n in state["notes"]]:
-            with self._sitting.changing():
+        self._table.catch_up()
+        state, notes = self._parts.state, self._table.branches.current.match.notes
+        if state["place"] != self._table.moment or [note.id for note in notes] != [n["id"] for n in state["notes"]]:
+            with self._table.changing():
                 pass
 
     def _answer(self, request: dict[str, Any]) -> None:
-        details, sitting = dict(request), self._sitting
+        details, table = dict(request), self._table
         name, number = details.pop("do"), details.pop("id", None)
         if name == "rest":
             self._still.update(*self._picture())
             return
-        with sitting.changing():
+        with table.changing():
             self._done = number
             if name == "look":
                 self._look = details["theme"], details["pixels"]
                 self._board.forget()
-            elif details.pop("place", sitting.moment) == sitting.moment:
-                getattr(sitting, f"do_{name}")(**details)
+            elif details.pop("place", table.moment) == table.moment:
+                getattr(table, f"do_{name}")(**details)
 
     def _show(self) -> None:
-        sitting = self._sitting
+        table = self._table
         blank = Scene(640, 120, "No picture")
         blank.add(Text(320, 60, "This step cannot be drawn.", align="centre"))
-        self._scene = self._tried(lambda: showing.scene_on_show(sitting), blank)
+        self._scene = self._tried(lambda: showing.scene_on_show(table), blank)
         if look := self._look:
             self._tried(lambda: self._board.draw(self._scene, *look), None)
-        scores = self._tried(lambda: showing.scores(sitting), [{"score": None}] * sitting.match.game.seats)
+        scores = self._tried(lambda: showing.scores(table), [{"score": None}] * table.match.game.seats)
         with self._parts.hold_sync():
-            line = sitting.branches.current.match
-            if self._logged != (line, sitting.viewpoint):
-                self._logged = line, sitting.viewpoint
-                self._parts.log = self._tried(lambda: showing.log(line, sitting.viewpoint), [])
-            self._parts.state = {**showing.state(sitting, self._scene, scores), "done": self._done}
-        if self._controls and differences(self._game, sitting.match.game):
-            self._game = sitting.match.game
+            line = table.branches.current.match
+            if self._logged != (line, table.viewpoint):
+                self._logged = line, table.viewpoint
+                self._parts.log = self._tried(lambda: showing.log(line, table.viewpoint), [])
+            self._parts.state = {**showing.state(table, self._scene, scores), "done": self._done}
+        if self._controls and differences(self._game, table.match.game):
+            self._game = table.match.game
             self._controls.show(self._game)
 
     def _tried(self, work: Callable[[], T], otherwise: T) -> T:
@@ -159,7 +159,7 @@ class Table:
         try:
             return work()
         except Exception as error:
-            self._sitting.error, self._sitting.motion = explain(error), Motion.PAUSED
+            self._table.error, self._table.motion = explain(error), Motion.PAUSED
             return otherwise
 
 

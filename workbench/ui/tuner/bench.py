@@ -15,15 +15,15 @@ from workbench.errors import WorkbenchError, brief
 from workbench.estimates.charts import MOST_RUNS
 from workbench.estimates.custom import Metrics
 from workbench.estimates.marks import plain
-from workbench.play.batches import Batch
-from workbench.play.bot import LEARNED
-from workbench.play.dispatch import Stop, is_ready, play_batches
 from workbench.play.game import Game
-from workbench.play.learning import usual_bot
-from workbench.play.lessons import Supervision
-from workbench.play.run import Run
-from workbench.play.seeds import whole_number
-from workbench.ui.errand import Delivery, Errand
+from workbench.players.bot import LEARNED
+from workbench.players.learning import usual_bot
+from workbench.players.lessons import Supervision
+from workbench.runs.batches import Batch
+from workbench.runs.dispatch import Stop, is_ready, play_batches
+from workbench.runs.run import Run
+from workbench.seeds import whole_number
+from workbench.ui.background import BackgroundTask, Delivery
 from workbench.ui.table.branches import differences
 from workbench.ui.tuner.course import Course, taught
 from workbench.ui.tuner.drawing import Drawing, drawings
@@ -60,7 +60,7 @@ class Bench:
     ) -> None:
         self._guessed_bots = options["bots"] is None  # whether the rules compile is not known yet, nor waited for
         if self._guessed_bots:
-            learns = options["compiled"] and not baseline._variant.blueprint.has_evaluate
+            learns = options["compiled"] and not baseline.variant.blueprint.has_evaluate
             options = {**options, "bots": LEARNED if learns else "greedy"}
         self.games, self.metrics, self.options = whole_number("games", games, 1, MOST_GAMES), metrics, options
         self.current = Trial.of(baseline, options)
@@ -80,7 +80,7 @@ class Bench:
         self.on_change: Callable[[], None] = lambda: None
         self._workers, self._stop = workers, Stop()
         self._lock = threading.Condition()
-        self._player, self._painter = Errand(self.changing), Errand(self.changing)
+        self._player, self._painter = BackgroundTask(self.changing), BackgroundTask(self.changing)
         self._draw_at, self._drawing_since, self._drawn = 0.0, 0.0, 0
 
     @contextlib.contextmanager
@@ -195,7 +195,7 @@ class Bench:
                 self._draw()
 
     def restart(self) -> None:
-        if any(trial.plan.variant is not trial.plan.game._variant for trial in self.trials.values()):
+        if any(trial.plan.variant is not trial.plan.game.variant for trial in self.trials.values()):
             self.set_options()  # the rules were edited, so no game played so far counts
             return
         self.halt()
@@ -222,7 +222,7 @@ class Bench:
     def settled_run(self) -> Run:
         """Waits until the games are all played and drawn."""
         with self._lock:
-            if self.paused or self.current.plan.variant is not self.current.plan.game._variant:
+            if self.paused or self.current.plan.variant is not self.current.plan.game.variant:
                 self.restart()
             while self.busy:
                 self._lock.wait(0.1)
@@ -272,7 +272,7 @@ class Bench:
             course.old, course.starts = old, starts
             self.restart()
 
-        if self._guessed_bots and not usual_bot(course.game)._learns:
+        if self._guessed_bots and not usual_bot(course.game).learns:
             yield functools.partial(self.set_options, bots="greedy")
             return
         if nearest := course.nearest():

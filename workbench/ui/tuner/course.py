@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from workbench.engine.blueprint import Variant
 from workbench.play.game import Game
-from workbench.play.learning import going_on, ready_bot
-from workbench.play.lessons import Supervision
+from workbench.players.learning import going_on, ready_bot
+from workbench.players.lessons import Supervision
 from workbench.ui.tuner.trial import Cast, Trial
 
 
@@ -41,4 +41,4 @@ class Course:
 
 
 def taught(lessons: Cast, variant: Variant, supervision: Supervision) -> Cast:
-    return {pupil: lesson._taught(variant, supervision) for pupil, lesson in lessons.items()}
+    return {pupil: lesson.taught(variant, supervision) for pupil, lesson in lessons.items()}

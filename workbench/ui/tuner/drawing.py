@@ -11,8 +11,8 @@ from typing import Any
 
 import polars as pl
 
+from workbench import cache
 from workbench.analysis.naming import phrase
-from workbench.engine.compiler import cache
 from workbench.errors import WorkbenchError
 from workbench.estimates import charts
 from workbench.estimates.custom import Metrics, custom_measures

@@ -11,14 +11,14 @@ from workbench.engine.compiler import native
 from workbench.engine.compiler.entry import NotCompilable
 from workbench.estimates.display import PALETTE
 from workbench.estimates.wording import counted
-from workbench.play.bot import blindness
 from workbench.play.game import Game
-from workbench.play.lessons import was_taught
-from workbench.play.plan import Plan
-from workbench.play.run import describe
+from workbench.players.bot import blindness
+from workbench.players.lessons import was_taught
 from workbench.rules.tables import Table
+from workbench.runs.plan import Plan
+from workbench.runs.run import describe
 from workbench.ui.table.branches import differences
-from workbench.ui.table.sitting import explain
+from workbench.ui.table.state import explain
 from workbench.ui.tuner.bench import BASELINE, NOW, Bench
 from workbench.ui.tuner.drawing import Drawing
 from workbench.ui.tuner.trial import Trial
@@ -101,7 +101,7 @@ def _teaching(bench: Bench) -> list[str]:
             f"The bot first teaches itself {plan.game.title}, by playing against itself. This happens once, and the "
             "controls work meanwhile. For charts at once, choose other bots in the menu."
         ]
-    given = {player._model for player in plan.bots if player._model and player not in bench.current.cast.values()}
+    given = {player.model for player in plan.bots if player.model and player not in bench.current.cast.values()}
     if not all(was_taught(model, plan.variant) for model in given):
         return ["The bot that you gave learned other values, and does not adapt. The menu's learned bots do."]
     return []
@@ -109,7 +109,7 @@ def _teaching(bench: Bench) -> list[str]:
 
 def _caveats(plan: Plan) -> list[str]:
     blueprint, caveats = plan.variant.blueprint, []
-    if any(player._is_blind(blueprint) for player in plan.bots):
+    if any(player.is_blind(blueprint) for player in plan.bots):
         caveats.append(blindness(blueprint))
     try:
         if plan.compiled and native.is_compiled(plan.variant):
@@ -140,8 +140,8 @@ def _setting(bench: Bench, label: str, trial: Trial) -> str:
 
 def from_defaults(game: Game) -> str:
     changes = [
-        f"{name} edited" if isinstance(game._parameters[name], Table) else f"{name}={value!r}"
-        for name, value in game._changes.items()
+        f"{name} edited" if isinstance(game.parameters[name], Table) else f"{name}={value!r}"
+        for name, value in game.changes.items()
     ]
     return ", ".join(changes) or "the defaults"
 
@@ -157,8 +157,8 @@ def charts(bench: Bench) -> list[dict[str, Any]]:
 def load_line(game: Game) -> str:
     """Python that loads this very game. A table that was edited is written out, row by row."""
     line = repr(game)
-    for name, value in game._changes.items():
-        if isinstance(game._parameters[name], Table):
+    for name, value in game.changes.items():
+        if isinstance(game.parameters[name], Table):
             rows = "".join(f"    {row!r},\n" for row in value.to_dicts())
             line = line.replace(f"{name}=<table of {value.height} rows>", f"{name}=[\n{rows}]")
     return line

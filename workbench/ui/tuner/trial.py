@@ -10,11 +10,11 @@ import polars as pl
 
 from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
-from workbench.play.batches import Batch
-from workbench.play.bot import Bot
 from workbench.play.game import Game
-from workbench.play.plan import Plan, lineup, make_plan
-from workbench.play.run import Run, run_of
+from workbench.players.bot import Bot
+from workbench.runs.batches import Batch
+from workbench.runs.plan import Plan, lineup, make_plan
+from workbench.runs.run import Run, run_of
 
 Cast = Mapping[Bot, Bot]  # for each bot that has yet to learn, another in its place
 
@@ -32,7 +32,7 @@ class Trial:
     def __init__(self, named: Plan, cast: Cast | None = None, lessons: Cast | None = None) -> None:
         self._named, self.cast = named, cast or {}
         self.lessons = lessons or {}  # those that the cast had in this variant; none if it learned another
-        self.pupils = tuple(dict.fromkeys(player for player in named.bots if player._learns))
+        self.pupils = tuple(dict.fromkeys(player for player in named.bots if player.learns))
         self.plan = dataclasses.replace(named, bots=tuple(self.cast.get(player, player) for player in named.bots))
         self.error: Exception | None = None
         self._batches: tuple[Batch, ...] = ()  # replaced whole, so that another thread can read it at any time
@@ -46,7 +46,7 @@ class Trial:
         plan = make_plan(game, **{**options, "bots": "random"})
         players = lineup(options["bots"], plan.variant.seats)
         for player in players:
-            player._check_fit(plan.variant.blueprint)
+            player.check_fit(plan.variant.blueprint)
         return cls(dataclasses.replace(plan, bots=players))
 
     def recast(self, cast: Cast, lessons: Cast | None = None) -> Trial:

@@ -13,15 +13,15 @@ from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics
 from workbench.estimates.summary import examples
 from workbench.picture.theme import palette
-from workbench.play.bot import LEARNED
 from workbench.play.game import Game, checked_game
-from workbench.play.plan import DECISION_CAP
-from workbench.play.run import Run
-from workbench.play.seeds import checked_seed, whole_number
-from workbench.play.simulation import Bots
+from workbench.players.bot import LEARNED
+from workbench.runs.plan import DECISION_CAP
+from workbench.runs.run import Run
+from workbench.runs.simulation import Bots
+from workbench.seeds import checked_seed, whole_number
 from workbench.ui import front
+from workbench.ui.background import BackgroundTask, Delivery
 from workbench.ui.controls import Controls, box, close_all
-from workbench.ui.errand import Delivery, Errand
 from workbench.ui.still import Still
 from workbench.ui.table import Table
 from workbench.ui.tuner import showing
@@ -53,7 +53,7 @@ def tuner(
     `wb.simulate`.
     """
     baseline = checked_game(game if baseline is None else baseline)
-    if checked_game(game)._variant.blueprint.fingerprint != baseline._variant.blueprint.fingerprint:
+    if checked_game(game).variant.blueprint.fingerprint != baseline.variant.blueprint.fingerprint:
         raise WorkbenchError(
             "The baseline must have the same rules. To set two rule sets side by side, use wb.compare."
         )
@@ -76,7 +76,7 @@ class Tuner:
 
     def __init__(self, bench: Bench) -> None:
         self._bench, self._still = bench, Still()
-        self._resting = Errand(bench.changing)
+        self._resting = BackgroundTask(bench.changing)
         self._examples = Examples()
         self._line, self._answered = False, ""
         given = bench.options["bots"]

@@ -1,0 +1,167 @@
+"""Follows the cards in zones: that none is lost or doubled, and that no hidden one is named in public."""
+
+from __future__ import annotations
+
+import functools
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from workbench.checking.faults import Fault, Sightings
+from workbench.engine.blueprint import Blueprint, Variant
+from workbench.engine.interpreter import Stage
+from workbench.engine.kinds import INT, Kind, UnionKind, record_kind
+from workbench.engine.layout import Place, Shape
+from workbench.play.match import Match
+from workbench.play.steps import Decision
+from workbench.rules import Zone
+from workbench.rules.records import show
+
+BEYOND_COINCIDENCE = 1e-9
+
+
+class Held(NamedTuple):
+    zone: Place
+    kind: Kind
+    card: Any
+    seen: int  # a bit for each seat that knows it
+    on_top: bool
+
+
+@functools.lru_cache(maxsize=8)
+def _zones(blueprint: Blueprint) -> list[Place]:
+    return [place for place in blueprint.root.walk() if place.is_a(Zone)]
+
+
+def _card_kind(blueprint: Blueprint, content: object) -> Kind | None:
+    """The kind of card that a value of this kind can be, if any."""
+    members = content.members if isinstance(content, UnionKind) else ()
+    kinds = (zone.content.card for zone in _zones(blueprint) if isinstance(zone.content, Shape))
+    return next((kind for kind in kinds if kind == content or kind in members), None)
+
+
+@functools.lru_cache(maxsize=8)
+def _card_fields(blueprint: Blueprint) -> list[tuple[Place, Kind, Kind]]:
+    """Each public field outside the zones that can hold a card, with its own kind and the card's."""
+    values = ((place, place.content) for place in blueprint.root.walk() if not place.private)
+    return [
+        (place, own, kind) for place, own in values if isinstance(own, Kind) and (kind := _card_kind(blueprint, own))
+    ]
+
+
+def held_cards(blueprint: Blueprint, cells: array[int]) -> Iterator[Held]:
+    for zone in _zones(blueprint):
+        shape, size = zone.content, cells[zone.at]
+        assert isinstance(shape, Shape)
+        for index in range(size):
+            at = zone.at + shape.first + index * shape.stride
+            yield Held(zone, shape.card, shape.card.decode(cells, at), cells[at + shape.card.width], index == size - 1)
+
+
+class CardCount:
+    """Compares each turn's start with the first. Cards that the rules bring in later are theirs to manage."""
+
+    def __init__(self, sightings: Sightings) -> None:
+        self._sightings, self._turn = sightings, -1
+        self._first: Counter[tuple[Kind, Any]] | None = None
+
+    def watch(self, match: Match) -> None:
+        if match.turn == self._turn or match.checkpoint.stage is not Stage.TURN:
+            return
+        self._turn = match.turn
+        blueprint, cells = match.variant.blueprint, match.checkpoint.cells
+        cards = held_cards(blueprint, cells)
+        # A card in a field may have been laid there, or be a mere note of one, so it counts only against a loss.
+        laid = Counter(
+            (kind, own.decode(cells, place.at)) for place, own, kind in _card_fields(blueprint) if kind != INT
+        )
+        held = [one for one in cards if not one.zone.declaration.redraw and not one.zone.declaration.under_way]
+        counts = Counter((one.kind, one.card) for one in held)
+        self._first = counts if self._first is None else self._first
+        for (kind, card), first in self._first.items():
+            if (now := counts[kind, card]) <= first <= now + laid[kind, card]:
+                continue
+            zones = dict.fromkeys(one.zone.path for one in held if (one.kind, one.card) == (kind, card))
+            text = f"The game began with {first} of the {kind} {show(card)}, and this turn with {now}"
+            if now > first:
+                advice = "Move cards with give or deal: append makes a new one."
+                self._sightings.add(Fault.DOUBLED, f"{text}, in {' and '.join(zones)}. {advice}", match, kind)
+            else:
+                advice = "pop, remove and clear take cards out of the game."
+                self._sightings.add(Fault.LOST, f"{text}. Is that meant? {advice}", match, kind)
+
+
+@dataclass
+class _Suspect:
+    coincidence: float = 1.0
+    cleared: bool = False
+    values: set[Any] = field(default_factory=set)
+    example: tuple[Match, str] | None = None
+
+
+class Giveaways:
+    """Finds a public field, action or event whose value is, every time, a card that has just been hidden or lies on
+    top of a hidden zone. One such value may be a lucky guess, so it weighs the chance that all of them were.
+    """
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+        self._suspects: dict[tuple[Fault, str], _Suspect] = defaultdict(_Suspect)
+        self._cells, self._held = variant.blank, list[Held]()
+
+    def watch(self, match: Match) -> None:
+        if not self._variant.blueprint.pools or match.over:
+            return
+        if len(match.steps) == 1:
+            self._cells, self._held = self._variant.blank, []
+        held = list(held_cards(self._variant.blueprint, match.machine.cells))
+        had = Counter((one.zone.at, one.card) for one in self._held)
+        arrived = Counter((one.zone.at, one.card) for one in held) - had
+        telling = [one for one in held if one.on_top or arrived[one.zone.at, one.card]]
+        for fault, name, kind, value, seats in self._public_values(match):
+            if not (suspect := self._suspects[fault, name]).cleared:
+                hidden = [one for one in telling if one.kind == kind and seats & ~one.seen]
+                self._weigh(suspect, value, hidden, [one for one in held if one.kind == kind], match)
+        self._cells, self._held = match.machine.cells[:], held
+
+    def report(self, sightings: Sightings) -> None:
+        for (fault, name), suspect in self._suspects.items():
+            sure = suspect.coincidence < BEYOND_COINCIDENCE and len(suspect.values) > 1
+            if sure and suspect.example and not suspect.cleared:
+                match, where = suspect.example
+                hide = "Keep it in a zone or a Secret" if fault is Fault.SECRET_IN_VIEW else "Give it a secret= text"
+                sightings.add(
+                    fault, f"{name} shows {where}. {hide}, or reveal the card if all may know it.", match, name
+                )
+
+    def _weigh(self, suspect: _Suspect, value: Any, hidden: list[Held], every: list[Held], match: Match) -> None:
+        found = next((one for one in hidden if one.card == value), None)
+        if found is None:
+            suspect.cleared = True
+            return
+        cards = found.zone.declaration.redraw or [one.card for one in every]
+        suspect.coincidence *= min(1.0, len(hidden) * cards.count(value) / len(cards))
+        suspect.values.add(value)
+        where = f"{show(value)}, which lies hidden in {found.zone.path}"
+        suspect.example = suspect.example or (match.at(len(match.steps) - 1), where)
+
+    def _public_values(self, match: Match) -> Iterator[tuple[Fault, str, Kind, Any, int]]:
+        """The values of a card's type that this step made public, and a bit for each seat that was shown one."""
+        seats, step = range(self._variant.seats), match.steps[-1]
+        for place, own, card_kind in _card_fields(self._variant.blueprint):
+            value = own.decode(match.machine.cells, place.at)
+            if value is not None and value != own.decode(self._cells, place.at):
+                name = re.sub(r"\[\d+\]", "", place.path)
+                yield Fault.SECRET_IN_VIEW, f"The field `{name}`", card_kind, value, (1 << len(seats)) - 1
+        for entry in filter(None, (step.decision, *step.happenings)):
+            record = entry.action if isinstance(entry, Decision) else entry.event
+            for name, content in record_kind(type(record)).named.items():
+                if (kind := _card_kind(self._variant.blueprint, content)) and (
+                    value := getattr(record, name)
+                ) is not None:
+                    named = re.compile(rf"(?<!\w){re.escape(show(value))}(?!\w)")
+                    if told := sum(1 << seat for seat in seats if named.search(entry.text_for(seat))):
+                        yield Fault.SECRET_IN_LOG, f"The text of {type(record).__name__}.{name}", kind, value, told

@@ -1,0 +1,1 @@
+"""Bots as users name them, and the lessons that a learned one needs."""

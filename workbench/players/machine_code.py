@@ -1,0 +1,66 @@
+"""What compiled play needs: the kernels, which serve every game, and the game's own compiled rules."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from concurrent.futures import Future, wait
+from typing import TYPE_CHECKING, TypeVar
+
+from workbench.bots.choosing import think
+from workbench.bots.run_loop import play_games
+from workbench.engine.blueprint import Variant
+from workbench.engine.compiler.kernels import Kernels
+
+if TYPE_CHECKING:
+    from workbench.engine.compiler.native import NativeGame
+
+T = TypeVar("T")
+KERNELS = Kernels(play_games, think)
+PATIENCE = 0.05  # seconds between looks for an interrupt, which a plain wait hides on Windows
+_LOADING = 0.5  # seconds that loading from disk may take before it looks like a compile
+
+
+def native_for(variant: Variant) -> NativeGame | None:
+    """Waits for any compile. None if the rules must be interpreted."""
+    from workbench.engine.compiler import native
+
+    KERNELS.load()
+    if game := native.native_game(variant):
+        await_kernels(KERNELS, "the bots")
+    return game
+
+
+def await_kernels(kernels: Kernels, what: str) -> None:
+    from workbench.engine.compiler import notices
+
+    loading = kernels.load()
+    with contextlib.nullcontext() if wait([loading], _LOADING).done else notices.compiling(what):
+        awaited(loading)
+
+
+def await_learned_play() -> None:
+    from workbench.bots.learned import responding
+
+    await_kernels(responding.KERNELS, "the learned bot")
+
+
+def is_ready(variant: Variant, start: bool = True) -> bool:
+    """Whether `native_for` would answer at once. If not, `start` begins the compiling in the background."""
+    if not (start or KERNELS.ready):
+        return False
+    from workbench.engine.compiler import native
+
+    if start:
+        native.compile_in_background(variant)
+    return KERNELS.load().done() and native.is_compiled(variant)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def awaited(future: Future[T]) -> T:
+    while True:
+        with contextlib.suppress(TimeoutError):
+            return future.result(PATIENCE)

@@ -1,0 +1,45 @@
+"""Turns a game that went wrong in a run into an error with a traceback, by playing it again interpreted."""
+
+from __future__ import annotations
+
+import copy
+
+from workbench.errors import RulesError
+from workbench.play.match import Match
+from workbench.players.asking import think_interpreted
+from workbench.runs.plan import Plan
+from workbench.runs.worker import Failure, replayed
+
+
+def explained(plan: Plan, failure: Failure) -> RulesError:
+    where = f"In game {failure.game:,} of the run (its seed is {plan.seed_of(failure.game)})"
+    match, advice, error = None, "", RulesError(failure.problem)
+    try:
+        match = replayed(plan, failure.game, failure.moves[:-1])
+        if failure.moves:
+            advice = _advice(match, failure.moves[-1])
+            later = copy.copy(match)
+            later.apply_index(failure.moves[-1], str(plan.bot_at(failure.game, match.player or 0)))
+            if failure.thought_seed is not None or later.over:
+                match, advice = later, ""
+        if failure.thought_seed is None:
+            for seat in range(plan.variant.seats):
+                (later if failure.moves else match).machine.score(seat)
+        else:
+            player = plan.bot_at(failure.game, match.player or 0)
+            where += f", while the bot {player} was looking ahead"
+            for option in range(len(match.machine.options)):
+                advice = _advice(match, option)
+                copy.copy(match).apply_index(option)
+            advice = ""
+            think_interpreted(match, player.settings(plan.variant.blueprint), failure.thought_seed)
+    except RulesError as found:
+        error = found
+    held = f" error.match (after an error in a notebook: sys.last_value.match) is that game up to there{advice}."
+    told = RulesError(f"{where}: {str(error)[:1].lower()}{str(error)[1:]}{held if match else ''}")
+    told.match, told.__cause__ = match, error.__cause__
+    return told
+
+
+def _advice(match: Match, option: int) -> str:
+    return f", and applying {str(match.machine.options[option])!r} to it comes next"

@@ -1,0 +1,96 @@
+"""What a run is asked to play. Game i follows from a Plan and i, whoever plays it and whenever."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.engine.blueprint import Variant
+from workbench.errors import WorkbenchError, brief
+from workbench.play.game import Game, checked_game
+from workbench.players.bot import Bot, as_bot, bot
+from workbench.players.lessons import UNWATCHED, Supervision
+from workbench.rules.chance import advance, mix
+from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
+
+MOST_GAMES = 10**10
+DECISION_CAP = 10_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    variant: Variant  # the rules as they stood when the run began
+    bots: tuple[Bot, ...]  # by seat, in game 0
+    seed: int
+    bot_seed: int
+    rotate: bool
+    max_decisions: int
+    events: bool
+    standings: bool
+    compiled: bool
+
+    @property
+    def first_seed(self) -> int:
+        """Game i has this seed plus i, so no two games of a run share one."""
+        return mix(advance(self.seed)) % SEED_LIMIT
+
+    @property
+    def has_functions(self) -> bool:
+        return any(player.recipe is None for player in self.bots)
+
+    def seed_of(self, number: int) -> int:
+        return (self.first_seed + number) % SEED_LIMIT
+
+    def bot_at(self, number: int, seat: int) -> Bot:
+        return self.bots[(seat - number * self.rotate) % len(self.bots)]
+
+    def options(self) -> dict[str, Any]:
+        """As `simulate` takes them. They are JSON, and a bot that is a function is only its name."""
+        names = ("seed", "bot_seed", "rotate", "max_decisions", "events", "standings")
+        bots = [player.recipe or str(player) for player in self.bots]
+        return {"bots": bots, **{name: getattr(self, name) for name in names}}
+
+
+def make_plan(
+    game: Game,
+    *,
+    bots: object = "greedy",
+    seed: int | None = None,
+    bot_seed: int = 0,
+    rotate: bool = False,
+    max_decisions: int = DECISION_CAP,
+    events: bool = True,
+    standings: bool = False,
+    compiled: bool = True,
+    supervision: Supervision = UNWATCHED,
+) -> Plan:
+    """Once all else is known to be in order, a bot that has yet to learn this game does so."""
+    variant = checked_game(game).variant
+    for name, switch in {"rotate": rotate, "events": events, "standings": standings, "compiled": compiled}.items():
+        if not isinstance(switch, bool):
+            raise WorkbenchError(f"{name} cannot be {brief(switch)}: it takes True or False.")
+    players = lineup(bots, variant.seats)
+    for player in players:
+        player.check_fit(variant.blueprint)
+    bot_seed = whole_number("bot_seed", bot_seed, 0, SEED_LIMIT - 1)
+    cap = whole_number("max_decisions", max_decisions, 1, 10_000_000)
+    seed = checked_seed(seed)
+    players = tuple(player.taught(variant, supervision) for player in players)
+    return Plan(game, variant, players, seed, bot_seed, rotate, cap, events, standings, compiled)
+
+
+def lineup(bots: object, seats: int) -> tuple[Bot, ...]:
+    """A bot for each seat. Different bots get different labels, or their results would be added together."""
+    if not isinstance(bots, Sequence) or isinstance(bots, str):
+        return (as_bot(bots),) * seats
+    if len(bots) != seats:
+        raise WorkbenchError(f"bots lists {len(bots)}, but the game has {seats} seats. Give one for each, or no list.")
+    players = [as_bot(given) for given in bots]
+    labelled: list[Bot] = []
+    for player in players:
+        namesakes = [other for other in players if str(other) == str(player)]
+        distinct = [other for place, other in enumerate(namesakes) if other not in namesakes[:place]]
+        labelled.append(bot(player, name=f"{player} {distinct.index(player) + 1}") if distinct[1:] else player)
+    return tuple(labelled)

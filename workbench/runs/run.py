@@ -1,0 +1,218 @@
+"""The games of one simulation, and what can be read off them."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from workbench.engine.kernels import words
+from workbench.errors import WorkbenchError, brief, suggest
+from workbench.estimates.frames import MANY_GAMES, EventsNotRecorded, Frame, Frames
+from workbench.estimates.wording import counted
+from workbench.play.game import Game
+from workbench.play.match import Match
+from workbench.players.machine_code import native_for
+from workbench.runs.batches import Batch, frames_of, joined
+from workbench.runs.failures import explained
+from workbench.runs.plan import Plan
+from workbench.runs.worker import Failure, Worker, replayed
+from workbench.seeds import whole_number
+
+if TYPE_CHECKING:
+    from workbench.estimates.custom import Metrics
+    from workbench.estimates.display import Chart
+
+TABLES = ("games", "players", "events", "standings")
+MOST_FRAME_BYTES = 2 * 10**9
+
+
+class Run:
+    """Made by `wb.simulate`. Its frames are built, or read from its folder, when they are first used."""
+
+    def __init__(
+        self,
+        tables: Mapping[str, Frame],
+        *,
+        title: str = "",
+        description: str = "",
+        game: Game | None = None,
+        seed: int | None = None,
+        recipe: dict[str, Any] | None = None,
+        replayer: Callable[[int], Match] | None = None,
+    ) -> None:
+        self.game, self.seed = game, seed
+        self.tables, self._replayer = dict(tables), replayer
+        self.title, self._description = title or (game.title if game else ""), description
+        self.recipe = recipe  # JSON: simulate(game, **recipe) plays the same games
+        self.cost = 0  # actions played, also in the bots' thoughts: a cost that repeats exactly
+        self.caveat = ""
+        self.bot_files: Mapping[str, bytes] = {}  # of a run from a playtest, whose learned bots are not yet read
+
+    @staticmethod
+    def open(folder: str | os.PathLike[str], game: Game | None = None) -> Run:
+        """The games that `simulate(..., out=folder)` wrote. `replay` needs the game, unless it is a built-in one."""
+        from workbench.runs.folders import open_run
+
+        return open_run(folder, game)
+
+    @cached_property
+    def games(self) -> pl.DataFrame:
+        """A row for each game: game, seed, turns, decisions, finished, ending."""
+        return self._whole("games")
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        """A row for each seat of each game: game, seat, bot, score, win, and the parts of the score."""
+        return self._whole("players")
+
+    @cached_property
+    def events(self) -> pl.DataFrame:
+        """A row for each decision and event: game, step_index, turn, player, event, and their own fields."""
+        return self._whole("events")
+
+    @cached_property
+    def standings(self) -> pl.DataFrame:
+        """With `standings=True`, the scores after each turn: game, turn, seat, score."""
+        return self._whole("standings")
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        """One of the frames, lazily: a query on it reads only what it needs, so it suits a run of any size."""
+        if table not in TABLES:
+            raise WorkbenchError(f"A run has no frame {brief(table)}. {suggest(table, TABLES)}")
+        if table not in self.tables:
+            error = EventsNotRecorded if table == "events" else WorkbenchError
+            raise error(f"These games have no {table}. Play them again with {table}=True.")
+        return self.tables[table].lazy()
+
+    def summary(self, metrics: Metrics | None = None) -> pl.DataFrame:
+        """Estimates with 95% intervals: metric, subject, estimate, low, high. `metrics` adds your own."""
+        from workbench.estimates.summary import summarise
+
+        return summarise(self.frames, metrics)
+
+    def chart(self, metrics: Metrics | None = None, *, beside: Run | Sequence[Run] = ()) -> Chart:
+        """Wins by seat, sources of points, scores and game lengths. `beside` sets other runs' games next to these."""
+        from workbench.estimates.charts import overview
+
+        runs = [self, *(beside if isinstance(beside, list | tuple) else [beside])]
+        if not runs[1:]:
+            return overview(self.frames, metrics, title=self.title, note=self.note)
+        return overview(_by_label(runs), metrics, title=self.title)
+
+    def replay(self, game: int) -> Match:
+        """That game as a match, at its end."""
+        low, high = self.scan("games").select(low=pl.min("game"), high=pl.max("game")).collect().row(0)
+        number = whole_number("game", game, low, high)
+        if self._replayer is None:
+            raise WorkbenchError(
+                "These games came without the rules that made them, so they cannot be replayed. "
+                "If they are from a folder, open it with wb.Run.open(folder, game)."
+            )
+        return self._replayer(number)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __repr__(self) -> str:
+        return f"<{self.title or 'Run'}: {self.sentence}>"
+
+    def _repr_html_(self) -> str:
+        from workbench.estimates.display import to_html
+
+        caveat = f"<p>{html.escape(self.caveat)}</p>" if self.caveat else ""
+        return to_html(self.chart()) + caveat
+
+    @cached_property
+    def _count(self) -> int:
+        return int(self.scan("games").select(pl.len()).collect().item())
+
+    @cached_property
+    def frames(self) -> Frames:
+        events = self.tables.get("events")
+        if len(self) <= MANY_GAMES:
+            return Frames(self.games, self.players, events)
+        return Frames(self.tables["games"], self.tables["players"], events)
+
+    @property
+    def sentence(self) -> str:
+        """As in "1,000 games, greedy against random, seed 0"."""
+        unfinished = self.frames.unfinished
+        games = counted(len(self), "game") + (f" ({unfinished:,} unfinished)" if unfinished else "")
+        return ", ".join(filter(None, [games, self._description]))
+
+    @property
+    def note(self) -> str:
+        return f"Played by {self._description}." if self._description else ""
+
+    def _whole(self, table: str) -> pl.DataFrame:
+        lazy = self.scan(table)
+        rows = lazy.select(pl.len()).collect().item() if isinstance(self.tables[table], pl.LazyFrame) else 0
+        size = rows * sum(16 if dtype == pl.String else 8 for dtype in lazy.collect_schema().values())
+        if size > MOST_FRAME_BYTES:
+            raise WorkbenchError(
+                f"run.{table} has {rows:,} rows and would take {size / 1e9:.1f} GB; the limit is "
+                f'{MOST_FRAME_BYTES / 1e9:g} GB. run.scan("{table}") is the same frame, lazily: filter or group it, '
+                "then call .collect()."
+            )
+        return lazy.collect()
+
+
+def _by_label(runs: Sequence[object]) -> dict[str, Frames]:
+    """Each run under the names of its players, and of the parameters that set it apart."""
+    checked = [run for run in runs if isinstance(run, Run)]
+    if len(checked) < len(runs):
+        raise WorkbenchError("`beside` takes a run or a list of runs, as wb.simulate and wb.collect give.")
+    settings = [run.game.settings if run.game else [] for run in checked]
+    labelled: dict[str, Frames] = {}
+    for number, (run, own) in enumerate(zip(checked, settings, strict=True), 1):
+        apart = [setting for setting in own if not all(setting in other for other in settings)]
+        label = ", ".join([" v ".join(run.frames.bots), *apart])
+        labelled[f"{label} (run {number})" if label in labelled else label] = run.frames
+    return labelled
+
+
+def run_of(plan: Plan, batches: Sequence[Batch]) -> Run:
+    """From consecutive batches."""
+    whole = joined(batches)
+    run = planned_run(plan, frames_of(plan, whole), whole.count)
+    run.cost = whole.steps
+    return run
+
+
+def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> Run:
+    from workbench.players.bot import blindness
+
+    def replayer(number: int) -> Match:
+        if plan.variant.blueprint.is_outdated():
+            raise WorkbenchError("The rules have been edited since these games were played. Simulate them again.")
+        if "moves" in tables:
+            moves = tables["moves"].filter(pl.col("game") == number).collect()["moves"][0]
+            return replayed(plan, number, moves.to_list())
+        return replayed(plan, number, _moves_of(plan, number))
+
+    recipe = None if plan.has_functions else {"games": games, **plan.options()}
+    run = Run(tables, description=describe(plan), game=plan.game, seed=plan.seed, recipe=recipe, replayer=replayer)
+    if any(player.is_blind(plan.variant.blueprint) for player in plan.bots):
+        run.caveat = blindness(plan.variant.blueprint)
+    return run
+
+
+def describe(plan: Plan) -> str:
+    labels = [str(player) for player in plan.bots]
+    players = f"{labels[0]} bots" if len(set(labels)) == 1 else " against ".join(labels)
+    return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
+
+
+def _moves_of(plan: Plan, number: int) -> list[int]:
+    """Built-in bots repeat themselves exactly, so the game is simply played again."""
+    native = native_for(plan.variant) if plan.compiled else None
+    worker = Worker(dataclasses.replace(plan, events=False, standings=False), native, words(1))
+    if isinstance(outcome := worker.play(number, 1), Failure):
+        raise explained(plan, outcome)
+    return worker.moves
