@@ -48,7 +48,7 @@ def test_a_seed_gives_one_bot_for_any_number_of_workers(kept):
         next(kept.iterdir()).unlink()
     assert bots[0] == bots[1] == bots[2] != wb.learn(game, 4)
     program = (
-        "import workbench as wb; from workbench.play import model_cache; model_cache.by_key = lambda *_: None;"
+        "import workbench as wb; from workbench.players import model_cache; model_cache.by_key = lambda *_: None;"
         "print(wb.learn(wb.load('leduc-poker'), 3).model.digest)"
     )
     assert fresh_process(program, PYTHONHASHSEED="7").strip() == bots[0].model.digest

@@ -8,7 +8,7 @@ import re
 import string
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 from workbench.errors import RulesError, suggest
 
@@ -111,6 +111,34 @@ class Score(Record):
     """A score in named parts: each field is a number, and the score is their sum."""
 
 
+class Wording(NamedTuple):
+    """How a class of action or event reads, and to whom."""
+
+    name: str  # in traces
+    text: str  # empty if the log leaves it out
+    secret: str | None  # how it reads to the seats that are not in on it
+    seen_by: tuple[str, ...] = ()  # of an event: the fields that name the seats that are
+
+
+def wording_of(cls: type[Record]) -> Wording:
+    if issubclass(cls, Event):
+        return Wording(cls._name, "" if cls._quiet else cls._text, cls._secret, cls._seen_by)
+    assert issubclass(cls, Action)
+    return Wording(words_of(cls.__name__), cls._text, cls._secret)
+
+
+def field_names(cls: type[Record]) -> tuple[str, ...]:
+    return cls._names
+
+
+def template_of(cls: type[Record]) -> str:
+    return cls._text
+
+
+def holes_of(template: str) -> list[str]:
+    return [hole for _, hole, _, _ in _FORMATTER.parse(template) if hole is not None]
+
+
 def field_values(record: Record) -> tuple[Any, ...]:
     return tuple(getattr(record, name) for name in record._names)
 
@@ -146,7 +174,7 @@ def fill(template: str, record: Record) -> str:
 
 def _checked_template(cls: type[Record], template: str) -> str:
     try:
-        holes = [hole for _, hole, _, _ in _FORMATTER.parse(template) if hole is not None]
+        holes = holes_of(template)
     except (TypeError, ValueError) as error:
         raise RulesError(f"{cls.__name__}: the text {template!r} is not a template: {error}.") from None
     for hole in holes:

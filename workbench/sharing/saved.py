@@ -163,7 +163,7 @@ class SavedMatch(Annotated):
         note = checked_note(
             record["text"], tuple(actions[: record["step"]]), record["author"], record["marks"], record["arrows"]
         )
-        return Note(**{**vars(note), "id": record["id"], "_replaces": tuple(record["replaces"])})
+        return Note(**{**vars(note), "id": record["id"], "replaces": tuple(record["replaces"])})
 
     def _check(self) -> None:
         record, views = self._record, self._replay["views"]
