@@ -21,7 +21,7 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.filterwarnings("error::workbench.engine.compiler.notices.InterpretedWarning")
+@pytest.mark.filterwarnings("error::workbench.engine.compiler.InterpretedWarning")
 @pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=name_of)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -12,8 +12,7 @@ import workbench as wb
 from tests.benchmarks.measuring import Row, figure, rates
 from tests.games.harmonious_dice.plain_dice import random_game
 from tests.games.harmonious_dice.test_scoring import random_case, split, worth
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.native import compiled
+from workbench.engine.compiler import abi, compiled
 from workbench.games.harmonious_dice.scoring import best_split
 from workbench.rules import playing_cards
 

@@ -4,8 +4,7 @@ import random
 import struct
 
 from workbench.engine import header, ops, positions
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.native import compiled
+from workbench.engine.compiler import abi, compiled
 from workbench.engine.interpreter import Interpreter
 
 

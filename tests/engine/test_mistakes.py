@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.engine.compiler.programs import HEAD, game_from, module_from
-from workbench.engine.compiler.notices import InterpretedWarning
+from workbench.engine.compiler import InterpretedWarning
 
 CHOOSE = "await self.choose(0, Pick(1), Pick(2))\n"
 CARDS = "cards: Zone[int] = zone(3)"

@@ -8,8 +8,7 @@ import pytest
 
 import workbench as wb
 from workbench.engine import header
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.native import compiled
+from workbench.engine.compiler import abi, compiled
 
 
 def play(game, actions):

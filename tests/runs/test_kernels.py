@@ -1,8 +1,7 @@
 """The cache of the compiled bots and run loop."""
 
 from tests.benchmarks.measuring import fresh_process
-from workbench.engine.compiler import objects
-from workbench.engine.compiler.kernels import Kernels
+from workbench.engine.compiler import Kernels, objects
 from workbench.players.machine_code import KERNELS
 
 

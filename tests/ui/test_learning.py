@@ -177,7 +177,7 @@ def drawn(tuner):
     return tuner._parts.state
 
 
-@pytest.mark.filterwarnings("ignore::workbench.engine.compiler.notices.InterpretedWarning")
+@pytest.mark.filterwarnings("ignore::workbench.engine.compiler.InterpretedWarning")
 def test_who_plays_when_no_bot_is_named(open_tuner):
     def who(rules, **options):
         tuner = open_tuner(wb.load(rules), **options)

@@ -11,6 +11,7 @@ from workbench.bots import mind, prospects, search, tree
 from workbench.bots.mind import Mind
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
+from workbench.engine.compiler import NativeGame
 from workbench.engine.hiding import ORDERED
 from workbench.engine.interpreter import Interpreter
 from workbench.engine.kernels import Callback, Numbers, Words, numbers, words
@@ -19,7 +20,6 @@ from workbench.engine.structs import address_of
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Model
     from workbench.bots.learned.player import Player
-    from workbench.engine.compiler.native import NativeGame
 
 
 class Settings(NamedTuple):

@@ -16,7 +16,6 @@ from workbench.checking.cards import held_cards
 from workbench.checking.faults import Fault, Sightings
 from workbench.engine import header, hiding, positions
 from workbench.engine.interpreter import Checkpoint, Interpreter, Stage
-from workbench.engine.sources import quoted_place
 from workbench.errors import RulesError, listing
 from workbench.play.match import Match
 from workbench.play.steps import Decision, Happening
@@ -64,14 +63,7 @@ class _World:
         return self.player == other.player and (self.player is None or self.waiting_at() == other.waiting_at())
 
     def waiting_at(self) -> str:
-        """The line of the rules that asks for the decision in hand."""
-        waiting: Any = self.machine._coroutine
-        frames = []
-        while frame := getattr(waiting, "cr_frame", None):
-            frames.append(frame)
-            waiting = waiting.cr_await
-        own = [frame for frame in frames if not frame.f_globals.get("__name__", "").startswith("workbench.rules.base")]
-        return quoted_place(own[-1].f_code.co_filename, own[-1].f_lineno)
+        return self.machine.waiting_at()
 
 
 def compare_worlds(match: Match, rng: random.Random, sightings: Sightings) -> None:
@@ -145,9 +137,7 @@ class _Comparison:
         for pool in self._match.variant.blueprint.pools:
             width = pool.width
             slots = [
-                at
-                for at in hiding._unseen_slots(cells, pool, self._seat)
-                if tuple(cells[at : at + width]) not in pinned
+                at for at in hiding.unseen_slots(cells, pool, self._seat) if tuple(cells[at : at + width]) not in pinned
             ]
             faces = [array("q", pool.faces[at : at + width]) for at in range(0, len(pool.faces), width)]
             cards = [cells[at : at + width] for at in slots]

@@ -11,13 +11,13 @@ from workbench.engine import header
 from workbench.engine.layout import Place, Shape, size_of
 from workbench.rules.boards import CellSet
 from workbench.rules.chance import advance, below, mix
-from workbench.rules.components import Container, Roster
+from workbench.rules.components import Container, Roster, header_of
 from workbench.rules.fields import SeenBy
 from workbench.rules.records import Record
 from workbench.rules.zones import Secret, Zone
 
 Cells = MutableSequence[int]
-ORDERED, FIRST_CARD = Zone._header.index("_ordered"), len(Zone._header)
+ORDERED, FIRST_CARD = header_of(Zone).index("_ordered"), len(header_of(Zone))
 
 
 class Pool(Record):
@@ -75,7 +75,7 @@ def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> Non
     cells[header.RNG] = mix(advance(seed))
     cells[header.GUESSED] |= ~(1 << seat)
     for pool in pools:
-        unseen = _unseen_slots(cells, pool, seat)
+        unseen = unseen_slots(cells, pool, seat)
         if pool.faces:
             for slot in unseen:
                 face = _random(cells, len(pool.faces) // pool.width) * pool.width
@@ -90,7 +90,7 @@ def _random(cells: Cells, count: int) -> int:
     return below(cells[header.RNG], count)
 
 
-def _unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
+def unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
     """In a hand the known cards move to the front, because where they sat was hidden too."""
     stride = pool.width + 1
     unseen = []

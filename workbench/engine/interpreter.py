@@ -23,7 +23,7 @@ from workbench.engine.kinds import RecordKind, record_kind, text_code
 from workbench.engine.sources import quoted_place
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief
-from workbench.rules.base import Rules
+from workbench.rules.base import SEAT_BIT, Rules
 from workbench.rules.chance import advance, mix
 from workbench.rules.records import Action, Event, Score, field_values
 
@@ -68,9 +68,9 @@ class _Stop(BaseException):
 
 
 class Interpreter:
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, cells: array[int] | None = None) -> None:
         self.variant, self.blueprint = variant, variant.blueprint
-        self.cells = variant.blank[:]
+        self.cells = variant.blank[:] if cells is None else cells
         self.rules: Rules = bind(self.blueprint.shape, self.cells, variant.blank)
         vars(self.rules).update(params=variant.params, _referee=self)
         self.options: list[Action] = []
@@ -115,7 +115,21 @@ class Interpreter:
     def resample(self, seat: int, seed: int) -> None:
         self.checkpoint = self.checkpoint.then(Resampling(int(seat), int(seed)))
         hiding.resample(self.cells, self.blueprint.pools, int(seat), int(seed))
+        self.forget_cached()
+
+    def forget_cached(self) -> None:
+        """Clears the private fields, which may have been worked out from secrets."""
         self._reset(self.blueprint.cached)
+
+    def waiting_at(self) -> str:
+        """The line of the rules that asks for the decision in hand."""
+        waiting: Any = self._coroutine
+        frames = []
+        while frame := getattr(waiting, "cr_frame", None):
+            frames.append(frame)
+            waiting = waiting.cr_await
+        own = [frame for frame in frames if frame.f_globals.get("__name__") != Rules.__module__]
+        return quoted_place(own[-1].f_code.co_filename, own[-1].f_lineno)
 
     def score(self, seat: int) -> tuple[float, tuple[float, ...]]:
         """A seat's total, and its named parts."""
@@ -151,7 +165,7 @@ class Interpreter:
     # The next three are what the rules call.
     @types.coroutine
     def ask(self, seat: int, groups: tuple[Any, ...], skip_forced: bool) -> Generator[None, Action, Action]:
-        self.rules._seat_bit(operator.index(seat))
+        SEAT_BIT(self.rules, operator.index(seat))
         if self.cells[header.STOP_UNLESS_SEAT] not in (0, seat + 1) and not skip_forced:
             raise _Stop
         options = self._distinct(groups)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections.abc
+import dataclasses
 import functools
 import hashlib
 import inspect
@@ -18,7 +19,8 @@ from typing import Any
 
 from workbench.errors import RulesError, brief
 from workbench.rules.base import SEAT_MARK
-from workbench.rules.records import Record
+from workbench.rules.components import scope_of
+from workbench.rules.records import Record, field_names
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 _TEXTS = {0: ""}
@@ -243,7 +245,7 @@ class RecordKind(Kind):
 
     @property
     def named(self) -> dict[str, Kind]:
-        return dict(zip(self.cls._names, self.parts, strict=True))
+        return dict(zip(field_names(self.cls), self.parts, strict=True))
 
     def encode(self, value: Any) -> list[int]:
         if type(value) is not self.cls:
@@ -251,7 +253,7 @@ class RecordKind(Kind):
                 raise TypeError(f"{self} was defined again after the rules were. Run the cell with the rules again")
             raise self.mismatch(value)
         words = []
-        for name, kind in zip(self.cls._names, self.parts, strict=True):
+        for name, kind in zip(field_names(self.cls), self.parts, strict=True):
             try:
                 words += kind.encode(getattr(value, name))
             except (TypeError, OverflowError) as error:
@@ -361,7 +363,7 @@ def kind_of(annotation: Any) -> Kind:
             return _PLAIN[annotation]
         if annotation is not None and issubclass(annotation, Enum):
             return EnumKind(annotation)
-        if annotation is not None and issubclass(annotation, Record) and hasattr(annotation, "_names"):
+        if annotation is not None and issubclass(annotation, Record) and dataclasses.is_dataclass(annotation):
             return record_kind(annotation)
     raise TypeError(
         f"{getattr(annotation, '__name__', annotation)} is not a type of value. "
@@ -371,7 +373,7 @@ def kind_of(annotation: Any) -> Kind:
 
 def annotations_of(owner: Any, scope: dict[str, Any] | None = None) -> dict[str, Any]:
     """The resolved annotations of a function, or of a class's own body."""
-    names = {**getattr(owner, "_scope", {}), **(scope or {})}
+    names = {**scope_of(owner), **(scope or {})}
     try:
         if not isinstance(owner, type):
             return typing.get_type_hints(owner, localns=names, include_extras=True)
@@ -389,7 +391,7 @@ def record_kind(cls: type[Record]) -> RecordKind:
         return known
     hints = {name: hint for base in reversed(cls.__mro__[:-2]) for name, hint in annotations_of(base).items()}
     items = []
-    for name in cls._names:
+    for name in field_names(cls):
         try:
             items.append(kind_of(hints[name]))
         except TypeError as error:

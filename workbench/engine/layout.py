@@ -15,7 +15,7 @@ from workbench.engine.kinds import INT, Kind, TupleKind, annotations_of, kind_of
 from workbench.errors import RulesError
 from workbench.rules.base import Rules
 from workbench.rules.boards import BITS_A_WORD, CellSet, Grid, Track
-from workbench.rules.components import Array, Component, Container, Roster, Struct
+from workbench.rules.components import Array, Component, Container, Roster, Struct, header_of
 from workbench.rules.fields import UNSET, Declaration, SeenBy, declaration_of
 from workbench.rules.zones import Secret, Zone
 
@@ -202,10 +202,10 @@ class Planner:
             item = self._content(arguments[0], declaration.item or Declaration(), where)
         if cls is Roster and not (isinstance(item, Shape) and issubclass(item.cls, Struct) and not item.holds_zones):
             raise RulesError(f"{where}: a Roster holds structs with no zone inside. For plain values use a Zone.")
-        fields = {name: _engine_field(name, at) for at, name in enumerate(cls._header)}
+        fields = {name: _engine_field(name, at) for at, name in enumerate(header_of(cls))}
         constants: tuple[tuple[str, int], ...] = ()
         if not issubclass(cls, Zone | Roster):
-            named = zip(cls._header, declaration.sizes, sizes, strict=False)
+            named = zip(header_of(cls), declaration.sizes, sizes, strict=False)
             constants = tuple((name, most) for name, size, most in named if size == most or size in self._fixed)
         stride = max(1, size_of(item))
         _check_size(where, count * stride)

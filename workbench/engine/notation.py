@@ -24,7 +24,7 @@ from workbench.engine.kinds import (
     UnionKind,
 )
 from workbench.errors import WorkbenchError, brief, suggest
-from workbench.rules.records import Record, show
+from workbench.rules.records import Record, show, template_of
 
 LONGEST_TEXT = 500
 Template = tuple[tuple[str, str | None], ...]  # each literal, and the field that follows it
@@ -148,7 +148,7 @@ def _tells_all(kind: Kind) -> bool:
 
 
 def _template(kind: RecordKind) -> Template:
-    return tuple((literal, field) for literal, field, _, _ in string.Formatter().parse(kind.cls._text))
+    return tuple((literal, field) for literal, field, _, _ in string.Formatter().parse(template_of(kind.cls)))
 
 
 @functools.lru_cache(maxsize=20_000)
@@ -167,7 +167,7 @@ def _record_from_text(kind: RecordKind, text: str) -> Record:
             raise WorkbenchError(f"{brief(text)} is not a {kind}: {error}.") from None
         return parsed
     template = _template(kind)
-    problem: WorkbenchError = Mismatch(f"{brief(text)} is not a {kind}, which is written {kind.cls._text!r}.")
+    problem: WorkbenchError = Mismatch(f"{brief(text)} is not a {kind}, which is written {template_of(kind.cls)!r}.")
     if {field for _, field in template if field} == kind.named.keys():
         for attempt, pieces in enumerate(_splits(template, " ".join(text.split()))):
             try:

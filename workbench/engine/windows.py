@@ -9,20 +9,12 @@ from typing import Any
 from workbench.engine.kinds import INT, Kind
 from workbench.engine.layout import Field, Shape
 from workbench.errors import suggest
-from workbench.rules.components import Component, Struct
+from workbench.rules.components import READ_ITEM, WRITE_ITEM, Component, Struct, attach, child_of, write_cells
 from workbench.rules.zones import Secret, Zone
 
 
 def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0) -> Any:
-    window: Any = object.__new__(_window_class(shape))
-    vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={})
-    return window
-
-
-def _child(parent: Any, shape: Shape, offset: int, key: object) -> Any:
-    if (child := parent._children.get(key)) is None:
-        child = parent._children[key] = bind(shape, parent._cells, parent._blank, parent._at + offset)
-    return child
+    return attach(_window_class(shape), shape, cells, blank, at)
 
 
 def _store(window: Component, offset: int, kind: Kind, value: Any, what: str) -> None:
@@ -30,8 +22,7 @@ def _store(window: Component, offset: int, kind: Kind, value: Any, what: str) ->
         words = kind.encode(value)
     except (TypeError, OverflowError) as error:
         raise type(error)(f"{what}: {error}") from None
-    for at, word in enumerate(words, window._at + offset):
-        window._cells[at] = word
+    write_cells(window, offset, words)
 
 
 def _refuse_replacing(what: str, shape: Shape) -> TypeError:
@@ -57,7 +48,8 @@ def _field_property(entry: Field) -> property:
         _store(self, offset, content, value, name)
 
     if isinstance(content, Shape):
-        return property(lambda self: _child(self, content, offset, name), write)
+        cls = _window_class(content)
+        return property(lambda self: child_of(self, cls, content, offset, name), write)
     if content == INT:
         return property(lambda self: self._cells[self._at + offset], write)
     return property(lambda self: content.decode(self._cells, self._at + offset), write)
@@ -74,13 +66,13 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
 
     def read(self: Any, index: int) -> Any:
         if isinstance(item, Shape):
-            return _child(self, item, first + index * stride, index.__index__())
+            return child_of(self, _window_class(item), item, first + index * stride, index.__index__())
         return item.decode(self._cells, self._at + first + index * stride)
 
     def read_int(self: Any, index: int) -> Any:
         return self._cells[self._at + first + index]
 
-    return {"_item": read_int if item == INT else read, "_set_item": write}
+    return {READ_ITEM.__name__: read_int if item == INT else read, WRITE_ITEM.__name__: write}
 
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:
@@ -105,6 +97,8 @@ def _window_class(shape: Shape) -> type:
     if (known := vars(shape).get("window_class")) is None:
         body: dict[str, Any] = {name: _field_property(entry) for name, entry in shape.fields.items()}
         body |= _item_methods(shape) if shape.item is not None else {}
-        body |= {"__setattr__": _set_attribute, "__eq__": _refuse_comparing, "__hash__": object.__hash__}
+        body["__setattr__"] = _set_attribute
+        if shape.cls.__eq__ is object.__eq__:
+            body |= {"__eq__": _refuse_comparing, "__hash__": shape.cls.__hash__}
         known = vars(shape)["window_class"] = type(shape.cls.__name__, (shape.cls,), body)
     return known

@@ -5,9 +5,8 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
-from workbench.engine.hiding import _unseen_slots
+from workbench.engine.hiding import unseen_slots
 from workbench.engine.interpreter import Interpreter
-from workbench.engine.windows import bind
 from workbench.play.match import Match
 
 Standing = tuple[float, dict[str, float]]  # a total, and its named parts
@@ -33,14 +32,12 @@ def known_scores(match: Match, seat: int | None) -> list[Standing | None]:
     if seat is None or match.over:
         return [_standing(match.machine, scorer) for scorer in seats]
     cells = _Curtained(match.machine.cells.typecode, match.machine.cells)
-    unseen = [(slot, pool.width) for pool in blueprint.pools for slot in _unseen_slots(cells, pool, seat)]
+    unseen = [(slot, pool.width) for pool in blueprint.pools for slot in unseen_slots(cells, pool, seat)]
     cells.hidden = frozenset(slot + word for slot, width in unseen for word in range(width))
-    machine = Interpreter(match.variant)
-    machine.cells, machine.rules = cells, bind(blueprint.shape, cells, match.variant.blank)
-    vars(machine.rules).update(params=match.variant.params, _referee=machine)
+    machine = Interpreter(match.variant, cells)
     known: list[Standing | None] = []
     for scorer in seats:
-        machine._reset(blueprint.cached)  # a cached score would be read without a look at the cards behind it
+        machine.forget_cached()  # a cached score would be read without a look at the cards behind it
         try:
             known.append(_standing(machine, scorer))
         except _Secret:

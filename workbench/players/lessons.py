@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
+from workbench.engine.compiler import NativeGame, NotCompilable
 from workbench.engine.kernels import Words
 from workbench.errors import WorkbenchError, brief
 from workbench.players import machine_code
@@ -20,7 +22,6 @@ from workbench.rules.boards import CellSet, Grid
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Lesson, Model
     from workbench.bots.learned.teaching import Teacher
-    from workbench.engine.compiler.native import NativeGame
 
 LEAST_EFFORT, MOST_EFFORT = 0.0001, 1000
 _ADAPTING, _RESIZING = 0.08, 0.3  # the share of the effort that a change takes: of a value, and of the table or board
@@ -66,11 +67,8 @@ def usual_effort() -> float:
 
 
 def learnable(variant: Variant) -> NativeGame:
-    from workbench.engine.compiler import native
-    from workbench.engine.compiler.entry import NotCompilable
-
     try:
-        return native.compiled(variant)
+        return compiler.compiled(variant)
     except NotCompilable as reason:
         raise WorkbenchError(
             f"A bot cannot learn {variant.blueprint.title}: it needs millions of moves, and the rules do not compile "

@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextlib
 import os
 from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from workbench.bots.choosing import think
 from workbench.bots.run_loop import play_games
+from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Kernels
-
-if TYPE_CHECKING:
-    from workbench.engine.compiler.native import NativeGame
+from workbench.engine.compiler import Kernels, NativeGame
 
 T = TypeVar("T")
 KERNELS = Kernels(play_games, think)
@@ -23,19 +21,15 @@ _LOADING = 0.5  # seconds that loading from disk may take before it looks like a
 
 def native_for(variant: Variant) -> NativeGame | None:
     """Waits for any compile. None if the rules must be interpreted."""
-    from workbench.engine.compiler import native
-
     KERNELS.load()
-    if game := native.native_game(variant):
+    if game := compiler.native_game(variant):
         await_kernels(KERNELS, "the bots")
     return game
 
 
 def await_kernels(kernels: Kernels, what: str) -> None:
-    from workbench.engine.compiler import notices
-
     loading = kernels.load()
-    with contextlib.nullcontext() if wait([loading], _LOADING).done else notices.compiling(what):
+    with contextlib.nullcontext() if wait([loading], _LOADING).done else compiler.compiling(what):
         awaited(loading)
 
 
@@ -49,11 +43,9 @@ def is_ready(variant: Variant, start: bool = True) -> bool:
     """Whether `native_for` would answer at once. If not, `start` begins the compiling in the background."""
     if not (start or KERNELS.ready):
         return False
-    from workbench.engine.compiler import native
-
     if start:
-        native.compile_in_background(variant)
-    return KERNELS.load().done() and native.is_compiled(variant)
+        compiler.compile_in_background(variant)
+    return KERNELS.load().done() and compiler.is_compiled(variant)
 
 
 def cores() -> int:

@@ -176,3 +176,7 @@ class Rules(Component):
     @primitive
     def _finish(self, winners: int, reason: str) -> NoReturn:
         self._referee.finish(winners, reason)
+
+
+# What the engine needs of Rules. The methods keep their underscores, so that no author's name collides with them.
+SEAT_BIT, FINISH = Rules._seat_bit, Rules._finish

@@ -28,6 +28,7 @@ class Component:
     _blank: arrays.array[int]
     _at: int
     _shape: Any
+    _children: dict[object, Any]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -145,3 +146,36 @@ class Roster(Array[T]):
 
     def clear(self) -> None:
         self._size = 0
+
+
+# What the engine needs of components. Their members keep underscores, so that no author's name collides with them.
+READ_ITEM, WRITE_ITEM, MOVE_ITEMS = Container._item, Container._set_item, Container._move
+
+
+def header_of(cls: type[Container[Any]]) -> tuple[str, ...]:
+    """The names of the cells before a container's items."""
+    return cls._header
+
+
+def scope_of(owner: object) -> dict[str, Any]:
+    """The local classes that were in reach where a component or record class was defined."""
+    return getattr(owner, "_scope", {})
+
+
+def attach(cls: type[Component], shape: Any, cells: arrays.array[int], blank: arrays.array[int], at: int) -> Any:
+    """A component that is a window on the cells from `at` on."""
+    window = object.__new__(cls)
+    vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={})
+    return window
+
+
+def child_of(parent: Component, cls: type[Component], shape: Any, offset: int, key: object) -> Any:
+    """A component inside another. The same key always gives the same object."""
+    if (child := parent._children.get(key)) is None:
+        child = parent._children[key] = attach(cls, shape, parent._cells, parent._blank, parent._at + offset)
+    return child
+
+
+def write_cells(component: Component, offset: int, words: list[int]) -> None:
+    for at, word in enumerate(words, component._at + offset):
+        component._cells[at] = word

@@ -7,7 +7,7 @@ import time
 import uuid
 from array import array
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from workbench.bots import run_loop as loop
 from workbench.bots.mind import STEPS
 from workbench.bots.thinker import Thinker
+from workbench.engine.compiler import NativeGame
 from workbench.engine.kernels import Fault, Words, numbers, words
 from workbench.engine.kinds import text_of
 from workbench.errors import RulesError, WorkbenchError
@@ -26,9 +27,6 @@ from workbench.players.machine_code import KERNELS
 from workbench.rules.chance import mix
 from workbench.runs.batches import Batch, score_schema
 from workbench.runs.plan import Plan
-
-if TYPE_CHECKING:
-    from workbench.engine.compiler.native import NativeGame
 
 _GROWING = {
     "records": (loop.RECORDS_USED, loop.RECORDS_ROOM),

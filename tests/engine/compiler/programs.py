@@ -6,8 +6,7 @@ import textwrap
 import types
 
 import workbench as wb
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.native import compiled
+from workbench.engine.compiler import abi, compiled
 from workbench.engine.sources import remember
 
 _numbers = itertools.count()

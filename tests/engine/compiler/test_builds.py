@@ -7,8 +7,7 @@ import pytest
 import workbench as wb
 from tests.engine.compiler.programs import game_from, module_from
 from workbench import cache
-from workbench.engine.compiler import abi, objects
-from workbench.engine.compiler.native import compiled
+from workbench.engine.compiler import abi, compiled, objects
 from workbench.engine.sources import remember
 
 FILE = """

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.engine.compiler.programs import game_from
-from workbench.engine.compiler.notices import InterpretedWarning
+from workbench.engine.compiler import InterpretedWarning
 
 SCORED = "total: int\ndef score(self, seat) -> int: return self.total"
 

@@ -8,7 +8,7 @@ from workbench.bots.learned.player import Player, policy_choice
 from workbench.bots.learned.search import search_choice
 from workbench.bots.mind import ADVISE, APPLIED, APPLYING, JUDGE, JUDGE_ALL_SEEING, STARTED
 from workbench.engine import header, ops
-from workbench.engine.compiler.kernels import Kernels
+from workbench.engine.compiler import Kernels
 
 
 def respond(player: Player, request: int, value: int) -> int:

@@ -6,7 +6,6 @@ import collections
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from workbench.bots.learned.agent import MOST_TRIED, Agent, consider, new_agent
 from workbench.bots.learned.describing import SCORE, SCORE_STEP, Describer, Survey
@@ -15,17 +14,13 @@ from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.kernels import Kernels
+from workbench.engine.compiler import Kernels, NativeMachine, abi
 from workbench.engine.hiding import FIRST_CARD
 from workbench.engine.kernels import Words, words
 from workbench.engine.kinds import FLOAT
 from workbench.engine.ops import Machine
 from workbench.engine.structs import Struct
 from workbench.engine.vectors import zero_rows
-
-if TYPE_CHECKING:
-    from workbench.engine.compiler.native import NativeMachine
 
 _DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
 _MOST_WORK = 10**8  # rounds of the rules' loops: about half a second

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 from workbench.bots.learned.duels import Duel, play_duel
 from workbench.bots.learned.model import Lesson, Milestone, Model
 from workbench.bots.learned.player import PLAYER_MACHINES, new_player
 from workbench.bots.learned.training import KERNELS, RunAll, Trainer
 from workbench.engine.blueprint import Variant
+from workbench.engine.compiler import NativeGame, NativeMachine
 from workbench.engine.kernels import Fault, words
 from workbench.errors import RulesError
-
-if TYPE_CHECKING:
-    from workbench.engine.compiler.native import NativeGame, NativeMachine
 
 _STOPS = (0.02, 0.06, 0.12, 0.25, 0.5, 0.75)  # the shares of the lesson after which it is measured
 _MEASURING = 0.008  # the games for each of those, as a share of the games learned from

@@ -8,7 +8,6 @@ from __future__ import annotations
 import dataclasses
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,14 +23,11 @@ from workbench.bots.learned.player import LOOSE
 from workbench.bots.learned.ppo import learn_round
 from workbench.bots.learned.surveying import probe_effects, survey_of
 from workbench.engine.blueprint import Variant
-from workbench.engine.compiler.kernels import Kernels
+from workbench.engine.compiler import Kernels, NativeMachine
 from workbench.engine.kernels import Words, numbers, words
 from workbench.engine.structs import Struct
 from workbench.engine.vectors import WIDTH, Rows, load, splat, store, zero_rows
 from workbench.rules.chance import mix
-
-if TYPE_CHECKING:
-    from workbench.engine.compiler.native import NativeMachine
 
 RunAll = Callable[[Callable[[int], int], int], list[int]]  # calls a function with each number up to a count
 

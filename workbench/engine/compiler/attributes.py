@@ -34,6 +34,7 @@ from workbench.engine.kinds import FLOAT, EnumKind, Kind, RecordKind, TableKind,
 from workbench.engine.layout import Field, Shape
 from workbench.errors import RulesError
 from workbench.rules.base import Rules
+from workbench.rules.components import scope_of
 
 _ABSENT: Any = object()
 
@@ -51,7 +52,7 @@ class Attributes(Sequences):
         if isinstance(kind, RefKind) and name == "params" and issubclass(kind.shape.cls, Rules):
             return Value(PARAMS)
         if isinstance(kind, RecordKind) and name in kind.named:
-            return owner.parts()[kind.cls._names.index(name)]
+            return owner.parts()[list(kind.named).index(name)]
         if isinstance(kind, EnumKind) and name in ("name", "value"):
             return self._enum_attribute(owner, kind, name)
         if kind == PARAMS:
@@ -162,12 +163,12 @@ class Attributes(Sequences):
     def _parameter_kind(self, name: str, member: Any) -> Kind:
         blueprint = self.program.blueprint
         if isinstance(member, functools.cached_property):
-            hints = annotations_of(member.func, getattr(blueprint.rules, "_scope", {}))
+            hints = annotations_of(member.func, scope_of(blueprint.rules))
             if "return" not in hints:
                 raise TypeError("it has no annotation")
             return kind_of(hints["return"])
         for base in blueprint.params_class.__mro__:
-            if name in (hints := annotations_of(base, blueprint.rules._scope)):
+            if name in (hints := annotations_of(base, scope_of(blueprint.rules))):
                 return kind_of(hints[name])
         declared = blueprint.parameters[name]
         return TableKind(kind_of(declared.type)) if declared.length else kind_of(declared.type)

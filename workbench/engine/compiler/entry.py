@@ -7,20 +7,20 @@ import functools
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.emitter import ENDLESS
 from workbench.engine.compiler.ir import Word
-from workbench.engine.compiler.program import FIRST_FAULT, STOPPED, Instance, MemoryMap, Program
+from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.runtime import runtime
 from workbench.engine.compiler.statements import Translator
+from workbench.engine.compiler.translation import FIRST_FAULT, STOPPED, NotCompilable, Translation
 from workbench.engine.compiler.values import CELLS, NOTHING, RefKind, Value, integer, static, tuple_of
 from workbench.engine.compiler.variables import Scope
 from workbench.engine.interpreter import Stage, endless_loop
-from workbench.engine.kinds import FLOAT, INT, Kind
+from workbench.engine.kinds import FLOAT, INT
 from workbench.engine.layout import Shape
 from workbench.engine.sources import quoted_place
 from workbench.rules import chance
@@ -29,20 +29,6 @@ from workbench.rules.zones import Zone
 
 _FUEL_A_TURN = 20
 _WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
-
-
-class NotCompilable(Exception):
-    """The rules run, but only interpreted. The message names the line, and how to rewrite it."""
-
-
-@dataclass(frozen=True)
-class Translation:
-    text: str
-    memory: MemoryMap
-    frame_cells: int
-    memo_cells: int
-    inputs: dict[str, Kind]  # the parameters that the code reads, in the order of their words
-    faults: list[str]  # from FIRST_FAULT on
 
 
 def translate(blueprint: Blueprint) -> Translation:

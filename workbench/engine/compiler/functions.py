@@ -10,7 +10,8 @@ from typing import Any
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import UNLIKELY, Dead, Word
 from workbench.engine.compiler.primitives import Primitives
-from workbench.engine.compiler.program import PAUSED, RETURNED, Instance
+from workbench.engine.compiler.program import Instance
+from workbench.engine.compiler.translation import PAUSED, RETURNED
 from workbench.engine.compiler.values import (
     NEVER,
     Unsupported,

@@ -15,9 +15,8 @@ from typing import Any
 
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
-from workbench.engine.compiler import abi, notices, objects
-from workbench.engine.compiler.entry import NotCompilable, Translation, translate
-from workbench.engine.compiler.program import FIRST_FAULT
+from workbench.engine.compiler import abi, notices
+from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Translation
 from workbench.engine.interpreter import Checkpoint, Resampling
 from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
 from workbench.errors import RulesError
@@ -52,7 +51,9 @@ def compile_in_background(variant: Variant) -> _Build:
 def _compile(blueprint: Blueprint, build: _Build) -> None:
     try:
         with _one_at_a_time:
-            translation = translate(blueprint)
+            from workbench.engine.compiler import entry, objects  # stepping through a game needs neither
+
+            translation = entry.translate(blueprint)
             build.result.set_result((translation, objects.rules_address(translation.text, build.slow.set)))
     except NotCompilable as error:
         build.result.set_exception(NotCompilable(str(error)))

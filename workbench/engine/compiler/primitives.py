@@ -11,7 +11,7 @@ from workbench.engine.compiler import abi
 from workbench.engine.compiler.builtins import Builtins
 from workbench.engine.compiler.emitter import wrapped
 from workbench.engine.compiler.ir import Block, Dead, Word
-from workbench.engine.compiler.program import PAUSED, STOPPED
+from workbench.engine.compiler.translation import PAUSED, STOPPED
 from workbench.engine.compiler.values import (
     NEVER,
     NOTHING,
@@ -27,8 +27,8 @@ from workbench.engine.compiler.values import (
 from workbench.engine.kinds import INT, NONE, TEXT, Kind, RecordKind, UnionKind
 from workbench.engine.layout import Shape
 from workbench.rules import chance
-from workbench.rules.base import Rules
-from workbench.rules.components import Container, Struct
+from workbench.rules.base import FINISH, SEAT_BIT, Rules
+from workbench.rules.components import MOVE_ITEMS, READ_ITEM, WRITE_ITEM, Struct
 from workbench.rules.records import field_values
 
 _NO = boolean(0)
@@ -43,14 +43,14 @@ class Primitives(Builtins):
     @functools.cached_property
     def primitives(self) -> dict[Any, Callable[..., Value]]:
         return self.intrinsics | {
-            Container._item: lambda items, index: self.at(*self._item_place(items, index)),
-            Container._set_item: lambda items, index, value: self.put_at(*self._item_place(items, index), value),
-            Container._move: self._move_items,
+            READ_ITEM: lambda items, index: self.at(*self._item_place(items, index)),
+            WRITE_ITEM: lambda items, index, value: self.put_at(*self._item_place(items, index), value),
+            MOVE_ITEMS: self._move_items,
             Struct.reset: self._reset,
             Struct.copy_from: self._copy_struct,
             Rules.choose: self._choose,
             Rules.log: self._log,
-            Rules._finish: self._finish,
+            FINISH: self._finish,
             field_values: lambda record: tuple_of(record.parts()),
             chance.advance: lambda state: integer(self.op("add", self.whole(state), wrapped(chance.GAMMA))),
             chance.mix: lambda state: integer(self.ir.word(f"call i64 @mix(i64 {self.whole(state)})")),
@@ -91,7 +91,7 @@ class Primitives(Builtins):
 
     def _choose(self, rules: Value, seat: Value, *options: Value, skip_forced: Value = _NO) -> Value:
         player, skipping = self.whole(seat), self.truth(skip_forced)
-        self.call(static(Rules._seat_bit), [rules, integer(player)], {})
+        self.call(static(SEAT_BIT), [rules, integer(player)], {})
         focus = self.control(header.STOP_UNLESS_SEAT)
         unwanted = self.op("and", self.compare("ne", focus, 0), self.compare("ne", focus, self.op("add", player, 1)))
         self.leave_if(self.op("and", unwanted, self.negated(skipping)), STOPPED)
@@ -164,7 +164,7 @@ class Primitives(Builtins):
             raise Unsupported(f"log takes an Event, and this is a {kind}")
 
         def record() -> None:
-            own = "player" in kind.cls._names
+            own = "player" in kind.named
             player = self.attribute(event, "player") if own else self.read(INT, blueprint.player_cell, "")
             words = (header.LOG_PREFIX + kind.width, kind.tag, player.word, self.control(header.TURN), *event.words)
             start = self.control(abi.LOG_LENGTH)

@@ -10,34 +10,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.engine import header
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import Word
+from workbench.engine.compiler.translation import FIRST_FAULT, MemoryMap
 from workbench.engine.compiler.values import NEVER, Value, join, sites_in
 from workbench.engine.kinds import NONE, Kind
 
-# What a compiled function returns first. Anything higher is a fault: FIRST_FAULT + its place in Program.faults.
-RETURNED, PAUSED, STOPPED, FIRST_FAULT = range(4)
 Place = tuple[str, int]  # a file and a line
-
-
-@dataclass(frozen=True)
-class MemoryMap:
-    """Offsets in words from a machine's address. Paused functions keep their variables below the control cells."""
-
-    option_stride: int
-    options: int
-    log: int
-    heap: int
-    end: int
-
-    @classmethod
-    def of(cls, blueprint: Blueprint) -> MemoryMap:
-        stride = 2 + max((kind.width for kind in blueprint.actions.values()), default=0)
-        log = blueprint.shape.size + (header.MOST_OPTIONS + 1) * stride
-        heap = log + header.MOST_LOG_WORDS
-        return cls(stride, blueprint.shape.size, log, heap, heap + abi.HEAP_CELLS)
 
 
 @dataclass(eq=False)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.builtins import MATH_LIBRARY
 from workbench.engine.compiler.emitter import wrapped
-from workbench.engine.compiler.program import MemoryMap
 from workbench.engine.compiler.sequences import CAPACITY, ITEMS
+from workbench.engine.compiler.translation import MemoryMap
 from workbench.rules.chance import MIX_1, MIX_2
 
 

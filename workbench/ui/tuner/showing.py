@@ -7,8 +7,8 @@ import html
 from typing import Any
 
 from workbench.analysis.naming import joined
-from workbench.engine.compiler import native
-from workbench.engine.compiler.entry import NotCompilable
+from workbench.engine import compiler
+from workbench.engine.compiler import NotCompilable
 from workbench.estimates.display import PALETTE
 from workbench.estimates.wording import counted
 from workbench.play.game import Game
@@ -112,8 +112,8 @@ def _caveats(plan: Plan) -> list[str]:
     if any(player.is_blind(blueprint) for player in plan.bots):
         caveats.append(blindness(blueprint))
     try:
-        if plan.compiled and native.is_compiled(plan.variant):
-            native.compiled(plan.variant)
+        if plan.compiled and compiler.is_compiled(plan.variant):
+            compiler.compiled(plan.variant)
     except NotCompilable as reason:
         caveats.append(f"These rules run interpreted, so the games come in slowly, because of {reason}.")
     return caveats
