@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import threading
@@ -10,6 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.engine import header, hiding
+from workbench.engine.fingerprint import fingerprint_of
 from workbench.engine.kinds import FLOAT, INT, Kind, RecordKind, annotations_of, record_kind
 from workbench.engine.layout import Place, Planner, Shape
 from workbench.engine.lint import lint
@@ -35,8 +37,9 @@ _LOCK = threading.RLock()
 def blueprint_of(rules: type[Rules]) -> Blueprint:
     """Made afresh whenever something that the rules use has changed."""
     with _LOCK:
-        if rules not in _KNOWN or _KNOWN[rules].is_outdated():
-            _KNOWN[rules] = Blueprint(rules)
+        if (known := _KNOWN.get(rules)) is None or known.is_outdated():
+            with known.reach.as_loaded() if known and known.reach.is_superseded() else contextlib.nullcontext():
+                _KNOWN[rules] = Blueprint(rules)
             if len(_KNOWN) > 64:
                 del _KNOWN[next(iter(_KNOWN))]
         return _KNOWN[rules]
@@ -52,7 +55,7 @@ class Blueprint:
         self.shape = self._planner().rules(rules)
         self.root = Place("", 0, self.shape, Declaration())
         self.reach = Reach(rules)
-        self.fingerprint = self.reach.fingerprint
+        self.fingerprint = fingerprint_of(rules)
         lint(self.reach.functions, self.shape, self.parameters)
         self.actions = self._records(Action)  # by tag
         self.events = self._records(Event)
@@ -69,7 +72,7 @@ class Blueprint:
 
     def is_outdated(self) -> bool:
         """A class that a newer one has replaced stays as it was, so that the two can be compared."""
-        return not self.reach.is_current() and not self.reach.is_superseded()
+        return not self.reach.is_current()
 
     @property
     def whole_scores(self) -> bool:

@@ -1,8 +1,10 @@
 """The source text of functions, from files and notebook cells alike."""
 
 from __future__ import annotations
+import __future__
 
 import ast
+import bisect
 import dis
 import functools
 import inspect
@@ -49,7 +51,9 @@ def definition_of(code: types.CodeType) -> Definition:
 
 
 def _find(code: types.CodeType) -> Definition:
-    definitions, codes = _parsed("".join(linecache.getlines(code.co_filename)))
+    # In a notebook, one cell's `from __future__ import annotations` holds for the later cells too.
+    future = code.co_flags & __future__.annotations.compiler_flag
+    definitions, codes = _parsed("".join(linecache.getlines(code.co_filename)), future)
     named = definitions.get((code.co_name, code.co_firstlineno), [])
     if len(named) > 1:  # lambdas on one line are told apart by where their bodies start
         starts = {(line, column) for line, _, column, _ in code.co_positions()}
@@ -67,24 +71,27 @@ def _start(node: ast.expr) -> tuple[int, int]:
 
 def _essence(code: types.CodeType) -> list[object]:
     """What a function does. A cell is compiled statement by statement, which changes only how calls are set up."""
-    skipped = ("PUSH_NULL", "EXTENDED_ARG", "NOP")
+    kept = [step for step in dis.get_instructions(code) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")]
+    offsets = [step.offset for step in kept]
     steps: list[object] = []
-    for step in dis.get_instructions(code):
-        if step.opname not in skipped:
-            jump = step.opcode in dis.hasjrel
-            detail = _essence(step.argval) if inspect.iscode(step.argval) else None if jump else step.argval
-            steps.append((step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), type(detail), detail))
+    for step in kept:
+        detail = _essence(step.argval) if inspect.iscode(step.argval) else step.argval
+        if step.opcode in dis.hasjrel:
+            detail = bisect.bisect_left(offsets, step.argval)
+        steps.append((step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), type(detail), detail))
     return steps
 
 
 @functools.lru_cache(maxsize=64)
-def _parsed(text: str) -> tuple[dict[tuple[str, int], list[Definition]], dict[tuple[str, int], list[types.CodeType]]]:
+def _parsed(
+    text: str, future: int
+) -> tuple[dict[tuple[str, int], list[Definition]], dict[tuple[str, int], list[types.CodeType]]]:
     definitions: dict[tuple[str, int], list[Definition]] = {}
     codes: dict[tuple[str, int], list[types.CodeType]] = {}
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
-            module = compile(tree, "<source>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+            module = compile(tree, "<source>", "exec", flags=future | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError):
         return definitions, codes
     for node in ast.walk(tree):

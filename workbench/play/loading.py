@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import importlib
 import json
@@ -11,10 +10,11 @@ import pkgutil
 import sys
 import traceback
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from workbench.engine.fresh_imports import fresh_imports
 from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.files import read_at_most
@@ -76,8 +76,8 @@ def _rules_in_file(path: Path) -> type[Rules]:
     sys.modules[module.__name__] = module
     remember(str(path), text)
     try:
-        with _neighbours_of(path):
-            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+        with fresh_imports(path.parent, code := compile(text, str(path), "exec", dont_inherit=True)):
+            exec(code, vars(module))
     except WorkbenchError:
         raise
     except Exception as error:
@@ -97,28 +97,6 @@ def _rules_in_file(path: Path) -> type[Rules]:
         )
         raise WorkbenchError(f"{path.name} has {problem}.")
     return leaves[0]
-
-
-_neighbours: set[str] = set()
-
-
-@contextlib.contextmanager
-def _neighbours_of(path: Path) -> Iterator[None]:
-    for name in _neighbours:
-        sys.modules.pop(name, None)
-    _neighbours.clear()
-    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.insert(0, str(path.parent))
-    sys.dont_write_bytecode = True  # bytecode is trusted by size and whole seconds, which misses a quick edit
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.path.remove(str(path.parent))
-        sys.dont_write_bytecode = wrote_bytecode
-        for name in sys.modules.keys() - before:
-            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == path.parent:
-                _neighbours.add(name)
 
 
 def read_position(position: object) -> Mapping[str, Any]:

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import json
 import os
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
 import polars as pl
 
 from workbench.engine.blueprint import Variant
+from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.files import read_at_most, replacing, write_whole
 from workbench.play.game import Game, checked_game, load
+from workbench.play.match import Match
 from workbench.players.bot import Bot
 from workbench.players.stored_bots import BotNotAtHand, bot_files, files_named_in, read_bot, restored
 from workbench.runs.batches import Batch, frames_of, joined
@@ -28,6 +31,8 @@ FORMAT = 2
 _FORMAT_WITHOUT_LEARNING = 1  # is written where it will do, so that every release can read the folder
 RECIPE = "run.json"
 _SECONDS, _ROWS = 5, 1_000_000  # a file is written when either is reached
+_GAMES_TRIED = 50  # on opening, time allowing, where the fingerprint cannot tell whether these are the rules
+_FRAMES = "wb.Run.open(folder), without a game, reads their frames."
 
 
 def write_run(folder: str | os.PathLike[str], plan: Plan, games: int, batches: Iterable[Batch]) -> Run:
@@ -54,7 +59,7 @@ def write_run(folder: str | os.PathLike[str], plan: Plan, games: int, batches: I
 
 
 def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
-    path = _as_path(folder)
+    path, is_given = _as_path(folder), game is not None
     try:
         stored = json.loads((path / RECIPE).read_text(encoding="utf-8"))
         if stored["format"] > FORMAT:
@@ -62,12 +67,10 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
         tables, options = _scan(path), dict(stored["options"])
         played = tables["games"].select(pl.len()).collect().item()
         bare = Run(tables, title=stored["title"], description=stored["description"], seed=options["seed"])
-        rules = (stored["fingerprint"], stored["params"])
+        fingerprint, params, defaults = str(stored["fingerprint"]), {**stored["params"]}, {**stored.get("defaults", {})}
         if game is None and stored["id"]:
             with contextlib.suppress(WorkbenchError):
-                game = load(stored["id"].removesuffix(".py"), **stored["params"])
-            if game is None or _rules_of(game) != rules:
-                return bare
+                game = load(stored["id"].removesuffix(".py"), **params)
         # A function's games are stored move by move, so only its name is needed.
         options["bots"] = [{"kind": _absent, "name": bot} if isinstance(bot, str) else bot for bot in options["bots"]]
     except (OSError, ValueError, LookupError, TypeError, AttributeError, pl.exceptions.PolarsError) as error:
@@ -75,19 +78,49 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
     if game is None:
         return bare
     blueprint = checked_game(game).variant.blueprint
-    if blueprint.fingerprint != stored["fingerprint"]:
-        raise WorkbenchError(
-            f"The games in {path} had other rules than these, so they cannot be replayed. "
-            "wb.Run.open(folder), without a game, reads their frames."
-        )
-    if _rules_of(game) != rules:
-        game = Game(Variant(blueprint, stored["params"]), game.path)
+    edited = were_edited(fingerprint, blueprint.fingerprint)
+    if edited and not is_given:
+        return bare
+    if edited or not params.keys() <= blueprint.parameters.keys():
+        raise WorkbenchError(f"The games in {path} had other rules than these, so they cannot be replayed. {_FRAMES}")
+    game = Game(Variant(blueprint, {}), game.path) if game.changes.keys() - {*params, *defaults} else game
+    now = _as_stored(game.params)
+    if other := {name: value for name, value in (defaults | params).items() if now.get(name, value) != value}:
+        game = game.replace(**other)
     try:
         options["bots"] = _read_bots(path, options["bots"])
     except BotNotAtHand as error:
         bare._replayer = functools.partial(_cannot_replay, f"The games in {path} cannot be replayed. {error}")
         return bare
-    return planned_run(make_plan(game, **options), tables, played)
+    run = planned_run(make_plan(game, **options), tables, played)
+    if edited is None:
+        run._replayer = functools.partial(_checked_replay, path, tables, copy.copy(run))
+        due = time.monotonic() + _SECONDS
+        for number in range(min(played, _GAMES_TRIED) if is_given else 0):
+            if number < 2 or time.monotonic() < due:
+                run.replay(number)
+    return run
+
+
+def _checked_replay(path: Path, tables: Mapping[str, pl.LazyFrame], run: Run, number: int) -> Match:
+    """Where the fingerprint cannot tell whether these are the rules, what was stored decides."""
+    game, players, events = (
+        tables[name].filter(pl.col("game") == number).collect() if name in tables else None for name in TABLES[:3]
+    )
+    assert game is not None and players is not None
+    try:
+        match = run.replay(number)
+        same = match.scores == players["score"].to_list() and len(match.history) == game["decisions"].item()
+        same &= match.winners == players.filter(pl.col("win") > 0)["seat"].to_list() or not match.over
+        same &= events is None or events.is_empty() or match.history == events["action"].drop_nulls().to_list()
+    except WorkbenchError:
+        same = False
+    if not same:
+        raise WorkbenchError(
+            f"Game {number} in {path} does not replay as it was stored, so it had other rules than these, other "
+            f"defaults for their parameters, or bots that have changed since. {_FRAMES}"
+        )
+    return match
 
 
 def _write_bots(path: Path, plan: Plan) -> None:
@@ -122,16 +155,24 @@ def _as_path(folder: object) -> Path:
     return Path(folder).expanduser().absolute()
 
 
-def _rules_of(game: Game) -> tuple[str, Any]:
-    changes = {name: value.to_dicts() if hasattr(value, "to_dicts") else value for name, value in game.changes.items()}
-    return game.variant.blueprint.fingerprint, json.loads(json.dumps(changes, default=str))
+def _as_stored(params: Mapping[str, Any]) -> dict[str, Any]:
+    plain = {name: value.to_dicts() if hasattr(value, "to_dicts") else value for name, value in params.items()}
+    return dict(json.loads(json.dumps(plain, default=str)))
 
 
 def _recipe(plan: Plan, games: int) -> dict[str, Any]:
-    fingerprint, params = _rules_of(plan.game)
-    version = FORMAT if any(player.model for player in plan.bots) else _FORMAT_WITHOUT_LEARNING
-    about = {"format": version, "title": plan.game.title, "description": describe(plan), "games": games}
-    return {**about, "id": plan.game.id, "fingerprint": fingerprint, "params": params, "options": plan.options()}
+    values, changes = _as_stored(plan.game.params), plan.game.changes
+    return {
+        "format": FORMAT if any(player.model for player in plan.bots) else _FORMAT_WITHOUT_LEARNING,
+        "title": plan.game.title,
+        "description": describe(plan),
+        "games": games,
+        "id": plan.game.id,
+        "fingerprint": plan.variant.blueprint.fingerprint,
+        "params": {name: value for name, value in values.items() if name in changes},
+        "defaults": {name: value for name, value in values.items() if name not in changes},  # which may be edited
+        "options": plan.options(),
+    }
 
 
 def _claim(path: Path, recipe: dict[str, Any]) -> Path:

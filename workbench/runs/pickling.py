@@ -33,7 +33,7 @@ def pack(plan: Plan) -> bytes:
         raise WorkbenchError("executor= needs Dask: pip install distributed.") from None
 
     blueprint = plan.variant.blueprint
-    reached = [*blueprint.reach._seen.values(), *(player.kind for player in plan.bots)]
+    reached = [*blueprint.reach.definitions, *(player.kind for player in plan.bots)]
     own = [
         value
         for value in reached

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from workbench.engine.blueprint import blueprint_of
 from workbench.engine.kernels import words
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.frames import MANY_GAMES, EventsNotRecorded, Frame, Frames
@@ -189,7 +190,8 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
     from workbench.players.bot import blindness
 
     def replayer(number: int) -> Match:
-        if plan.variant.blueprint.is_outdated():
+        blueprint = plan.variant.blueprint
+        if blueprint.is_outdated() and blueprint_of(blueprint.rules).fingerprint != blueprint.fingerprint:
             raise WorkbenchError("The rules have been edited since these games were played. Simulate them again.")
         if "moves" in tables:
             moves = tables["moves"].filter(pl.col("game") == number).collect()["moves"][0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import importlib.metadata
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -78,6 +79,9 @@ class Playtest:
         for thing in things:
             items += _items_of(thing, title, events)
             title = title if isinstance(thing, str) else ""
+        for item, older in itertools.product(items, self.matches):
+            if isinstance(item, SavedMatch):
+                item._join_tree_of(older)
         known = {match._identity for match in self.matches}
         fresh = []
         for item in items:
@@ -193,6 +197,7 @@ class Playtest:
                 for line in _set_aside(saved._resumed, saved.book, known):
                     self._items.insert(self._items.index(saved) + 1, branch := _saved(line, ""))
                     branch.book = saved.book
+                    branch._join_tree_of(saved)
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from workbench.engine.blueprint import blueprint_of
+from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.files import FileName
 from workbench.play.game import Game, load
@@ -43,10 +44,17 @@ def record_of(game: Game) -> RulesRecord:
     }
 
 
+def was_edited(record: RulesRecord, game: Game) -> bool | None:
+    """None if only playing again can tell."""
+    return were_edited(record["fingerprint"], game.variant.blueprint.fingerprint)
+
+
 def game_for(record: RulesRecord, given: Sequence[Game] = (), *, insist: bool = False) -> Game:
     """The recorded parameters on the rules as they are now. `insist` takes the rules given, whatever their name."""
     fitting = [game for game in given if insist or _is_named(game.loaded.blueprint.rules, record)]
-    fitting.sort(key=lambda game: game.variant.blueprint.fingerprint != record["fingerprint"])
+    fitting.sort(key=lambda game: was_edited(record, game) is not False)
+    if not fitting and not insist and len(given) == 1 and was_edited(record, given[0]) is False:
+        fitting = list(given)  # the class has been renamed
     game = fitting[0] if fitting else load(_rules_at_hand(record))
     if gone := [name for name in record["changed"] if name not in game.parameters]:
         raise WorkbenchError(f"It was played with {listing(gone)} changed, which {game.title} no longer has.")

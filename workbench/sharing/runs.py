@@ -16,21 +16,24 @@ from workbench.runs.plan import make_plan
 from workbench.runs.run import TABLES, Run, planned_run
 from workbench.runs.simulation import simulate
 from workbench.sharing.exhibits import Exhibit
-from workbench.sharing.rulebooks import game_for
+from workbench.sharing.rulebooks import game_for, was_edited
 from workbench.sharing.schema import require
 
 # All that a file may ask of `simulate`. Above all, it may not name a folder to write to.
 _OPTIONS = {"games", "bots", "seed", "bot_seed", "rotate", "max_decisions", "events", "standings"}
+_GAMES_TRIED = 5  # where a fingerprint cannot tell whether these are the rules
 
 
 def saved_run(item: Exhibit) -> Run:
     """Its `game` is None unless the very rules that made it are at hand."""
     record, game = item.record, None
-    for rules in record["rules"][:1]:
-        with contextlib.suppress(WorkbenchError):
-            found = game_for(rules, item.games)
-            game = found if found.variant.blueprint.fingerprint == rules["fingerprint"] else None
     tables = {name: item.table(name) for name in TABLES if name in record["tables"]}
+    for rules in record["rules"][:1]:
+        with contextlib.suppress(WorkbenchError, LookupError, TypeError, ValueError, pl.exceptions.PolarsError):
+            edited = was_edited(rules, found := game_for(rules, item.games))
+            for number in tables["games"]["game"].head(_GAMES_TRIED) if edited is None else ():
+                _replay(item, tables, number)
+            game = None if edited else found
     run = Run(
         tables,
         title=record["rules"][0]["title"] if record["rules"] else record["title"],

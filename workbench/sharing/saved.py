@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import json
 import warnings
@@ -9,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
+from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.wording import counted
 from workbench.picture import Scene
@@ -20,8 +22,18 @@ from workbench.play.steps import Chosen
 from workbench.seeds import checked_seed, whole_number
 from workbench.sharing.archive import Members
 from workbench.sharing.recording import MOST_STEPS, log_of, plain, scores_of
-from workbench.sharing.rulebooks import Source, game_for
-from workbench.sharing.schema import MatchRecord, NoteRecord, Replay, StepRecord, View, conforming, limit, require
+from workbench.sharing.rulebooks import Source, game_for, was_edited
+from workbench.sharing.schema import (
+    LogRecord,
+    MatchRecord,
+    NoteRecord,
+    Replay,
+    StepRecord,
+    View,
+    conforming,
+    limit,
+    require,
+)
 
 
 class SavedMatch(Annotated):
@@ -95,11 +107,24 @@ class SavedMatch(Annotated):
     @property
     def _start(self) -> str:
         """Matches with one start are lines of one tree, and share their notes."""
+        return self._start_under(self._tree)
+
+    @property
+    def _tree(self) -> str:
+        return self._record.get("branch_of", self._record["rules"]["fingerprint"])
+
+    def _start_under(self, fingerprint: str) -> str:
         record, rules = self._record, self._record["rules"]
         origin = record["replay"] if record["resampled"] else record["position"]
-        return json.dumps(
-            [rules["name"], rules["fingerprint"], rules["params"], record["seed"], origin], sort_keys=True
-        )
+        return json.dumps([rules["name"], fingerprint, rules["params"], record["seed"], origin], sort_keys=True)
+
+    def _join_tree_of(self, older: SavedMatch) -> None:
+        """Where fingerprints cannot tell, a new line joins an older one that its rules still play as it was saved."""
+        unsure = self._game and were_edited(older._tree, self._tree) is None and "branch_of" not in self._record
+        if self._game and unsure and self._start_under(older._tree) == older._start:
+            with contextlib.suppress(WorkbenchError):
+                if not older._difference(older._replayed(self._game)):
+                    self._record = {**self._record, "branch_of": older._tree}
 
     @property
     def _identity(self) -> str:
@@ -135,10 +160,16 @@ class SavedMatch(Annotated):
 
     def _difference(self, match: Match) -> tuple[int, str] | None:
         """The first step at which a replay departs from what was saved, and how."""
+        same_rules = was_edited(self._record["rules"], match.game) is False
+
+        def told(log: list[LogRecord]) -> list[str]:
+            """The same rules may word their events otherwise."""
+            return [line["text"] for line in log if line["is_action"] or not same_rules]
+
         for number, saved in enumerate(self.shown_steps(None)):
             moment = match.at(number)
             pairs: dict[str, tuple[object, object]] = {
-                "log": ([line["text"] for line in saved["log"]], [line["text"] for line in log_of(moment, None)]),
+                "log": (told(saved["log"]), told(log_of(moment, None))),
                 "seat to play": (saved["player"], moment.player),
                 "score": (saved["scores"], scores_of(moment, None)),
             }

@@ -17,12 +17,14 @@ from workbench.play.game import Game, load
 from workbench.players.stored_bots import BotNotAtHand, restored
 from workbench.sharing.allowance import Allowance, TooMuchLearning
 from workbench.sharing.exhibits import Exhibit
-from workbench.sharing.rulebooks import RulesNotAtHand, Source, game_for
+from workbench.sharing.rulebooks import RulesNotAtHand, Source, game_for, was_edited
 from workbench.sharing.runs import played_again
 from workbench.sharing.saved import SavedMatch
 from workbench.sharing.schema import RulesRecord
 
 SAME, DIFFERS, NOT_CHECKED = "same", "differs", "not checked"
+_EDITED = "The rules have been edited since."
+_PERHAPS_EDITED = "Its fingerprint cannot tell whether the rules or the workbench changed."
 _RELEARNED = "Its bots had their lessons again here, and those may end otherwise on another processor or release."
 
 
@@ -86,7 +88,7 @@ def _judge(
         return NOT_CHECKED, str(error)
     except WorkbenchError as error:
         return DIFFERS, str(error)
-    edited = any(it.variant.blueprint.fingerprint != was["fingerprint"] for it, was in zip(games, records, strict=True))
+    edits = {was_edited(record, game) for record, game in zip(records, games, strict=True)}
     try:
         difference = (
             _match_difference(item, games[0]) if isinstance(item, SavedMatch) else _difference(item, games, allowance)
@@ -97,7 +99,8 @@ def _judge(
         difference = str(error)
     except (TypeError, KeyError, IndexError, ValueError) as error:  # a recipe is checked only by being followed
         return NOT_CHECKED, f"Its recipe cannot be followed ({type(error).__name__}: {error})."
-    return DIFFERS if difference else SAME, f"{difference} {'The rules have been edited since.' * edited}".strip()
+    cause = _EDITED if True in edits else _PERHAPS_EDITED if difference and None in edits else ""
+    return DIFFERS if difference else SAME, f"{difference} {cause}".strip()
 
 
 def _match_difference(saved: SavedMatch, game: Game) -> str:
