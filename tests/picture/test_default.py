@@ -3,12 +3,25 @@ import random
 import pytest
 
 import workbench as wb
-from tests.sample_games import SAMPLES, Market, Meadow
-from workbench.picture import Die, Grid, Pawn, Pile, PlayingCard, Scene, Sight, Token, scene_of
+from tests.sample_games import SAMPLES, Go, Market, Meadow
+from workbench.picture import Die, Grid, Pile, PlayingCard, Scene, Sight, Token, scene_of
+from workbench.play.loading import game_ids
+from workbench.rules import Action, Array, Cell, Rules, Zone, array, grid, hand, per_seat, zone
+from workbench.rules import Grid as Squares
 
 
-def default(view, hints=None, **sight):
-    return scene_of(object, Sight(view, hints=hints or {}, **sight))
+class Pick(Action):
+    number: int
+
+
+class Still(Rules):
+    async def turn(self):
+        await self.choose(0, Go(Cell(0, 0), Cell(0, 1)))
+
+
+def without_picture(name):
+    rules = wb.load(name).variant.blueprint.rules
+    return wb.load(type(rules.__name__, (rules,), {"picture": None, "__module__": rules.__module__}))
 
 
 def pieces(scene, kind):
@@ -49,10 +62,38 @@ def test_each_suit_has_a_colour_of_its_own():
     assert len(pairs) == len({colour for _, colour in pairs}) == 3
 
 
-def test_an_amount_is_not_taken_for_a_card():
-    view, hints = {"hands": [[3], [4]]}, {"hands": "per_seat", "hands[]": "zone"}
-    scene = default(view, hints, seats=2, player=0, actions=["bid 3", "play 3", "play 4"])
-    assert [action for action, _ in scene.ties] == ["play 3"]
+@pytest.mark.parametrize("name", game_ids())
+def test_every_action_of_a_shipped_game_can_be_clicked_without_its_picture(name):
+    match, rng = without_picture(name).new(seed=2), random.Random(0)
+    while not match.over and match.step < 40:
+        assert {action for action, _ in match.scene(match.player).ties} == set(match.actions())
+        match.apply(rng.choice(match.actions()))
+
+
+def test_a_card_in_hand_is_clicked_to_play_it_but_not_to_buy_another():
+    match = without_picture("deck-builder").new(seed=1)
+    assert "Penny" in match.view(0)["under_way"]["played"]
+    assert dict(match.scene(0).ties)["buy Penny"] == ("do buy Penny",)
+
+
+def test_an_amount_is_a_button_though_a_card_reads_the_same():
+    class Bidding(Rules):
+        hands: Array[Zone[int]] = per_seat(hand(1))
+
+        async def turn(self):
+            self.hands[0].append(3)
+            await self.choose(0, [Pick(number) for number in range(3, max(self.hands[0]) + 1)])
+
+    assert wb.load(Bidding).new().scene().ties == [("pick 3", ("do pick 3",))]
+
+
+def test_a_great_many_actions_of_one_kind_share_a_button():
+    class Many(Rules):
+        async def turn(self):
+            await self.choose(0, [Pick(number) for number in range(500)])
+
+    ties = wb.load(Many).new().scene().ties
+    assert (len(ties), {spots for _, spots in ties}) == (500, {("do pick…",)})
 
 
 def test_structs_stand_on_their_cells_and_the_last_move_is_marked():
@@ -60,30 +101,50 @@ def test_structs_stand_on_their_cells_and_the_last_move_is_marked():
     match.apply("go a1-b2")
     scene = match.scene()
     cells = {name: area for name, area in scene.spots.items() if len(name) == 2}
-    standing = {name: p.colour for p in pieces(scene, Pawn) for name, area in cells.items() if area.holds(p.x, p.y)}
+    standing = {name: p.colour for p in pieces(scene, Token) for name, area in cells.items() if area.holds(p.x, p.y)}
     assert standing == {"b2": "blue", "a5": "blue", "e5": "red", "e1": "red"}
     assert [mark.area for mark in scene.marks[:2]] == [pytest.approx(cells[name]) for name in ("a1", "b2")]
 
 
-def test_a_grid_has_its_top_row_first():
-    scene = default({"board": [[1, None], [None, None]]}, {"board": "grid"}, seats=2)
+def test_a_grid_has_a1_at_the_bottom_left():
+    class Marked(Still):
+        board: Squares[int | None] = grid(2, 2)
+
+        def setup(self):
+            self.board[0, 1] = 1
+
+    scene = wb.load(Marked).new().scene()
     assert [(token.x, token.y) for token in pieces(scene, Token)] == [scene.at("a2")]
+    assert scene.at("a2")[1] < scene.at("a1")[1]
 
 
 def test_sets_of_cells_get_a_board():
-    scene = default({"stones": [["a1"], ["c2"]]}, {"stones": "per_seat", "stones[]": "cells 3 2"}, seats=2)
-    assert [(grid.columns, grid.rows) for grid in pieces(scene, Grid)] == [(3, 2)]
-    assert [(token.x, token.y) for token in pieces(scene, Token)] == [scene.at("a1"), scene.at("c2")]
+    match = without_picture("connect-four").new()
+    match.apply("drop 2")
+    scene = match.scene()
+    assert [(grid.columns, grid.rows) for grid in pieces(scene, Grid)] == [(7, 6)]
+    assert [(token.x, token.y) for token in pieces(scene, Token)] == [scene.at("c1")]
 
 
 def test_dice_are_known_by_name():
-    assert [die.pips for die in pieces(default({"dice": [2, 6], "scores": [2, 6]}), Die)] == [2, 6]
+    class Rolled(Still):
+        dice: Array[int] = array(2, 6)
+        coins: Array[int] = array(2, 5)
+
+    assert [die.pips for die in pieces(wb.load(Rolled).new().scene(), Die)] == [6, 6]
 
 
-def test_a_huge_or_odd_state_still_draws():
-    view = {f"pile{n}": [f"card {n} {m}" for m in range(200)] for n in range(30)}
-    view |= {"wide": [[0] * 200] * 2, "": {}, "deep": [[[{"a": [1, None]}], []]], "long": "x" * 9999, "pair": [[1, 2]]}
-    scene = default(view, {**dict.fromkeys(view, "zone"), "wide": "grid", "deep": "list", "long": ""})
+def test_a_huge_state_still_draws():
+    class Huge(Still):
+        wide: Squares[int] = grid(200, 2)
+        long: str = "x" * 9999
+        rows: Array[Zone[tuple[int, int]]] = array(60, zone(70))
+
+        def setup(self):
+            for row in self.rows:
+                row.extend((number, 1) for number in range(70))
+
+    scene = wb.load(Huge).new().scene()
     assert scene.height < 10_000 and "more than fits" in scene.to_svg()
 
 
@@ -108,22 +169,23 @@ def test_a_picture_must_return_a_scene():
         scene_of(Forgetful, Sight({}))
 
 
-@pytest.mark.parametrize(
-    ("actions", "zones"),
-    [
-        (["take tea", "take rice"], ["market", "market"]),
-        (["stash tea", "stash plum"], ["hand 0", "hand 0"]),
-        (["take tea", "take fire"], ["market", "market"]),
-        (["take tea"], []),
-        (["eat rice", "eat plum", "eat tea"], ["market", "hand 0"]),
-    ],
-)
-def test_a_card_that_lies_in_two_zones_is_clicked_where_its_fellows_are(actions, zones):
-    view = {"market": ["tea", "rice", "fire"], "hands": [["tea", "plum"], ["rice"]]}
-    hints = {"market": "zone", "hands": "per_seat", "hands[]": "zone"}
-    scene = default(view, hints, seats=2, player=0, actions=actions)
-    assert [spot.partition(":")[0] for _, (spot,) in scene.ties] == zones
-
-
 def test_a_face_down_pile_is_read_out_as_a_number():
-    assert default({"deck": [None] * 50, "under_way": {}}, player=0).description == "Seat 0 to play. Deck: 50 blank."
+    scene = scene_of(object, Sight({"deck": [None] * 50, "under_way": {}}, player=0))
+    assert scene.description == "Seat 0 to play. Deck: 50 blank."
+
+
+@pytest.mark.parametrize("name", game_ids())
+def test_a_shipped_picture_takes_the_same_clicks_when_its_actions_are_reworded(name, monkeypatch):
+    def clicks():
+        match, rng, found = game.new(seed=3), random.Random(0), []
+        while not match.over and match.step < 30:
+            found.append([spots for _, spots in match.scene().ties])
+            match.apply(rng.choice(match.observe(None).options))
+        return found
+
+    game = wb.load(name)
+    before = clicks()
+    for number, action in enumerate(game.description.actions):
+        holes = "".join(f"{{{field}}}을 " for field in action.fields)
+        monkeypatch.setattr(action.type, "_text", f"{holes}행동{number}")
+    assert "행동" in game.new(seed=3).actions()[0] and clicks() == before

@@ -83,7 +83,7 @@ def test_a_sealed_pick_is_hidden_from_views_logs_and_guesses():
     turn = "picks = await self.choose_together(lambda seat: (Pick(n) for n in range(3)))\nself.first = picks[0].number"
     match = game_from(turn, "first: int").new(seed=0)
     match.apply("pick 2")
-    assert [line.text for line in match.log(1)] == ["makes a secret choice"]
+    assert [line.text for line in match.observe(1).log] == ["makes a secret choice"]
     twins = [match.resample(seed) for seed in range(30)]
     for played in (match, *twins):
         played.apply("pick 0")

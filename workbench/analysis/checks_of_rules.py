@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -11,11 +10,13 @@ import polars as pl
 
 from workbench.analysis.evidence import Evidence
 from workbench.analysis.findings import FIGURE, Finding, Never, Worry
-from workbench.analysis.inventory import action_kinds, event_names
 from workbench.analysis.naming import joined
+from workbench.engine.components import annotation_of, members_of
+from workbench.engine.description import Card, Schema
 from workbench.estimates.frames import distinct
 from workbench.estimates.measures import Estimate, estimate_share
 from workbench.estimates.wording import counted, figure
+from workbench.play.traces import columns_of
 
 _TOPIC = "rules"
 _DOMINANT = 0.98  # of the decisions that offer another kind of action too
@@ -29,7 +30,9 @@ _RARE = 0.1  # of the use that a middling card gets
 def actions(evidence: Evidence) -> Iterator[Finding]:
     offered = {kind for offer in evidence.offers for kind in offer.options.values()}
     uses = evidence.decisions.select("game", subject="action_kind")
-    for found, example in _usage(evidence, "action_used", uses, action_kinds(evidence.game)):
+    for found, example in _usage(
+        evidence, "action_used", uses, [action.name for action in evidence.game.description.actions]
+    ):
         name = f"The action “{found.subject}”"
         advice = "It is on offer, so make it worth taking, or drop it."
         if found.subject not in offered:
@@ -39,7 +42,9 @@ def actions(evidence: Evidence) -> Iterator[Finding]:
 
 def events(evidence: Evidence) -> Iterator[Finding]:
     uses = evidence.frames.events.lazy().select("game", subject="event")
-    for found, example in _usage(evidence, "event_seen", uses, event_names(evidence.game)):
+    for found, example in _usage(
+        evidence, "event_seen", uses, list(dict.fromkeys(event.name for event in evidence.game.description.events))
+    ):
         sentence = _used(f"The event “{found.subject}”", "happens", "never happened", found)
         worry = Never("Its rule is dead, very rare, or switched off by a parameter.", 0.3)
         yield Finding(_TOPIC, found, sentence, worry, example)
@@ -50,21 +55,21 @@ def cards(evidence: Evidence, wanted: Collection[str] = ()) -> Iterator[Finding]
 
     Where actions do not name the cards, events stand in. Where those do not either, nothing can be said.
     """
-    found = (finding for names in evidence.cards if names for finding in _cards(evidence, names, wanted))
+    description, groups = evidence.game.description, defaultdict[type, list[Card]](list)
+    for card in description.cards:
+        if type(card.value) not in (int, float):  # numbers are no names
+            groups[type(card.row or card.value)].append(card)
+    found = (finding for group in groups.values() for finding in _cards(evidence, group, wanted))
     yield from {finding.key: finding for finding in found}.values()
 
 
-def _cards(evidence: Evidence, names: Sequence[str], wanted: Collection[str]) -> Iterator[Finding]:
-    kept = evidence.decisions.filter(~pl.col("action_kind").cast(pl.String).str.contains("discard"))
-    trace = evidence.frames.events.lazy()
-    fields = [name for name, kind in trace.collect_schema().items() if kind == pl.String]
-    mentions = [
-        trace.select("game", text=pl.col(name).cast(pl.String))
-        for name in fields
-        if name not in ("event", "action_kind")
-    ]
-    for texts in (kept.select("game", text=pl.col("action").cast(pl.String)), pl.concat(mentions)):
-        usage = _usage(evidence, "card_used", _naming(texts, names), names)
+def _cards(evidence: Evidence, group: Sequence[Card], wanted: Collection[str]) -> Iterator[Finding]:
+    description, names = evidence.game.description, sorted({card.name for card in group})
+    kept = [action for action in description.actions if "discard" not in action.name]
+    for column, schemas in (("action_kind", kept), ("event", description.events)):
+        if not (mentions := [rows for schema in schemas for rows in _mentions(evidence, column, schema, group)]):
+            continue
+        usage = _usage(evidence, "card_used", pl.concat(mentions), names)
         if 2 * sum(example is not None for _, example in usage) < len(usage):
             continue
         usage.sort(key=lambda use: use[0].value or 0)
@@ -150,10 +155,10 @@ def _usage(
     return [(estimate_share(metric, subject, games, evidence.frames.count), first) for subject, games, first in counts]
 
 
-def _naming(texts: pl.LazyFrame, names: Sequence[str]) -> pl.LazyFrame:
-    """Rows of game and subject, for each name that stands in a text as whole words. The longest name wins."""
-    pattern = re.compile(
-        rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?![A-Za-z0-9_])"
-    )
-    pairs = [(text, name) for text in distinct(texts, pl.col("text")) for name in pattern.findall(text)]
-    return texts.join(pl.LazyFrame(pairs, schema={"text": pl.String, "subject": pl.String}, orient="row"), on="text")
+def _mentions(evidence: Evidence, column: str, schema: Schema, group: Sequence[Card]) -> Iterator[pl.LazyFrame]:
+    """Rows of game and subject, for each field that holds one of these cards, or a text that may be its name."""
+    types = {str, *(type(each) for card in group for each in (card.value, card.row) if each is not None)}
+    rows = evidence.frames.events.lazy().filter(pl.col(column) == schema.name)
+    for field, name in columns_of(evidence.game.variant.blueprint, schema.type).items():
+        if any(annotation_of(member) in types for member in members_of(schema.kind.named[field])):
+            yield rows.select("game", subject=pl.col(name).cast(pl.String))

@@ -12,7 +12,6 @@ import polars as pl
 
 from workbench.analysis.contrast import Contrast
 from workbench.analysis.effort import Effort, searches, searching
-from workbench.analysis.inventory import card_names
 from workbench.analysis.teaching import chosen, with_learned
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
@@ -24,7 +23,6 @@ from workbench.estimates.wording import counted
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.bot import LEARNED, Bot, Strategy, as_bot, bot
-from workbench.rules.records import kind_of_action
 from workbench.runs.run import Run
 
 OneBot = str | Bot | Strategy
@@ -143,11 +141,6 @@ class Evidence:
         return self._play(self.bot, min(self.games, _GAMES_WITH_STANDINGS), standings=True).scan("standings")
 
     @cached_property
-    def cards(self) -> list[list[str]]:
-        """Those in play as the first games start and end."""
-        return card_names(state for match in list(self._replays.values())[:10] for state in (match.at(0), match))
-
-    @cached_property
     def offers(self) -> list[Offer]:
         """Traces hold what was chosen. What else was on offer comes from stepping through the first games."""
         if self.first:
@@ -156,7 +149,7 @@ class Evidence:
         for number, ended in self._replays.items():
             match = ended.at(0)
             for step, action in enumerate(ended.history):
-                options = {str(option): kind_of_action(type(option)) for option in match.machine.options}
+                options = {str(option): option.kind for option in match.observe(None).options}
                 offers.append(Offer(number, step, options, action))
                 match.apply(action)
         return offers

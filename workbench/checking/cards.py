@@ -11,20 +11,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from workbench.checking.faults import Fault, Sightings
-from workbench.engine.blueprint import Blueprint, Variant
+from workbench.engine.blueprint import Variant
+from workbench.engine.components import Component, Form
+from workbench.engine.description import Description
 from workbench.engine.interpreter import Stage
-from workbench.engine.kinds import INT, Kind, UnionKind, record_kind
-from workbench.engine.layout import Place, Shape
+from workbench.engine.kinds import INT, Kind, record_kind
 from workbench.play.match import Match
 from workbench.play.steps import Decision
-from workbench.rules import Zone
 from workbench.rules.records import show
 
 BEYOND_COINCIDENCE = 1e-9
 
 
 class Held(NamedTuple):
-    zone: Place
+    zone: Component
     kind: Kind
     card: Any
     seen: int  # a bit for each seat that knows it
@@ -32,33 +32,17 @@ class Held(NamedTuple):
 
 
 @functools.lru_cache(maxsize=8)
-def _zones(blueprint: Blueprint) -> list[Place]:
-    return [place for place in blueprint.root.walk() if place.is_a(Zone)]
+def _card_fields(description: Description) -> list[tuple[Component, Kind]]:
+    """Each public value outside the zones that can be a card, with the card's kind."""
+    outer = description.components.values()
+    values = {part: 0 for each in outer for part in (each, *each.parts) if part.form is Form.VALUE}
+    return [(part, kind) for part in values if not part.place.private and (kind := description.card_kind(part.kind))]
 
 
-def _card_kind(blueprint: Blueprint, content: object) -> Kind | None:
-    """The kind of card that a value of this kind can be, if any."""
-    members = content.members if isinstance(content, UnionKind) else ()
-    kinds = (zone.content.card for zone in _zones(blueprint) if isinstance(zone.content, Shape))
-    return next((kind for kind in kinds if kind == content or kind in members), None)
-
-
-@functools.lru_cache(maxsize=8)
-def _card_fields(blueprint: Blueprint) -> list[tuple[Place, Kind, Kind]]:
-    """Each public field outside the zones that can hold a card, with its own kind and the card's."""
-    values = ((place, place.content) for place in blueprint.root.walk() if not place.private)
-    return [
-        (place, own, kind) for place, own in values if isinstance(own, Kind) and (kind := _card_kind(blueprint, own))
-    ]
-
-
-def held_cards(blueprint: Blueprint, cells: array[int]) -> Iterator[Held]:
-    for zone in _zones(blueprint):
-        shape, size = zone.content, cells[zone.at]
-        assert isinstance(shape, Shape)
-        for index in range(size):
-            at = zone.at + shape.first + index * shape.stride
-            yield Held(zone, shape.card, shape.card.decode(cells, at), cells[at + shape.card.width], index == size - 1)
+def held_cards(description: Description, cells: array[int]) -> Iterator[Held]:
+    for zone in description.zones:
+        for place, (card, seen) in enumerate(zone.cards(cells), 1):
+            yield Held(zone, zone.shape.card, card, seen, place == cells[zone.at])
 
 
 class CardCount:
@@ -72,12 +56,10 @@ class CardCount:
         if match.turn == self._turn or match.checkpoint.stage is not Stage.TURN:
             return
         self._turn = match.turn
-        blueprint, cells = match.variant.blueprint, match.checkpoint.cells
-        cards = held_cards(blueprint, cells)
+        description, cells = match.description, match.checkpoint.cells
+        cards = held_cards(description, cells)
         # A card in a field may have been laid there, or be a mere note of one, so it counts only against a loss.
-        laid = Counter(
-            (kind, own.decode(cells, place.at)) for place, own, kind in _card_fields(blueprint) if kind != INT
-        )
+        laid = Counter((kind, part.read(cells, None)) for part, kind in _card_fields(description) if kind != INT)
         held = [one for one in cards if not one.zone.declaration.redraw and not one.zone.declaration.under_way]
         counts = Counter((one.kind, one.card) for one in held)
         self._first = counts if self._first is None else self._first
@@ -113,11 +95,11 @@ class Giveaways:
         self._cells, self._held = variant.blank, list[Held]()
 
     def watch(self, match: Match) -> None:
-        if not self._variant.blueprint.pools or match.over:
+        if not match.description.has_secrets or match.over:
             return
         if len(match.steps) == 1:
             self._cells, self._held = self._variant.blank, []
-        held = list(held_cards(self._variant.blueprint, match.machine.cells))
+        held = list(held_cards(match.description, match.machine.cells))
         had = Counter((one.zone.at, one.card) for one in self._held)
         arrived = Counter((one.zone.at, one.card) for one in held) - had
         telling = [one for one in held if one.on_top or arrived[one.zone.at, one.card]]
@@ -151,17 +133,14 @@ class Giveaways:
     def _public_values(self, match: Match) -> Iterator[tuple[Fault, str, Kind, Any, int]]:
         """The values of a card's type that this step made public, and a bit for each seat that was shown one."""
         seats, step = range(self._variant.seats), match.steps[-1]
-        for place, own, card_kind in _card_fields(self._variant.blueprint):
-            value = own.decode(match.machine.cells, place.at)
-            if value is not None and value != own.decode(self._cells, place.at):
-                name = re.sub(r"\[\d+\]", "", place.path)
-                yield Fault.SECRET_IN_VIEW, f"The field `{name}`", card_kind, value, (1 << len(seats)) - 1
+        for part, card_kind in _card_fields(match.description):
+            value = part.read(match.machine.cells, None)
+            if value is not None and value != part.read(self._cells, None):
+                yield Fault.SECRET_IN_VIEW, f"The field `{part.family}`", card_kind, value, (1 << len(seats)) - 1
         for entry in filter(None, (step.decision, *step.happenings)):
             record = entry.action if isinstance(entry, Decision) else entry.event
             for name, content in record_kind(type(record)).named.items():
-                if (kind := _card_kind(self._variant.blueprint, content)) and (
-                    value := getattr(record, name)
-                ) is not None:
+                if (kind := match.description.card_kind(content)) and (value := getattr(record, name)) is not None:
                     named = re.compile(rf"(?<!\w){re.escape(show(value))}(?!\w)")
                     if told := sum(1 << seat for seat in seats if named.search(entry.text_for(seat))):
                         yield Fault.SECRET_IN_LOG, f"The text of {type(record).__name__}.{name}", kind, value, told

@@ -16,8 +16,6 @@ from workbench.estimates.wording import counted
 from workbench.play.game import Game
 from workbench.players.bot import NothingToGoOn
 from workbench.players.machine_code import native_for
-from workbench.rules import Event
-from workbench.rules.records import kind_of_action
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.run import Run
 from workbench.runs.simulation import simulate
@@ -97,11 +95,10 @@ class Runs:
         return games
 
     def _declared(self) -> Iterator[tuple[str, str]]:
-        blueprint = self._game.variant.blueprint
-        classes: list[Any] = [kind.cls for kind in (*blueprint.actions.values(), *blueprint.events.values())]
-        for cls in classes:
-            if not any(cls in other.__bases__ for other in classes):
-                yield ("event", cls._name) if issubclass(cls, Event) else ("action", kind_of_action(cls))
+        description = self._game.description
+        for sort, schemas in (("action", description.actions), ("event", description.events)):
+            bases = {base for schema in schemas for base in schema.type.__bases__}
+            yield from ((sort, schema.name) for schema in schemas if schema.type not in bases)
 
     def _other_settings(self) -> list[Game]:
         """The game with one switch changed, since a rule may be there for another ruling or number of players."""

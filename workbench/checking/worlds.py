@@ -67,10 +67,9 @@ class _World:
 
 
 def compare_worlds(match: Match, rng: random.Random, sightings: Sightings) -> None:
-    blueprint = match.variant.blueprint
+    description = match.description
     first = rng.randrange(len(match.steps))
-    secret_actions = any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
-    if not secret_actions and not (blueprint.pools and _hides_a_card(match, first)):
+    if not description.has_secret_actions and not (description.has_secrets and _hides_a_card(match, first)):
         return
     last = min(first + rng.randint(1, LONGEST_STRETCH), len(match.steps) - 1)
     deciders = [step.decision.player for step in match.steps[first + 1 : last + 2] if step.decision]
@@ -81,7 +80,7 @@ def compare_worlds(match: Match, rng: random.Random, sightings: Sightings) -> No
 
 def _hides_a_card(match: Match, step: int) -> bool:
     def hides(cells: array[int]) -> bool:
-        return any(one.seen != ALL_SEATS for one in held_cards(match.variant.blueprint, cells))
+        return any(one.seen != ALL_SEATS for one in held_cards(match.description, cells))
 
     return hides(match.steps[step].checkpoint.cells) or hides(match.at(step).machine.cells)
 
@@ -125,10 +124,14 @@ class _Comparison:
 
     def _about_to_show(self, first: int, last: int) -> set[tuple[int, ...]]:
         """Cards that come into sight in the stretch. Leaving them in place lets the two games stay alike for longer."""
-        blueprint, seen = self._match.variant.blueprint, []
+        seen = []
         for cells in (self._match.steps[first].checkpoint.cells, self._match.at(last).machine.cells):
             seen.append(
-                {tuple(one.kind.encode(one.card)) for one in held_cards(blueprint, cells) if one.seen >> self._seat & 1}
+                {
+                    tuple(one.kind.encode(one.card))
+                    for one in held_cards(self._match.description, cells)
+                    if one.seen >> self._seat & 1
+                }
             )
         return seen[1] - seen[0]
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
+from workbench.engine.components import Component, Form, is_seat
+from workbench.engine.description import description_of
 from workbench.engine.interpreter import Checkpoint, Interpreter, Stage, opening
-from workbench.engine.kinds import EnumKind, IntKind, Kind, UnionKind, record_kind
+from workbench.engine.kinds import Kind, record_kind
 from workbench.engine.layout import Place, Shape
 from workbench.engine.notation import from_json, to_json
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.rules.base import Rules
-from workbench.rules.boards import Cell, CellSet, Grid, Track
+from workbench.rules.boards import Cell, CellSet, Grid
 from workbench.rules.components import Roster, Struct
-from workbench.rules.records import show
 from workbench.rules.zones import Secret, Zone
 
 UNDER_WAY, OVER = "under_way", "over"
@@ -29,40 +30,37 @@ def _listed(place: Place) -> dict[str, Place]:
     return {name: place.member(entry) for name, entry in fields.items() if not entry.private and not entry.read_only}
 
 
-def _value(place: Place, cells: array[int], seat: int | None, loadable: bool = True) -> Any:
-    shape = place.content
-    if isinstance(shape, Kind):
-        return to_json(shape, shape.decode(cells, place.at), loadable)
-    if place.is_a(Struct, Rules):
-        return {name: _value(member, cells, seat, loadable) for name, member in _listed(place).items()}
-    size = cells[place.at]
-    if place.is_a(Zone):
-        slots = (place.item(index).at for index in range(size))
-        known = [at if seat is None or cells[at + shape.card.width] >> seat & 1 else None for at in slots]
-        if not place.declaration.ordered:
-            known.sort(key=lambda at: at is None)
-        cards = [None if at is None else to_json(shape.card, shape.card.decode(cells, at), loadable) for at in known]
-        return cards[0] if place.is_a(Secret) else cards[::-1] if place.declaration.top_first else cards
-    if place.is_a(CellSet):
-        return [str(cell) for cell in bind(shape, cells, cells, place.at)]
-    if place.is_a(Grid):
-        rows = reversed(range(cells[place.at + 1]))
-        return [[_value(place.item(y * size + x), cells, seat, loadable) for x in range(size)] for y in rows]
-    return [_value(place.item(index), cells, seat, loadable) for index in range(size)]
+def _json(component: Component, value: Any, loadable: bool = True) -> Any:
+    """Of what `component.read` gave."""
+    kind, parts = component.kind, component.parts
+    if component.form is Form.STRUCT:
+        return {part.name: _json(part, value[part.name], loadable) for part in parts if part.is_listed}
+    if component.form is Form.CELL_SET:
+        return list(map(str, value))
+    if kind is not None and component.form in (Form.VALUE, Form.SECRET):
+        return None if value is None else to_json(kind, value, loadable)
+    if kind is not None and component.form is Form.ZONE:
+        cards = [None if card is None else to_json(kind, card, loadable) for card in value]
+        return cards[::-1] if component.declaration.top_first else cards
+    items = value.values() if component.form is Form.GRID else value
+    written = [_json(part, item, loadable) for part, item in zip(parts, items, strict=False)]
+    if component.form is Form.GRID:
+        width, height = component.size
+        return [written[y * width : (y + 1) * width] for y in reversed(range(height))]
+    return written
 
 
 def describe(
     variant: Variant, cells: array[int], seat: int | None = None, mid_turn: bool = False, loadable: bool = True
 ) -> dict[str, Any]:
     """`under_way` is present when something is, and always `mid_turn`, where it marks what cannot load back."""
-    fields, under_way, busy = {}, {}, mid_turn
-    for name, place in _listed(variant.blueprint.root).items():
-        value = _value(place, cells, seat, loadable)
-        if place.declaration.under_way:
-            under_way[name] = value
-            busy = busy or _value(place, cells, None) != _value(place, variant.blank, None)
-        else:
-            fields[name] = value
+    fields: dict[str, Any] = {}
+    under_way: dict[str, Any] = {}
+    busy = mid_turn
+    for part in description_of(variant).root.parts:
+        if part.is_listed:
+            (under_way if part.under_way else fields)[part.name] = _json(part, part.read(cells, seat), loadable)
+            busy = busy or (part.under_way and part.read(cells, None) != part.blank)
     if busy and not cells[header.OVER]:
         fields[UNDER_WAY] = under_way
     try:
@@ -76,35 +74,7 @@ def describe(
 
 def zone_contents(variant: Variant, cells: array[int]) -> dict[str, Any]:
     """What each zone holds, the unlisted ones too, by its path."""
-    zones = (place for place in variant.blueprint.root.walk() if place.is_a(Zone))
-    return {place.path: _value(place, cells, None) for place in zones}
-
-
-def hints(variant: Variant) -> dict[str, str]:
-    """What each component is, so that the default picture can tell a face-down card from an empty cell."""
-
-    def visit(path: str, place: Place) -> Iterator[tuple[str, str]]:
-        if place.is_a(Struct, Rules):
-            for name, member in _listed(place).items():
-                yield from visit(f"{path}.{name}".lstrip("."), member)
-        elif place.is_a(CellSet):
-            yield path, f"cells {variant.blank[place.at]} {variant.blank[place.at + 1]}"
-        elif place.is_a(Zone, Grid, Track):
-            kind = "zone" if place.is_a(Zone) else "grid" if place.is_a(Grid) else "track"
-            yield path, " ".join([kind, *_enum_texts(place.item(0).content)])
-        elif not isinstance(place.content, Kind):
-            yield path, "per_seat" if place.declaration.maker == "per_seat" else "list"
-            yield from visit(f"{path}[]", place.item(0))
-
-    return dict(visit("", variant.blueprint.root))
-
-
-def _enum_texts(kind: object) -> list[str]:
-    if isinstance(kind, EnumKind):
-        return [show(member) for member in kind.members.values()]
-    kind = getattr(kind, "fields", kind)
-    parts = getattr(kind, "items", None) or getattr(kind, "members", ())
-    return next(filter(None, map(_enum_texts, parts)), [])
+    return {zone.path: _json(zone, zone.read(cells, None)) for zone in description_of(variant).zones}
 
 
 def load(variant: Variant, position: Mapping[str, Any], seed: int) -> Checkpoint:
@@ -185,18 +155,13 @@ class _Reader:
         except WorkbenchError as error:
             unseen = " A view cannot be loaded: it has None for each unseen thing." if data is None else ""
             raise _refusal(place, f"{error}{unseen}") from None
-        bounds = (0, self._seats - 1) if _is_seat(kind) else place.declaration.bounds
+        bounds = (0, self._seats - 1) if is_seat(kind) else place.declaration.bounds
         if bounds and isinstance(value, int) and not bounds[0] <= value <= bounds[1]:
             raise _refusal(place, f"{value} is outside {bounds[0]} to {bounds[1]}.")
         return value
 
     def _write(self, at: int, words: list[int]) -> None:
         self._cells[at : at + len(words)] = array("q", words)
-
-
-def _is_seat(kind: Kind) -> bool:
-    members = kind.members if isinstance(kind, UnionKind) else (kind,)
-    return any(isinstance(member, IntKind) and member.seat for member in members)
 
 
 def _sequence(place: Place, data: Any, fewest: int, most: int) -> Sequence[Any]:

@@ -23,11 +23,17 @@ __all__ = [
 
 def scene_of(rules: type, sight: Sight) -> Scene:
     """The rules' own picture of `sight`, or the default one if they have none."""
-    scene = (getattr(rules, "picture", None) or default_picture)(sight)
-    if not isinstance(scene, Scene):
-        raise RulesError(f"{rules.__name__}.picture must return a Scene, not {brief(scene)}.")
-    if issubclass(rules, StackRules) and not getattr(rules, "picture", None):
-        add_turn_chart(scene, rules.structure, sight)
+    if draw := getattr(rules, "picture", None):
+        scene = draw(sight)
+        if not isinstance(scene, Scene):
+            raise RulesError(f"{rules.__name__}.picture must return a Scene, not {brief(scene)}.")
+    elif sight.observation is None:
+        scene = Scene(640, 320)
+        scene.add(Text(12, 20, describe(sight), width=616, lines=17))
+    else:
+        scene = default_picture(sight.observation)
+        if issubclass(rules, StackRules):
+            add_turn_chart(scene, rules.structure, sight.state.step)
     if not scene.description:
         scene.description = describe(sight)
     return scene

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from workbench.engine.components import Fields
 from workbench.picture.sight import Sight
+from workbench.rules.records import Record, show
 
 _MOST_LETTERS = 1_500
 
@@ -22,10 +24,12 @@ def phrase(value: object) -> str:
         return f"{value:.6g}"
     if isinstance(value, Mapping):
         return ", ".join(f"{label(key)} {phrase(item)}" for key, item in value.items())
+    if isinstance(value, Record) and isinstance(value, Iterable) and type(value).__str__ is Record.__str__:
+        return phrase(list(value))  # such as a set of cards that is kept as bits
     if isinstance(value, list | tuple):
         nested = any(isinstance(item, list | tuple | Mapping) for item in value)
         return ("; " if nested else ", ").join(map(phrase, value)) or "none"
-    return str(value)
+    return phrase(vars(value)) if isinstance(value, Fields) else show(value)
 
 
 def _spoken(value: object) -> object:

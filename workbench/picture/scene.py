@@ -11,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+from workbench.engine.observation import Option
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import write_whole
 from workbench.picture import svg
@@ -18,9 +19,11 @@ from workbench.picture.counters import Die
 from workbench.picture.marks import Mark, Pointer
 from workbench.picture.piece import Piece, coordinate, number
 from workbench.picture.shapes import Area, Point, Shape
+from workbench.rules.records import Action, Record
 
 P = TypeVar("P", bound=Piece)
-Place = str | Sequence[float]  # a spot's name, or x and y
+Spot = str | Record  # a spot's name, or a value such as a Cell that reads as one
+Place = Spot | Sequence[float]  # or x and y
 
 MOST_PIECES = 20_000
 MOST_SHAPES = 100_000
@@ -67,19 +70,19 @@ class Scene:
             self.spots[name] = area
         return piece
 
-    def at(self, spot: str) -> Point:
+    def at(self, spot: Spot) -> Point:
         """The centre of a spot."""
         return self._area(spot).centre
 
-    def tie(self, action: str, *spots: str) -> None:
+    def tie(self, action: str | Option | Action, *spots: Spot) -> None:
         """Clicking these spots in order plays `action`, whenever it is legal."""
-        if not isinstance(action, str) or not spots or not all(isinstance(spot, str) for spot in spots):
+        if not (isinstance(action, str | Option | Action) and spots and all(isinstance(it, Spot) for it in spots)):
             raise WorkbenchError(
                 f"tie takes an action's text and one or more spot names, not {brief((action, *spots))}."
             )
         for spot in spots:
             self._area(spot)
-        self.ties.append((action, spots))
+        self.ties.append((str(action), tuple(map(str, spots))))
 
     def mark(self, *spots: Place, arrow: bool = False) -> None:
         """Show where the last move happened, if asked with an arrow from each spot to the next."""
@@ -107,8 +110,8 @@ class Scene:
         return scene
 
     def _area(self, place: object) -> Area:
-        if isinstance(place, str):
-            if place not in self.spots:
+        if isinstance(place, Spot):
+            if (place := str(place)) not in self.spots:
                 raise WorkbenchError(f"The picture has no spot {brief(place)}. {suggest(place, self.spots)}")
             return self.spots[place]
         try:

@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.engine.observation import Observation, Option, Seen
+from workbench.errors import WorkbenchError
+
 
 @dataclass(frozen=True)
 class Sight:
@@ -19,7 +22,24 @@ class Sight:
     actions: Sequence[str] = ()  # empty when the viewpoint may not know them
     last_action: str | None = None
     recent: Sequence[str] = field(default=(), kw_only=True)  # the actions of the turn that `last_action` was in
-    # For the default picture: the component at each path of the view, such as "traders[].hand". It is one of
-    # "per_seat", "list", "cells" followed by the board's columns and rows, or "zone", "grid" or "track" followed
-    # by the names of the suits that it may hold.
-    hints: Mapping[str, str] = field(default_factory=dict)
+    observation: Observation | None = field(default=None, kw_only=True, compare=False)
+
+    @property
+    def state(self) -> Any:
+        """The rules' fields, as typed values."""
+        if self.observation is None:
+            raise WorkbenchError("A Sight that is made by hand has only its view. match.scene(seat) gives all.")
+        return self.observation.state
+
+    @property
+    def options(self) -> Sequence[Option]:
+        return self.observation.options if self.observation else ()
+
+    @property
+    def moves(self) -> Sequence[Seen]:
+        """`recent` as typed values."""
+        return self.observation.recent if self.observation else ()
+
+    @property
+    def last_move(self) -> Seen | None:
+        return self.moves[-1] if self.moves else None

@@ -7,7 +7,6 @@ from collections.abc import Collection
 from workbench.picture.basics import Box, Text
 from workbench.picture.flowchart import Flowchart
 from workbench.picture.scene import Scene
-from workbench.picture.sight import Sight
 from workbench.rules.turns import TurnStructure
 
 _WIDTH, _MARGIN, _NODE_HEIGHT, _PITCH = 178, 8, 27, 35.5
@@ -48,9 +47,8 @@ def turn_chart(
     return scene
 
 
-def add_turn_chart(scene: Scene, structure: TurnStructure, sight: Sight) -> None:
+def add_turn_chart(scene: Scene, structure: TurnStructure, step: str) -> None:
     """Widens a default picture, to show the turn beside it."""
-    step = sight.view.get("under_way", {}).get("step")
     chart = turn_chart(structure, scene.width - 2, 12, lit=step if step in structure.names else None)
     scene.width, scene.height = chart.width, max(scene.height, chart.height)
     for piece in chart.pieces:

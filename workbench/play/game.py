@@ -9,17 +9,16 @@ import json
 import os
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.engine.blueprint import Variant, blueprint_of
+from workbench.engine.description import Description, description_of
 from workbench.errors import WorkbenchError, brief
 from workbench.play.loading import find_rules, id_of, read_position
+from workbench.play.match import Match
 from workbench.rules import Rules
 from workbench.rules.parameters import Parameter
 from workbench.seeds import checked_seed
-
-if TYPE_CHECKING:
-    from workbench.play.match import Match
 
 
 def load(rules: str | os.PathLike[str] | type[Rules] | Game, /, **params: Any) -> Game:
@@ -56,6 +55,11 @@ class Game:
         # A table is handed out as a copy, since a frame can be edited in place.
         return MappingProxyType({name: copy.copy(value) for name, value in self.loaded.values.items()})
 
+    @property
+    def description(self) -> Description:
+        """What the rules declare: seats, components, actions, events, parameters and cards."""
+        return description_of(self.variant)
+
     def replace(self, /, **params: Any) -> Game:
         """The same rules with some parameters changed."""
         return Game(Variant(self.variant.blueprint, {**self.changes, **params}), self.path)
@@ -64,8 +68,6 @@ class Game:
         self, seed: int | None = None, *, position: Mapping[str, Any] | str | os.PathLike[str] | None = None
     ) -> Match:
         """A match at its first decision. With a position (or a JSON file of one), it starts at that turn."""
-        from workbench.play.match import Match
-
         return Match(self, checked_seed(seed), None if position is None else read_position(position))
 
     @property

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import copy
 import difflib
+import functools
 from array import array
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.engine import header, positions
+from workbench.engine.description import Description, description_of
 from workbench.engine.interpreter import Checkpoint, Interpreter, Resampling, Stage, opening
 from workbench.engine.kinds import text_of
+from workbench.engine.observation import Observation, Option
 from workbench.errors import RulesError, WorkbenchError, brief, listing
+from workbench.play.forking import difference
 from workbench.play.notes import Annotated, NoteBook
 from workbench.play.steps import (
     PERSON,
     Chosen,
     Decision,
     Happening,
-    LogLine,
     Step,
     chooser,
     find_option,
-    log_lines,
-    recent_actions,
+    seen_by,
 )
 from workbench.play.view import View
+from workbench.rules.records import Action
 from workbench.seeds import checked_seed, whole_number
 
 if TYPE_CHECKING:
@@ -99,8 +102,9 @@ class Match(Annotated):
     def actions(self) -> list[str]:
         return list(dict.fromkeys(map(str, self.machine.options)))
 
-    def apply(self, action: str) -> None:
-        """Play one of `actions()`. If it cannot be played, nothing changes."""
+    def apply(self, action: str | Option | Action) -> None:
+        """Play one of `actions()`, or of an observation's options. If it cannot be played, nothing changes."""
+        action = str(action) if isinstance(action, Option | Action) else action
         self.apply_index(self.index_of(action), chooser(action))
 
     def undo(self) -> None:
@@ -139,6 +143,11 @@ class Match(Annotated):
         """
         return View._of(self.variant, self.machine.cells, self.viewpoint(seat), self.mid_turn)
 
+    def observe(self, seat: int | None) -> Observation:
+        """What `seat` sees now, may do and has seen, as typed values. The seat None sees everything."""
+        seat = self.viewpoint(seat)
+        return Observation(self.description, self.machine, seat, functools.partial(seen_by, list(self.steps), seat))
+
     def resample(self, seed: int | None = None) -> Match:
         """A twin, with no past, that looks the same to the player who is to choose."""
         if self.player is None:
@@ -152,27 +161,26 @@ class Match(Annotated):
 
     def fork(self, /, **params: Any) -> Match:
         """The same seed and actions under changed parameters, for as long as the actions are legal."""
-        from workbench.play.forking import fork
-
-        return fork(self, self.game.replace(**params))
+        return self.replayed_in(self.game.replace(**params))
 
     def scene(self, seat: int | None = None) -> Scene:
         """The picture of the table, as `seat` sees it."""
         from workbench.picture import Sight, scene_of
 
-        last, blueprint = self.steps[-1].decision, self.variant.blueprint
+        observation = self.observe(seat)
+        recent = tuple(seen.text for seen in observation.recent)
         sight = Sight(
             view=dict(self.view(seat)),
             params=self.variant.params,
             seats=self.variant.seats,
             seat=seat,
             player=self.player,
-            actions=tuple(self.actions()) if seat in (None, self.player) else (),
-            last_action=last.text_for(seat) if last else None,
-            recent=recent_actions(self.steps, seat),
-            hints=positions.hints(self.variant),
+            actions=tuple(dict.fromkeys(map(str, observation.options))),
+            last_action=recent[-1] if recent else None,
+            recent=recent,
+            observation=observation,
         )
-        return scene_of(blueprint.rules, sight)
+        return scene_of(self.variant.blueprint.rules, sight)
 
     def __repr__(self) -> str:
         state = f"seat {self.player} to choose" if not self.over else f"over, winners {self.winners}"
@@ -188,6 +196,11 @@ class Match(Annotated):
 
     def __deepcopy__(self, memo: object) -> Match:
         return self.__copy__()
+
+    @property
+    def description(self) -> Description:
+        """Of the rules as they were when the match began."""
+        return description_of(self.variant)
 
     @property
     def step(self) -> int:
@@ -222,11 +235,26 @@ class Match(Annotated):
         """The history, with who chose each action."""
         return [Chosen(str(step.decision.action), step.decision.by) for step in self.steps if step.decision]
 
+    def replayed_in(self, game: Game) -> Match:
+        if self.is_resampled:
+            if game.changes.keys() != self.game.changes.keys() or repr(game) != repr(self.game):
+                raise WorkbenchError("A resampled match has no start to replay. Fork the original, then resample that.")
+            return self.at(self.step)
+        old, new = self.at(0), Match(game, self.seed, self.start_position)
+        for step, action in enumerate([*self.played, None]):
+            if new.diverged_at is None and (found := difference(old.machine, new.machine, action)):
+                new.diverged_at, new.divergence = step, found
+            if action is None or action not in new.actions():
+                break
+            new.apply(action)
+            if new.diverged_at is None:
+                old.apply(action)
+        # A note goes along only as far as play is the same. The original keeps them all.
+        new.book = NoteBook(note for note in self.notes if new.diverged_at is None or note.step < new.diverged_at)
+        return new
+
     def scene_at(self, step: int) -> Scene:
         return self.at(step).scene()
-
-    def log(self, seat: int | None = None) -> list[LogLine]:
-        return log_lines(self.steps, self.viewpoint(seat))
 
     def viewpoint(self, seat: int | None) -> int | None:
         return None if seat is None else whole_number("seat", seat, 0, self.variant.seats - 1)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from workbench.engine.interpreter import Checkpoint
 from workbench.engine.kinds import record_kind
 from workbench.engine.notation import Mismatch, from_text, tidy
+from workbench.engine.observation import Seen
 from workbench.errors import WorkbenchError
-from workbench.rules.records import Action, Event, fill
+from workbench.rules.records import Action, Event, Record, fill, holes_of, wording_of
 
 SEALED_TEXT = "makes a secret choice"
 PERSON = "person"
@@ -46,11 +48,16 @@ class Decision:
     by: str = PERSON  # or a bot's label
 
     def text_for(self, seat: int | None) -> str:
-        if seat is None or seat == self.player:
-            return str(self.action)
+        return self.seen(seat).text
+
+    def seen(self, seat: int | None, step: int = 0) -> Seen:
+        action, wording = self.action, wording_of(type(self.action))
+        when = step, self.turn, self.player
+        if seat in (None, self.player) or not (self.sealed or wording.secret is not None):
+            return Seen(*when, str(action), True, wording.name, dict(vars(action)), action)
         if self.sealed:
-            return SEALED_TEXT
-        return str(self.action) if self.action._secret is None else fill(self.action._secret, self.action)
+            return Seen(*when, SEALED_TEXT, True)
+        return Seen(*when, fill(wording.secret or "", action), True, fields=_told(action, wording.secret or ""))
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,25 @@ class Happening:
 
     def text_for(self, seat: int | None) -> str:
         """Empty if the seat's log leaves it out."""
-        event = self.event
-        if event._quiet:
-            return ""
-        if seat is None or event._secret is None or any(getattr(event, name) == seat for name in event._seen_by):
-            return str(event)
-        return fill(event._secret, event)
+        return self.seen(seat).text
+
+    def seen(self, seat: int | None, step: int = 0) -> Seen:
+        event, wording = self.event, wording_of(type(self.event))
+        when = step, self.turn, self.player
+        if not wording.text:
+            return Seen(*when, "", False)
+        if seat is None or seat in (getattr(event, name) for name in wording.seen_by):
+            return Seen(*when, str(event), False, wording.name, dict(vars(event)), event)
+        if wording.secret is not None:
+            return Seen(*when, fill(wording.secret, event), False, fields=_told(event, wording.secret))
+        # A public event may still have fields for the traces alone, which its text leaves out.
+        told = _told(event, wording.text) if type(event).__str__ is Event.__str__ else {}
+        told |= {"player": self.player} if "player" in vars(event) else {}
+        return Seen(*when, str(event), False, wording.name, told, event if told.keys() == vars(event).keys() else None)
+
+
+def _told(record: Record, template: str) -> dict[str, Any]:
+    return {name: vars(record)[name] for name in holes_of(template) if name in vars(record)}
 
 
 @dataclass(frozen=True)
@@ -79,33 +99,12 @@ class Step:
     turn: int  # of the next decision
 
 
-@dataclass(frozen=True)
-class LogLine:
-    step: int
-    turn: int
-    player: int
-    text: str
-    is_action: bool
-
-
-def log_lines(steps: Sequence[Step], seat: int | None) -> list[LogLine]:
-    lines = []
-    for number, step in enumerate(steps):
-        entries: list[Decision | Happening] = [step.decision] if step.decision else []
-        for entry in entries + list(step.happenings):
-            if text := entry.text_for(seat):
-                lines.append(LogLine(number, entry.turn, entry.player, text, entry is step.decision))
-    return lines
-
-
-def recent_actions(steps: Sequence[Step], seat: int | None) -> tuple[str, ...]:
-    """The last action and those before it in the same turn, oldest first, as `seat` saw them."""
-    texts, last = [], steps[-1].decision
-    for step in reversed(steps):
-        if not (last and step.decision and step.decision.turn == last.turn):
-            break
-        texts.append(step.decision.text_for(seat))
-    return tuple(reversed(texts))
+def seen_by(steps: Sequence[Step], seat: int | None) -> Iterator[Seen]:
+    """The actions and events that a seat saw, the latest first."""
+    for number in reversed(range(len(steps))):
+        for entry in filter(None, (*reversed(steps[number].happenings), steps[number].decision)):
+            if (seen := entry.seen(seat, number)).text or seen.is_action:
+                yield seen
 
 
 def find_option(options: Sequence[Action], text: str) -> tuple[int | None, str]:

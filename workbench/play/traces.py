@@ -1,17 +1,18 @@
-"""Decisions and events as a frame: one row each, with a column for every field that the game's events have."""
+"""Decisions and events as a frame: one row each, with a column for every field that they have."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from workbench.engine.blueprint import Blueprint
-from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, Kind, UnionKind
+from workbench.engine.components import members_of
+from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, Kind, RecordKind
 from workbench.play.steps import Step
-from workbench.rules.records import Action, Event, kind_of_action, show
+from workbench.rules.records import Action, Event, Record, field_names, show, wording_of
 
 DECISION = "decision"
 _NUMBERS = ("game", "step_index", "turn", "player")
@@ -21,17 +22,45 @@ _OF_DECISIONS = {"action": pl.String(), "action_kind": pl.String(), "options": p
 @functools.lru_cache(maxsize=64)
 def record_schema(blueprint: Blueprint) -> dict[str, pl.DataType]:
     """The columns that follow from an action or event itself. A field that is not a number or a bool is text."""
-    kinds: dict[str, set[Kind]] = {}
-    for event in blueprint.events.values():
-        for name, kind in event.named.items():
-            members = kind.members if isinstance(kind, UnionKind) else (kind,)
-            kinds.setdefault(_column(name), set()).update(member for member in members if member != NONE)
-    fields = {name: _dtype(found) for name, found in kinds.items() if name != "player"}
+    of_events, of_actions = _field_types(blueprint.events), _field_types(blueprint.actions)
+    fields = {_event_column(name): dtype for name, dtype in of_events.items() if name != "player"}
+    fields |= {column: of_actions[name] for name, column in _action_columns(blueprint).items() if column not in fields}
     return {"event": pl.String(), "action": pl.String(), "action_kind": pl.String(), **fields}
 
 
-def _column(field: str) -> str:
+def _field_types(records: Mapping[int, RecordKind]) -> dict[str, pl.DataType]:
+    kinds: dict[str, set[Kind]] = {}
+    for record in records.values():
+        for name, kind in record.named.items():
+            kinds.setdefault(name, set()).update(member for member in members_of(kind) if member != NONE)
+    return {name: _dtype(found) for name, found in kinds.items()}
+
+
+def _event_column(field: str) -> str:
     return f"event_{field}" if field in _OF_DECISIONS else field
+
+
+@functools.lru_cache(maxsize=64)
+def _action_columns(blueprint: Blueprint) -> dict[str, str]:
+    """By field. One shares its column with the events' fields of that name, if they are of one type."""
+    of_events, columns = _field_types(blueprint.events), {}
+    taken = {
+        **dict.fromkeys((*_NUMBERS, *_OF_DECISIONS, "event")),
+        **{_event_column(n): t for n, t in of_events.items()},
+    }
+    for name, dtype in _field_types(blueprint.actions).items():
+        column = name
+        while column in _NUMBERS or taken.get(column, dtype) != dtype:
+            column = f"action_{column}"
+        columns[name], taken[column] = column, None
+    return columns
+
+
+def columns_of(blueprint: Blueprint, cls: type[Record]) -> dict[str, str]:
+    """The column of each field of a class of action or event."""
+    if issubclass(cls, Action):
+        return {name: _action_columns(blueprint)[name] for name in field_names(cls)}
+    return {name: _event_column(name) for name in field_names(cls) if name != "player"}
 
 
 def _dtype(kinds: set[Kind]) -> pl.DataType:
@@ -44,14 +73,15 @@ def record_row(blueprint: Blueprint, record: Any) -> tuple[object, ...]:
     """An action or event, under the columns of `record_schema`."""
     schema = record_schema(blueprint)
     row: dict[str, object] = dict.fromkeys(schema)
-    if isinstance(record, Action):
-        row.update(event=DECISION, action=str(record), action_kind=kind_of_action(type(record)))
-    else:
-        row["event"] = record._name
-        for field in record._names:
-            name, value = _column(field), getattr(record, field)
-            if field != "player" and value is not None:
-                row[name] = show(value) if isinstance(schema[name], pl.String) else value
+    name = wording_of(type(record)).name
+    row |= (
+        {"event": DECISION, "action": str(record), "action_kind": name}
+        if isinstance(record, Action)
+        else {"event": name}
+    )
+    for field, column in columns_of(blueprint, type(record)).items():
+        if (value := getattr(record, field)) is not None:
+            row[column] = show(value) if isinstance(schema[column], pl.String) else value
     return tuple(row.values())
 
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import NativeGame, NotCompilable
+from workbench.engine.description import description_of
 from workbench.engine.kernels import Words
 from workbench.errors import WorkbenchError, brief
 from workbench.players import machine_code
 from workbench.progress import is_watched
-from workbench.rules.boards import CellSet, Grid
 
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Lesson, Model
@@ -218,8 +218,8 @@ def _lesson_for(variant: Variant, seed: int, effort: float) -> Lesson:
 
 
 def _sizes(variant: Variant) -> list[int]:
-    boards = (place.at for place in variant.blueprint.root.walk() if place.is_a(Grid, CellSet))
-    return [variant.seats, *(side for at in boards for side in variant.blank[at : at + 2])]
+    parts = description_of(variant).root.walk()
+    return [variant.seats, *(side for part in parts if len(part.size) == 2 for side in part.size)]
 
 
 def _distance(one: Lesson, other: Lesson) -> float:

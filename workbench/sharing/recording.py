@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
 from workbench.play.known_scores import known_scores
 from workbench.play.match import Match
-from workbench.play.steps import log_lines
+from workbench.play.steps import seen_by
 from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
@@ -54,7 +54,7 @@ def plain(value: object) -> Any:
 
 def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
     """The lines of the latest step."""
-    lines = log_lines(moment.steps[-1:], seat)
+    lines = [seen for seen in seen_by(moment.steps[-1:], seat) if seen.text][::-1]
     return [
         {"turn": line.turn, "player": line.player, "text": line.text, "is_action": line.is_action} for line in lines
     ]

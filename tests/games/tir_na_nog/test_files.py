@@ -175,7 +175,9 @@ def test_a_seat_sees_only_its_own_hand_and_a_guess_keeps_the_decks_apart():
     near, far = match.view(0)["sides"]
     assert None not in near["hand"]
     assert {*near["deck"], *far["deck"], *far["hand"]} == {None}
-    assert all("draws a card" in line.text for line in match.log(0) if line.player == 1 and "draws" in line.text)
+    assert all(
+        "draws a card" in line.text for line in match.observe(0).log if line.player == 1 and "draws" in line.text
+    )
     twin = match.resample(seed=1)
     assert twin.view(0) == match.view(0) and side(twin, 1)["hand"] != side(match, 1)["hand"]
     for seat in (0, 1):

@@ -1,10 +1,9 @@
-"""Reads a Schema off a game's declared fields, actions and events."""
+"""Reads a Schema off a game's description."""
 
 from __future__ import annotations
 
 import hashlib
 import itertools
-import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,14 +14,13 @@ from workbench.bots.learned.boards import BORDER
 from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
+from workbench.engine.components import Component, Form, is_seat
+from workbench.engine.description import description_of
 from workbench.engine.kernels import words
-from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, IntKind, Kind, RecordKind, TupleKind, UnionKind
-from workbench.engine.layout import Place, Shape
-from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid
-from workbench.rules.components import Container, Roster
+from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, Kind, RecordKind, TupleKind, UnionKind
+from workbench.rules.boards import BITS_A_WORD, Cell
 from workbench.rules.fields import SeenBy
-from workbench.rules.records import Action, Event
-from workbench.rules.zones import Zone
+from workbench.rules.records import Action, Event, holes_of, wording_of
 
 SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
@@ -48,18 +46,16 @@ class Describer:
     """`schema` is for one thread. `numbers` has each number's parts, by its name among the survey's scales."""
 
     def __init__(self, variant: Variant, survey: Survey) -> None:
-        self._variant, self._survey, blueprint = variant, survey, variant.blueprint
+        self._survey, blueprint, description = survey, variant.blueprint, description_of(variant)
         self.numbers: dict[str, list[Part]] = {}
         self._values: dict[tuple[str, Kind], Value] = {}
         self._fields: list[schema.Field] = []
         self._zones: list[schema.Zone] = []
         self._boards: dict[tuple[int, int], schema.Board] = {}
         # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
-        is_open = not any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
-        own = (place.content for place in blueprint.root.walk() if is_open and place.declaration.pool.startswith("own"))
-        self._owned = {shape.card for shape in own if isinstance(shape, Shape)}
-        for member in blueprint.root.members():
-            self._visit(member, ())
+        zones = () if description.has_secret_actions else description.zones
+        self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
+        self._visit(description.root, ())
         field_at, spans = words(blueprint.shape.size), list[int]()
         for number, each in enumerate(self._fields):
             field_at[each.at : each.at + each.width] = words([number] * each.width)
@@ -68,11 +64,12 @@ class Describer:
             else:
                 spans += [each.at, each.at + each.width]
         actions, events = (
-            _by_tag(list(map(self._record, kinds.values()))) for kinds in (blueprint.actions, blueprint.events)
+            _by_tag([self._record(each.kind) for each in schemas])
+            for schemas in (description.actions, description.events)
         )
         self.schema = Schema(
             seats=variant.seats,
-            has_secrets=bool(blueprint.pools),
+            has_secrets=description.has_secrets,
             score_step=survey.scales.get(SCORE_STEP, 1.0),
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
@@ -94,42 +91,40 @@ class Describer:
             event_slots=len(events),
         )
 
-    def _visit(self, place: Place, rosters: tuple[int, ...], board: int = -1, square: int = 0) -> None:
-        shape, blank = place.content, self._variant.blank
-        if place.private or (place.declaration.derived and len(list(place.walk())) > _MOST_DERIVED):
+    def _visit(self, part: Component, rosters: tuple[int, ...], board: int = -1, square: int = 0) -> None:
+        if part.place.private or (part.declaration.derived and len(list(part.place.walk())) > _MOST_DERIVED):
             return
-        if not isinstance(shape, Shape):
-            self._add_field(
-                place, place.at, self._value(_family(place), shape, skips_zero=True), rosters, board, square
-            )
-        elif place.is_a(Zone):
-            self._zones.append(self._zone(place, shape))
-        elif place.is_a(CellSet):
-            board = self._board(blank[place.at], blank[place.at + 1])
-            for word in range(-(-(blank[place.at] + 1) * blank[place.at + 1] // BITS_A_WORD)):
+        if part.form is Form.VALUE and part.kind:
+            value = self._value(part.family, part.kind, skips_zero=True)
+            self._add_field(part, part.at, part.kind.width, value, rosters, board, square)
+        elif part.holds_cards:
+            self._zones.append(self._zone(part))
+        elif part.form is Form.CELL_SET:
+            (width, height), board = part.size, self._board(*part.size)
+            for word in range(-(-(width + 1) * height // BITS_A_WORD)):
                 bits = _value_of([Part(sort=BITS, name=name_of(f"bits {word}"), offset=0)])
-                self._add_field(place, place.at + shape.first + word, bits, rosters, board, word * BITS_A_WORD)
-        elif place.is_a(Grid):
-            board = self._board(blank[place.at], blank[place.at + 1]) if isinstance(shape.item, Kind) else -1
-            for index in range(blank[place.at] * blank[place.at + 1]):
-                self._visit(place.item(index), rosters, board, index)
-        elif place.is_a(Roster):
-            self._add_field(place, place.at, self._value(_family(place), INT, skips_zero=True), rosters)
-            for index in range(blank[place.at + 1]):
-                self._visit(place.item(index), (*rosters, place.at, index))
-        elif place.is_a(Container):
-            for index in range(blank[place.at]):
-                self._visit(place.item(index), rosters)
+                self._add_field(part, part.at + len(part.size) + word, 1, bits, rosters, board, word * BITS_A_WORD)
+        elif part.form is Form.ROSTER:
+            self._add_field(part, part.at, 1, self._value(part.family, INT, skips_zero=True), rosters)
+            for index, item in enumerate(part.parts):
+                self._visit(item, (*rosters, part.at, index))
         else:
-            for member in place.members():
-                self._visit(member, rosters)
+            board = self._board(*part.size) if part.form is Form.GRID and part.kind else -1
+            for index, item in enumerate(part.parts):
+                self._visit(item, rosters, board, index * (part.form is Form.GRID))
 
     def _add_field(
-        self, place: Place, at: int, value: Value, rosters: tuple[int, ...], board: int = -1, square: int = 0
+        self,
+        part: Component,
+        at: int,
+        width: int,
+        value: Value,
+        rosters: tuple[int, ...],
+        board: int = -1,
+        square: int = 0,
     ) -> None:
-        width = 1 if isinstance(place.content, Shape) else place.content.width
         if width:
-            where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(place)}
+            where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
     def _board(self, width: int, height: int) -> int:
@@ -139,37 +134,31 @@ class Describer:
             self._boards[width, height] = schema.Board(name=name, width=width, height=height, squares=squares)
         return list(self._boards).index((width, height))
 
-    def _zone(self, place: Place, shape: Shape) -> schema.Zone:
-        declared, capacity = place.declaration, shape.capacity
+    def _zone(self, zone: Component) -> schema.Zone:
+        declared, shape, capacity = zone.declaration, zone.shape, zone.shape.capacity
         card = self._value(f"card {shape.card}", shape.card)
         in_order = declared.ordered and capacity > 1
         # A seat's face-up cards, such as its discards, count towards its own pool of such cards.
-        is_pooled = declared.pool.startswith("own") or (
-            declared.seen_by is SeenBy.EVERYONE and shape.card in self._owned
-        )
+        is_pooled = zone.kind in self._owned and (declared.pool.startswith("own") or zone.seen_by is SeenBy.EVERYONE)
         return schema.Zone(
-            at=place.at,
+            at=zone.at,
             stride=shape.stride,
             card=card,
             detail=card.count if capacity <= _FEW_CARDS or not declared.ordered else card.identity,
             has_top=in_order,
             has_places=in_order and capacity <= _SHORT_ROW and not declared.top_first,
-            pool=name_of(f"pool {shape.card}")
-            if is_pooled and shape.card in self._owned and place.owner is not None
-            else 0,
+            pool=name_of(f"pool {zone.kind}") if is_pooled and zone.owner is not None else 0,
             is_held=declared.seen_by in (SeenBy.OWNER, SeenBy.OTHERS),
-            **_names(place),
+            **_names(zone),
         )
 
     def _record(self, kind: RecordKind) -> schema.Record:
-        cls = kind.cls
-        assert issubclass(cls, Action | Event)
-        offsets = dict(zip(cls._names, kind.fields.offsets, strict=True))
+        wording, offsets = wording_of(kind.cls), dict(zip(kind.named, kind.fields.offsets, strict=True))
         # A text of the author's own making could hide anything, so it tells only which class it is of.
-        text = "" if getattr(cls, "_quiet", False) else cls._text if cls.__str__ is Action.__str__ else f"<{kind}>"
-        secret = text if cls._secret is None or not text else cls._secret
+        text = wording.text if kind.cls.__str__ is Action.__str__ or not wording.text else f"<{kind}>"
+        secret = text if wording.secret is None or not text else wording.secret
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
-        witnesses = [offsets[each] for each in getattr(cls, "_seen_by", ()) if kind.named[each] == INT]
+        witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
         return schema.Record(
             tag=kind.tag,
             width=kind.width,
@@ -177,7 +166,7 @@ class Describer:
             cells=words(cells),
             cell_count=len(cells),
             name=name_of(str(kind)),
-            is_public=cls._secret is None,
+            is_public=wording.secret is None,
             wording=_wording(text),
             told=self._told(kind, text),
             secret_wording=_wording(secret),
@@ -189,13 +178,13 @@ class Describer:
 
     def _told(self, kind: RecordKind, text: str) -> Value:
         """The fields that a text spells out. Its holes name them, so that two classes that read alike are alike."""
-        holes = dict.fromkeys(hole for _, hole, _, _ in string.Formatter().parse(text) if hole in kind.named)
-        offsets = dict(zip(kind.cls._names, kind.fields.offsets, strict=True))
+        holes = dict.fromkeys(hole for hole in holes_of(text) if hole in kind.named)
+        offsets = dict(zip(kind.named, kind.fields.offsets, strict=True))
         parts = []
         for number, hole in enumerate(holes):
-            if hole is not None and not (hole == "player" and issubclass(kind.cls, Event)):
+            if not (hole == "player" and issubclass(kind.cls, Event)):
                 told = kind.named[hole]
-                sort = SEAT if _is_seat(told) else NUMBER if told == INT else CATEGORY
+                sort = SEAT if told == INT and is_seat(told) else NUMBER if told == INT else CATEGORY
                 parts.append(Part(sort=sort, name=name_of(f"hole {number}"), offset=offsets[hole], width=told.width))
         return _value_of(parts)
 
@@ -212,7 +201,7 @@ class Describer:
         return self._values[family, kind]
 
     def _part(self, family: str, kind: Kind, path: str, offset: int, guard: int, tag: int, skips_zero: bool) -> Part:
-        sort = SEAT if _is_seat(kind) else NUMBER if kind == INT else REAL if kind == FLOAT else CATEGORY
+        sort = SEAT if kind == INT and is_seat(kind) else NUMBER if kind == INT else REAL if kind == FLOAT else CATEGORY
         width = 1 if isinstance(kind, UnionKind) else kind.width  # of a union, only the tag
         part = Part(sort=sort, name=name_of(path), offset=offset, width=width, guard=guard, tag=tag)
         part.skips_zero = skips_zero and guard < 0 and sort != SEAT
@@ -244,25 +233,14 @@ def _wording(template: str) -> int:
     return name_of("".join(pieces)) if template else 0
 
 
-def _is_seat(kind: Kind) -> bool:
-    return isinstance(kind, IntKind) and kind.seat
-
-
 def _value_of(parts: list[Part]) -> Value:
     return Value(parts=parts, count=len(parts), identity=len(parts))
 
 
-def _family(place: Place) -> str:
-    return re.sub(r"\[\d+\]", "", place.path)
-
-
-def _names(place: Place) -> dict[str, int]:
+def _names(part: Component) -> dict[str, int]:
     """The seats' copies of a field share a name: kernels add whose it is, counting from the viewer."""
-    return {
-        "name": name_of(place.seatless_path),
-        "family": name_of(_family(place)),
-        "owner": NOBODY if place.owner is None else place.owner,
-    }
+    owner = NOBODY if part.owner is None else part.owner
+    return {"name": name_of(part.place.seatless_path), "family": name_of(part.family), "owner": owner}
 
 
 def _by_tag(records: list[schema.Record]) -> list[schema.Record]:

@@ -15,6 +15,7 @@ from workbench.bots.learned.schema import REAL, Part, Value
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import Kernels, NativeMachine, abi
+from workbench.engine.description import description_of
 from workbench.engine.hiding import FIRST_CARD
 from workbench.engine.kernels import Words, words
 from workbench.engine.kinds import FLOAT
@@ -50,7 +51,7 @@ def survey_of(
     probe = Probe(agent=agent, table=table, history=new_history(schema))
     sizes, effects = _Sizes(), collections.defaultdict[int, _Effects](_Effects)
     score_fuel, scores = [], [0.0]
-    is_blind = any(getattr(kind.cls, "_secret", None) for kind in blueprint.actions.values())
+    is_blind = description_of(variant).has_secret_actions
     for options in _random_decisions(walk := _Walk(table, schema.fuel, halt)):
         for each in schema.fields:
             sizes.note(each.value, table, each.at)

@@ -18,12 +18,11 @@ def draw(sight: Sight) -> Scene:
         across, down = centre(x, y)
         return [(across + dx * step / 2, down + dy * step * RISE / 3) for dx, dy in CORNERS]
 
-    for y, stones in enumerate(reversed(sight.view["board"])):
-        for x, seat in enumerate(stones):
-            scene.add(Line(outline(x, y), weight=1))
-            scene.add(Circle(*centre(x, y), step * 0.8, fill="board", spot=str(Cell(x, y))))
-            if seat is not None:
-                scene.add(Token(*centre(x, y), seat_colour(seat), size=step * 0.8))
+    for cell, seat in sight.state.board.items():
+        scene.add(Line(outline(cell.x, cell.y), weight=1))
+        scene.add(Circle(*centre(cell.x, cell.y), step * 0.8, fill="board", spot=str(cell)))
+        if seat is not None:
+            scene.add(Token(*scene.at(cell), seat_colour(seat), size=step * 0.8))
     for n in range(size):
         scene.add(Line(outline(n, 0)[2:5], colour=seat_colour(0), weight=4))
         scene.add(Line(outline(n, last)[5:] + outline(n, last)[1:2], colour=seat_colour(0), weight=4))
@@ -36,10 +35,10 @@ def draw(sight: Sight) -> Scene:
         active = seat == sight.player
         scene.add(Token(24 + 126 * seat, scene.height - 22, seat_colour(seat), size=18))
         scene.add(Text(38 + 126 * seat, scene.height - 22, aim, colour="accent" if active else "muted", bold=active))
-    if "swap" in sight.actions:
-        scene.add(Button(scene.width - 76, scene.height - 38, 64, 30, "Swap", spot="swap"))
-    for action in sight.actions:
-        scene.tie(action, action.removeprefix("place "))
-    if sight.last_action and sight.last_action != "swap":
-        scene.mark(sight.last_action.removeprefix("place "))
+    for option in sight.options:
+        if option.kind == "swap":
+            scene.add(Button(scene.width - 76, scene.height - 38, 64, 30, str(option).capitalize(), spot="swap"))
+        scene.tie(option, getattr(option.action, "cell", "swap"))
+    if (last := sight.last_move) and last.kind == "place":
+        scene.mark(last.action.cell)
     return scene

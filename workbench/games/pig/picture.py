@@ -2,8 +2,8 @@ from workbench.picture import Button, Meter, Panel, Scene, Sight, Text, seat_col
 
 
 def draw(sight: Sight) -> Scene:
-    scene, goal, at_stake = Scene(420, 214), sight.params.goal, sight.view["turn_total"]
-    for seat, score in enumerate(sight.view["scores"]):
+    scene, goal, at_stake = Scene(420, 214), sight.params.goal, sight.state.turn_total
+    for seat, score in enumerate(sight.state.scores):
         top, colour, active = 12 + 70 * seat, seat_colour(seat), seat == sight.player
         scene.add(Panel(12, top, 396, 60, f"Seat {seat}", colour=colour, note=f"{score} of {goal}", active=active))
         reach = min(score + (at_stake if active else 0), goal)
@@ -14,6 +14,6 @@ def draw(sight: Sight) -> Scene:
         scene.add(Text(16, 178, f"At stake: {at_stake}", size=18, bold=True))
         scene.add(Button(212, 158, 92, 40, "Roll", spot="roll"))
         scene.add(Button(316, 158, 92, 40, "Hold", spot="hold"))
-    for action in sight.actions:
-        scene.tie(action, action)
+    for option in sight.options:
+        scene.tie(option, option.kind)
     return scene

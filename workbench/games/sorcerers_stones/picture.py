@@ -1,15 +1,37 @@
 """The table of Sorcerer's Stones: the ring, what is being asked, and what each click plays."""
 
+from typing import Any
+
 from workbench.picture import Box, Button, Circle, Line, Pawn, Ring, Scene, Sight, Text, Tile, Token
 
-from .notation import NAMES, RING
+from .notation import (
+    NAMES,
+    OFF_RING,
+    RING,
+    CashSet,
+    Curse,
+    Destroy,
+    DestroyLooseKey,
+    DestroySetKey,
+    DoneGiving,
+    Give,
+    KeepSets,
+    Move,
+    NoTrade,
+    Play,
+    Rebuild,
+    Start,
+    Take,
+    TakeSetKey,
+    Trade,
+)
 from .player_picture import draw_player
 
 WIDTH, HEIGHT = 780, 586
 X, Y, RADIUS = 208, 212, 166
 PROMPT_TOP = 428
 PLAIN_TILES = {"alchemy": ("teal", "flask"), "curse": ("purple", "cross"), "miracle": ("orange", "sun")}
-BUTTONS = ("rebuild", "no trade", "done giving", "cash set", "keep sets")
+BUTTONS = (Rebuild, NoTrade, DoneGiving, CashSet, KeepSets)
 
 
 def draw(sight: Sight) -> Scene:
@@ -20,24 +42,24 @@ def draw(sight: Sight) -> Scene:
     height = min(186, (HEIGHT - 12) / sight.seats)
     for seat in range(sight.seats):
         draw_player(scene, sight, seat, 418, 8 + seat * height, WIDTH - 426, height - 5)
-    for action in sight.actions:
-        for spot in _spots_of(action, sight):
+    for option in sight.options:
+        for spot in _spots_of(option, sight):
             if spot in scene.spots:
-                scene.tie(action, spot)
+                scene.tie(option, spot)
     if (mover := _last_to_move(sight)) is not None:
-        scene.mark(f"place {sight.view['pawns'][mover]}")
+        scene.mark(f"place {sight.state.pawns[mover]}")
     return scene
 
 
 def _last_to_move(sight: Sight) -> int | None:
-    now = sight.view.get("under_way", {})
-    seat: int | None = now.get("acting")
-    return seat if seat is not None and now["moved"][seat] else None
+    seat: int | None = sight.state.acting
+    return seat if seat is not None and sight.state.moved[seat] and sight.player is not None else None
 
 
 def _draw_ring(scene: Scene, sight: Sight) -> None:
     ring = scene.add(Ring(X, Y, RADIUS, RING, breadth=18))
-    for place, tile in enumerate(sight.view["ring"]):
+    for place, laid in enumerate(sight.state.ring):
+        tile = "" if laid is None else laid.name.lower()
         x, y = ring.at(place)
         colour, symbol = PLAIN_TILES.get(tile, (tile or "back", None))
         scene.add(
@@ -46,8 +68,8 @@ def _draw_ring(scene: Scene, sight: Sight) -> None:
         scene.add(Tile(x, y, colour, tile or "?", size=58, symbol=symbol, spot=f"place {place}"))
         if tile in NAMES:
             outer_corner = x + (29 if x > X else -29), y + (33 if y > Y + 1 else -27)
-            _draw_markers(scene, *outer_corner, sight.view["markers"][NAMES.index(tile)])
-        here = [seat for seat, pawn in enumerate(sight.view["pawns"]) if pawn == place]
+            _draw_markers(scene, *outer_corner, sight.state.markers[laid][::-1])
+        here = [seat for seat, pawn in enumerate(sight.state.pawns) if pawn == place]
         for number, seat in enumerate(here):
             in_line = min(3, len(here) - number // 3 * 3)
             beside = (number % 3 - (in_line - 1) / 2) * (0.48 if in_line == 2 else 0.36)
@@ -65,13 +87,13 @@ def _draw_markers(scene: Scene, x: float, y: float, markers: list[int]) -> None:
 
 
 def _draw_centre(scene: Scene, sight: Sight) -> None:
-    done, rounds = sight.view["scorings"], sight.params.rounds
+    done, rounds = sight.state.scorings, sight.params.rounds
     scene.add(Text(X, Y - 42, f"Scorings: {done} of {rounds}", bold=True, align="centre"))
     step = min(15, 126 / rounds)
     for number in range(rounds):
         x = X + (number - (rounds - 1) / 2) * step
         scene.add(Circle(x, Y - 22, step * 0.75, fill="orange" if number < done else "panel", stroke="line"))
-    for colour, count in enumerate(sight.view["supply"]):
+    for colour, count in enumerate(sight.state.supply):
         x = X + (colour - 2) * 28
         scene.add(Token(x, Y + 8, NAMES[colour], size=23, spot=f"supply {NAMES[colour]}"))
         scene.add(Text(x, Y + 30, str(count), size=12, align="centre"))
@@ -83,40 +105,36 @@ def _draw_prompt(scene: Scene, sight: Sight) -> None:
     heading, advice = _prompt(sight)
     scene.add(Text(20, PROMPT_TOP + 20, heading, size=15, bold=True, width=378))
     scene.add(Text(20, PROMPT_TOP + 44, advice, colour="muted", width=378, lines=3))
-    for number, action in enumerate(action for action in BUTTONS if action in sight.actions):
-        scene.add(Button(20 + 124 * number, HEIGHT - 53, 116, 34, action.capitalize(), spot=action))
-    if given := [
-        name for name, aside in zip(NAMES, sight.view.get("under_way", {}).get("set_aside", ()), strict=False) if aside
-    ]:
+    for number, option in enumerate(option for option in sight.options if isinstance(option.action, BUTTONS)):
+        scene.add(Button(20 + 124 * number, HEIGHT - 53, 116, 34, str(option).capitalize(), spot=option.kind))
+    if given := [name for name, aside in zip(NAMES, sight.state.set_aside, strict=True) if aside]:
         scene.add(Text(262, HEIGHT - 36, "set aside", size=12, colour="muted", align="right"))
         for number, name in enumerate(given):
             scene.add(Token(282 + 26 * number, HEIGHT - 36, name, size=23))
 
 
 def _prompt(sight: Sight) -> tuple[str, str]:
-    """What is being asked. It comes from the view, since a watching seat is not told the actions."""
-    view, params, now = sight.view, sight.params, sight.view.get("under_way", {})
+    """What is being asked. It comes from the state, since a watching seat is not told the actions."""
+    state, params = sight.state, sight.params
     if sight.player is None:
         best = [
-            name.capitalize()
-            for name, score in zip(NAMES, view["scores"], strict=False)
-            if score == max(view["scores"])
+            name.capitalize() for name, score in zip(NAMES, state.scores, strict=False) if score == max(state.scores)
         ]
         return (
             f"{' and '.join(best)} win{'s' * (len(best) == 1)}",
-            f"The game is over. Top score: {max(view['scores'])}.",
+            f"The game is over. Top score: {max(state.scores)}.",
         )
     who = NAMES[sight.player].capitalize()
-    if None in view["pawns"]:
+    if OFF_RING in state.pawns:
         return f"{who} picks a miracle tile to start on", "The other tiles are turned up once every pawn stands."
-    if now.get("acting") is None:
-        rebuild = " Rebuild first, or your broken sets score nothing." if view["broken"][sight.player] else ""
+    if state.acting is None:
+        rebuild = " Rebuild first, or your broken sets score nothing." if state.broken[sight.player] else ""
         return f"{who} plays a power card", f"High cards act first. The small number is how far a card moves.{rebuild}"
     if _last_to_move(sight) is None:
-        reach = params.movement[now["played"][sight.player] - 1]
+        reach = params.movement[state.played[sight.player] - 1]
         return f"{who} moves", f"Up to {reach} tile{'s' * (reach != 1)}, then does what the tile says."
-    tile, budget = view["ring"][view["pawns"][now["acting"]]], now["budget"]
-    target = None if now["target"] is None else NAMES[now["target"]].capitalize()
+    tile, budget = state.ring[state.pawns[state.acting]].name.lower(), state.budget
+    target = None if state.target is None else NAMES[state.target].capitalize()
     if tile == "miracle":
         return f"{who} has a complete set", f"Cash it for {params.set_bonus} points, or keep it to score again."
     if tile == "curse":
@@ -133,25 +151,25 @@ def _prompt(sight: Sight) -> tuple[str, str]:
     return f"{who} takes from the supply: {budget} to go", "Click a stone in the middle of the ring."
 
 
-def _spots_of(action: str, sight: Sight) -> list[str]:
-    target, me = sight.view.get("under_way", {}).get("target"), sight.player or 0
-    match action.split():
-        case ["start", place]:
+def _spots_of(option: Any, sight: Sight) -> list[str]:
+    target, me = sight.state.target, sight.player or 0
+    match option.action:
+        case Start(place):
             return [f"place {place}"]
-        case ["play", card]:
+        case Play(card):
             return [f"seat {me} card {card}"]
-        case ["move", steps]:
-            return [f"place {(sight.view['pawns'][me] + int(steps)) % RING}"]
-        case ["curse", seat] | ["trade", "with", seat]:
+        case Move(steps):
+            return [f"place {(sight.state.pawns[me] + steps) % RING}"]
+        case Curse(seat) | Trade(seat):
             return [f"seat {seat}"]
-        case ["take", colour] if target is None:
-            return [f"supply {colour}"]
-        case ["take" | "destroy", colour]:
-            return [f"seat {target} {colour}"]
-        case ["take" | "destroy", "set", "key"]:
+        case Take(colour) if target is None:
+            return [f"supply {NAMES[colour]}"]
+        case Take(colour) | Destroy(colour):
+            return [f"seat {target} {NAMES[colour]}"]
+        case TakeSetKey() | DestroySetKey():
             return [f"seat {target} set keys"]
-        case ["destroy", "loose", "key"]:
+        case DestroyLooseKey():
             return [f"seat {target} {NAMES[target]}"]
-        case ["give", colour]:
-            return [f"seat {me} {colour}", *[f"seat {me} set keys"] * (colour == NAMES[me])]
-    return [action]
+        case Give(colour):
+            return [f"seat {me} {NAMES[colour]}", *[f"seat {me} set keys"] * (colour == me)]
+    return [option.kind]

@@ -11,11 +11,11 @@ CARD_WIDTH, CARD_HEIGHT = 22, 34
 
 
 def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, width: float, height: float) -> None:
-    view, name = sight.view, NAMES[seat]
-    layout = lay_out(view["stones"][seat], seat, view["broken"][seat])
+    state, name = sight.state, NAMES[seat]
+    layout = lay_out(state.stones[seat], seat, state.broken[seat])
     counts = [f"{count} {word}" for count, word in ((layout.complete, "complete"), (layout.broken, "broken")) if count]
-    points = f"{view['scores'][seat]} point{'s' * (view['scores'][seat] != 1)}"
-    title = f"{name.capitalize()} · seat {seat}" + " · starts" * (seat == view["start_player"])
+    points = f"{state.scores[seat]} point{'s' * (state.scores[seat] != 1)}"
+    title = f"{name.capitalize()} · seat {seat}" + " · starts" * (seat == state.start_player)
     active, note = seat == sight.player, " · ".join([*counts, points])
     scene.add(Panel(left, top, width, height, title, colour=name, note=note, active=active, spot=f"seat {seat}"))
     _draw_cards(scene, sight, seat, left + 9, top + 31)
@@ -28,19 +28,18 @@ def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, 
         scene.add(Text(left + 158, top + 80, "loose", size=11, colour="muted", align="centre"))
         scene.add(Text(left + 158, top + 92, "keys", size=11, colour="muted", align="centre"))
     area = Region(left + 184, top + 29, width - 192, 5 * step)
-    _draw_sets(scene, seat, view["stones"][seat], layout, area)
+    _draw_sets(scene, seat, state.stones[seat], layout, area)
 
 
 def _draw_cards(scene: Scene, sight: Sight, seat: int, left: float, top: float) -> None:
     """Each card keeps its place. The one played this turn is filled in, and greyed once its pawn has moved."""
-    now = sight.view.get("under_way")
     for card in range(1, TOP_CARD + 1):
         row, column = divmod(card - 1, 5)
         x, y = left + column * (CARD_WIDTH + 3), top + row * (CARD_HEIGHT + 3)
-        if now is not None and now["played"][seat] == card:
-            fill = "grey" if now["moved"][seat] else "back"
+        if sight.player is not None and sight.state.played[seat] == card:
+            fill = "grey" if sight.state.moved[seat] else "back"
         else:
-            fill = "paper" if card in sight.view["cards"][seat] else ""
+            fill = "paper" if card in sight.state.cards[seat] else ""
         for piece in _card(x, y, seat, card, sight.params.movement[card - 1], fill):
             scene.add(piece)
 

@@ -5,13 +5,12 @@ SYMBOLS = ("cross", "ring")
 
 def draw(sight: Sight) -> Scene:
     scene = Scene(290, 286)
-    board = scene.add(Grid(30, 16, 3, 3, cell=80, style="lines"))
-    for row, marks in enumerate(reversed(sight.view["board"])):
-        for column, seat in enumerate(marks):
-            if seat is not None:
-                scene.add(Token(*board.at(column, row), seat_colour(seat), size=60, symbol=SYMBOLS[seat]))
-    for action in sight.actions:
-        scene.tie(action, action.removeprefix("mark "))
-    if sight.last_action:
-        scene.mark(sight.last_action.removeprefix("mark "))
+    scene.add(Grid(30, 16, 3, 3, cell=80, style="lines"))
+    for cell, seat in sight.state.board.items():
+        if seat is not None:
+            scene.add(Token(*scene.at(cell), seat_colour(seat), size=60, symbol=SYMBOLS[seat]))
+    for option in sight.options:
+        scene.tie(option, option.action.cell)
+    if sight.last_move:
+        scene.mark(sight.last_move.action.cell)
     return scene

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from workbench.games.tir_na_nog.cards import CardType, Design
-from workbench.games.tir_na_nog.notation import SPOT, lane, leader
+from workbench.games.tir_na_nog.notation import NOWHERE, Activate, Move, lane, leader
 from workbench.games.tir_na_nog.params import Params
 from workbench.games.tir_na_nog.turn import TURN
 from workbench.picture import Box, Button, Card, Meter, Scene, Sight, Symbol, Text, seat_colour, spread, turn_chart
@@ -43,10 +42,10 @@ class _Table:
         self.middle()
         self.flowchart()
         self.pointers()
-        for action in sight.actions:
-            for clicks in self.clicks(action):
+        for option in sight.options:
+            for clicks in self.clicks(option):
                 if all(spot in self.scene.spots for spot in clicks):
-                    self.scene.tie(action, *clicks)
+                    self.scene.tie(option, *clicks)
 
     def row(self, seat: int, distance: float) -> float:
         """The viewpoint's side is the near one."""
@@ -148,8 +147,9 @@ class _Table:
         add, top, stack = self.scene.add, (HEIGHT - MIDDLE_HEIGHT) / 2, self.turn.get("stack", [])
         add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, MIDDLE_HEIGHT, stroke="faint", radius=9))
         add(Text(MARGIN + 10, top + 16, self.prompt(), bold=True, width=392))
-        for action in set(BUTTONS) & set(self.sight.actions):
-            add(Button(FIELD_RIGHT - 92, top + 4, 86, 25, action.capitalize(), spot=action))
+        for option in self.sight.options:
+            if option.kind in BUTTONS:
+                add(Button(FIELD_RIGHT - 92, top + 4, 86, 25, str(option).capitalize(), spot=option.kind))
         shown = stack[::-1][:ITEMS_SHOWN]
         more, pitch = len(stack) - len(shown), 436 / max(len(shown), 3)
         heading = "Stack\nempty" if not stack else f"Stack\n+{more} more" if more else "Stack\ntop first"
@@ -186,23 +186,18 @@ class _Table:
         attack, spots = self.turn.get("attack"), self.scene.spots
         if attack and attack["attacker"] in spots and attack["defender"] in spots:
             self.scene.mark(attack["attacker"], attack["defender"], arrow=True)
-        elif moved := re.fullmatch(rf"move ({SPOT})-({SPOT})", self.sight.last_action or ""):
-            self.scene.mark(*moved.groups(), arrow=True)
+        elif (last := self.sight.last_move) and isinstance(last.action, Move):
+            self.scene.mark(last.action.origin, last.action.target, arrow=True)
         self.scene.mark(*(item["target"] for item in self.turn.get("stack", [])[-1:] if item["target"] in spots))
 
-    def clicks(self, action: str) -> list[list[str]]:
+    def clicks(self, option: Any) -> list[list[str]]:
         """Each way to play an action: its card or unit, then where it goes."""
-        if action in BUTTONS:
-            return [[action]]
-        if found := re.fullmatch(rf"attack ({SPOT}) with ({SPOT})", action):
-            return [[found[2], found[1]]]
-        if action.startswith(("move ", "target ")):
-            return [re.findall(SPOT, action)]
-        found = re.fullmatch(rf"(?s)(\w+) (.+?)(?: in ({SPOT}))?(?: ability \d+)?(?: (?:at|to) ({SPOT}))?", action)
-        assert found
-        verb, name, origin, target = found.groups()
-        origins = [origin] if origin else self.copies.get(f"{'resource' if verb == 'activate' else 'hand'} {name}", [])
-        return [[spot, target] if target else [spot] for spot in origins]
+        action = option.action
+        spots = [str(spot) for name in ("origin", "target") if (spot := getattr(action, name, NOWHERE)) != NOWHERE]
+        if not hasattr(action, "card") or getattr(action, "origin", NOWHERE) != NOWHERE:
+            return [spots or [option.kind]]
+        zone = "resource" if isinstance(action, Activate) else "hand"
+        return [[copy, *spots] for copy in self.copies.get(f"{zone} {action.card.name}", [])]
 
 
 def _state(card: str | Json) -> Json:

@@ -117,7 +117,7 @@ def curve(
     """Win chances by step, in batches: first far apart, then ever closer."""
     # A seat's knowledge can be searched only at its own decisions, as another's options would not fit the guesses.
     # And asking each seat in turn would show every change of seat as a swing.
-    secrets = viewpoint is not None and bool(line.variant.blueprint.pools)
+    secrets = viewpoint is not None and line.description.has_secrets
     movers = [step.decision.player for step in line.steps if step.decision] + [line.player]
     steps = [step for step, mover in enumerate(movers) if not secrets or mover in (viewpoint, None)]
     while len(steps) > MOST_POINTS:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from workbench.errors import WorkbenchError
-from workbench.play.forking import fork
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.steps import Step
@@ -117,7 +116,7 @@ class Branches:
             base = here  # a what-if with a note on it is kept
         trial = None if base is here else here
         if changes := differences(base.match.game, game):
-            match = fork(base.match, game)
+            match = base.match.replayed_in(game)
             self._open(Branch(match, f"What if {changes}", copy.copy(base.match), base), instead_of=trial)
             base.trial_of = None
         else:

@@ -6,7 +6,6 @@ import html
 import re
 from typing import Any
 
-from workbench.engine.blueprint import Blueprint
 from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
@@ -17,7 +16,6 @@ from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.play.steps import PERSON, SEALED_TEXT
 from workbench.players.bot import Bot, blindness
-from workbench.rules import Rules
 from workbench.ui.table import advice
 from workbench.ui.table.branches import differences
 from workbench.ui.table.state import TableState, explain
@@ -55,7 +53,7 @@ def state(table: TableState, scene: Scene, scores: list[Json]) -> Json:
             {"look": look, "who": table.sitters.index(table.sitter(seat)), "winner": seat in match.winners, **score}
             for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
         ],
-        "scored": _keeps_score(match.variant.blueprint),
+        "scored": match.variant.blueprint.has_score,
         "compared": "" if not old else "old → new" if old.step == branches.step else "old, at its end → new",
         "board": _board(scene, actions, every_spot=draft is not None),
         "actions": actions,
@@ -109,7 +107,7 @@ def status(table: TableState) -> str:
 def log(match: Match, viewpoint: int | None) -> list[tuple[int, str, str]]:
     """Lines of step, kind and sentence."""
     lines, turn = [], 0
-    for line in match.log(viewpoint):
+    for line in (seen for seen in match.observe(viewpoint).log if seen.text):
         if line.turn != turn:
             turn = line.turn
             lines.append((line.step, "heading", f"Turn {turn}"))
@@ -141,10 +139,6 @@ def _lesson(table: TableState) -> Json | None:
         return {"text": "The bot is adapting to these parameters.", "done": done}
     text = f"The bot is learning {table.match.game.title} by playing against itself. This happens once."
     return {"text": text + " The first time, it waits for a compile." * (done is None), "done": done}
-
-
-def _keeps_score(blueprint: Blueprint) -> bool:
-    return blueprint.rules.score is not Rules.score or "scores" in blueprint.shape.fields
 
 
 def _steps(count: int) -> str:
@@ -198,7 +192,7 @@ def _curve(table: TableState) -> Json:
     knowledge = "as the cards really lie" if table.viewpoint is None else f"as seat {table.viewpoint} could tell"
     expert = table.branches.current.expert
     caption = "Judged" if expert and expert.is_at_home else "A rough estimate"
-    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * bool(table.match.variant.blueprint.pools)
+    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * table.match.description.has_secrets
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 
