@@ -57,7 +57,7 @@ class Component:
         self.place, self._blank = place, blank
         self.name: str = name or (outer.name if outer else "")  # of the innermost field
         # The path without its indexes, which the seats' copies share.
-        self.family: str = ".".join(filter(None, (outer and outer.family, name)))
+        self.family: str = ".".join(filter(None, (outer.family if outer else "", name)))
         self.under_way: bool = place.declaration.under_way or bool(outer and outer.under_way)
         # Whether views and pictures show it.
         self.is_listed: bool = not (place.private or place.declaration.derived) and (not outer or outer.is_listed)

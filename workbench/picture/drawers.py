@@ -91,7 +91,10 @@ class Drawer:
                 self._stand(item, part.owner)
             return words(phrase(items), width, bold=True)
         elif all(each.form is Form.VALUE for each in part.parts[0].parts) and part.parts[0].form is Form.STRUCT:
-            blocks = [self._struct(each, item) for each, item in zip(part.parts, shown, strict=False)]
+            blocks = [self._struct(each, item) for each, item in zip(part.parts, items, strict=False)]
+            if len(items) > _MOST_SPREAD and all(any(cells_in(tuple(vars(item).values()))) for item in items):
+                return words(f"{len(items)} on the board", width, bold=True)
+            del blocks[_MOST_SHOWN:]
         else:
             inner = [self._named(part.parts[n], item, width, str(n)) for n, item in enumerate(shown)]
             blocks = [block._replace(width=block.width + 14) for block in inner]

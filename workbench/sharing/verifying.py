@@ -14,6 +14,7 @@ from workbench.analysis.recipes import options_of, reproduce
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, load
+from workbench.play.traces import DECISION
 from workbench.players.stored_bots import BotNotAtHand, restored
 from workbench.sharing.allowance import Allowance, TooMuchLearning
 from workbench.sharing.exhibits import Exhibit
@@ -126,6 +127,10 @@ def _difference(item: Exhibit, games: Sequence[Game], allowance: Allowance) -> s
 def _table_difference(name: str, saved: pl.DataFrame, fresh: pl.DataFrame) -> str:
     if saved.height != fresh.height:
         return f"Its {name} table had {counted(saved.height, 'row')}, and now has {fresh.height:,}."
+    if name == "events":  # format 1 left a decision's own fields empty
+        of_event = pl.col("event") != DECISION
+        empty = [it.name for it in saved.filter(~of_event) if it.name in fresh.columns and it.is_null().all()]
+        fresh = fresh.with_columns(pl.when(of_event).then(pl.col(column)).alias(column) for column in empty)
     differing = [it for it in saved.columns if it not in fresh.columns or not _same(saved[it], fresh[it])]
     return f"Its {name} table differs in {listing(differing, most=4)}." if differing else ""
 
