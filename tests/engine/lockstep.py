@@ -1,5 +1,6 @@
 """Plays rules interpreted and compiled side by side, comparing everything after each step."""
 
+import ctypes
 import random
 import struct
 
@@ -16,8 +17,7 @@ def state_of(native, like):
 
 
 def words_at(native, address_cell, count):
-    first = (native[address_cell] - native.address) // 8
-    return [native[first + word] for word in range(count)]
+    return list((ctypes.c_int64 * count).from_address(native[address_cell])) if count else []
 
 
 def total_of(native):

@@ -294,6 +294,9 @@ class UnionKind(Kind):
         for member in self.members:
             if type(value) is getattr(member, "cls", None) or _PLAIN.get(type(value)) == member:
                 return member
+        for number, takes in ((INT, int), (FLOAT, int | float)):
+            if number in self.members and isinstance(value, takes):
+                return number
         if isinstance(value, Record | Enum | None) and not isinstance(value, int):
             raise self.mismatch(value)
         return self.members[-1]
@@ -318,7 +321,7 @@ class TableKind(Kind):
     """A read-only run of any length, in parameters and constants. Compiled, it is an address and a length."""
 
     item: Kind
-    flavour: str = "tuple"  # or "list", "set", or "dict" for (key, value) items: how Python sees it
+    flavour: str = "tuple"  # how Python sees it, such as "list", or "dict" for (key, value) items
 
     def __str__(self) -> str:
         return f"tuple[{self.item}, ...]" if self.flavour == "tuple" else f"constant {self.flavour}[{self.item}]"
@@ -334,7 +337,7 @@ class TableKind(Kind):
 
 INT, BOOL, FLOAT, TEXT, NONE = IntKind(), BoolKind(), FloatKind(), TextKind(), NoneKind()
 _PLAIN: dict[Any, Kind] = {int: INT, bool: BOOL, float: FLOAT, str: TEXT, type(None): NONE, None: NONE}
-_RUNS: dict[Any, str] = {list: "list", collections.abc.Sequence: "tuple", set: "set", frozenset: "set"}
+_RUNS: dict[Any, str] = {list: "list", collections.abc.Sequence: "tuple", set: "set", frozenset: "frozenset"}
 
 
 def union_of(kinds: Iterable[Kind]) -> Kind:

@@ -11,7 +11,7 @@ BLANK = -2  # the address of the state before setup
 PARAMS = -3  # the address of the parameters
 OPTIONS = -4  # the address of the options: each is its key, its tag, then its fields, padded with zeros
 OPTION_STRIDE = -5  # words from one option to the next
-LOG = -6  # the address of the events of the last START or APPLY
+REALLOCATE = -6  # the address of a C `realloc`
 LOG_LENGTH = -7  # in words
 FUEL = -8  # loop rounds left before the next decision
 HEAP_TOP = -9
@@ -21,8 +21,11 @@ PICKED = -12  # the option being applied
 DEPTH = -13  # of recursion
 ESCAPED = -14  # the oldest list that has come to hold newer memory
 MEMOS = -15  # the address of the answers of cached functions, which machines on one thread may share
-PARTS = -80  # floats, upwards from here: the parts that SCORE found
-CONTROL_CELLS = 80
+# Two blocks of memory grow as they are needed. Each has its address in a cell, and its size in words in the one below.
+HEAP = -16  # local lists
+LOG = -18  # the events of the last START or APPLY
+PARTS = -96  # floats, upwards from here: the parts that SCORE found
+CONTROL_CELLS = 96
 
 # Ops. The first three return the number of options.
 APPLY = 0  # a: the option
@@ -33,7 +36,7 @@ RESAMPLE = 4  # a: the seat, b: the seed
 EVALUATE = 5  # a: the seat
 SCORE = 6  # a: the seat
 
-HEAP_CELLS = 8_000_000  # for local lists. Pages that are never touched cost nothing
+HEAP_CELLS = 8_000_000  # the most that the heap grows to
 ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel
 MOST_DEPTH = 800  # a little under Python's own limit
 COPY_BLOCK = 16  # words. A copy may run this far past the end of a state

@@ -1,30 +1,34 @@
-"""The built-in functions that the translator has to know itself, and calls of classes."""
+"""The built-in functions that the translator has to know itself, the prelude's intrinsics, and calls of classes."""
 
 from __future__ import annotations
 
-import ast
-import builtins
 import collections
 import dataclasses
-import functools
 import inspect
 import itertools
 import math
+import operator
 import types
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
+from functools import partial
 from typing import Any
 
-from workbench.engine.compiler import prelude
-from workbench.engine.compiler.emitter import OVERFLOW
-from workbench.engine.compiler.expressions import Expressions
-from workbench.engine.compiler.operators import class_of, written_method
+from workbench.engine.compiler import arithmetic, comparisons, heap, operators, sequences, variables
+from workbench.engine.compiler.attributes import attribute, has_attribute
+from workbench.engine.compiler.classes import is_instance, python_class, refusal, written_method
+from workbench.engine.compiler.constants import constant, known_text, record, stands_for
+from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split, whole
+from workbench.engine.compiler.emitter import Emitter
+from workbench.engine.compiler.prelude import functions, intrinsics, lists, numbers, tables
 from workbench.engine.compiler.values import (
+    LOCAL,
     NOTHING,
+    PARAMS,
     RANGE,
     Lazy,
     Missing,
-    StaticKind,
+    RefKind,
     Super,
     Unsupported,
     Value,
@@ -32,225 +36,271 @@ from workbench.engine.compiler.values import (
     flavour_of,
     integer,
     is_number,
-    join,
+    is_whole,
+    members_of,
     static,
     tuple_of,
 )
-from workbench.engine.kinds import (
-    BOOL,
-    FLOAT,
-    INT,
-    NONE,
-    TEXT,
-    EnumKind,
-    Kind,
-    RecordKind,
-    UnionKind,
-    record_kind,
-    text_of,
-)
+from workbench.engine.kinds import FLOAT, NONE, TEXT, EnumKind, RecordKind, record_kind
 from workbench.errors import RulesError
 from workbench.rules.records import Record
 
-MATH_LIBRARY = {"sqrt": 1, "exp": 1, "log": 1, "log2": 1, "tanh": 1, "pow": 2, "fmod": 2}
-_PLAIN_CLASSES: dict[Kind, type] = {INT: int, BOOL: bool, FLOAT: float, TEXT: str, NONE: type(None), RANGE: range}
-# Each built-in function that prelude.py has a version of.
-IN_PRELUDE: dict[Any, Any] = {
-    list: prelude.listed,
-    set: prelude.set_of,
-    frozenset: prelude.set_of,
-    dict: prelude.dict_of,
-    collections.Counter: prelude.counter_of,
-} | {
-    getattr(module, name.removeprefix(prefix)): function
-    for prefix, module in (("builtin_", builtins), ("math_", math), ("itertools_", itertools))
-    for name, function in vars(prelude).items()
-    if name.startswith(prefix)
-}
+
+def _range(code: Emitter, first: Value, stop: Value | None = None, step: Value | None = None) -> Value:
+    ends = (0, whole(code, first)) if stop is None else (whole(code, first), whole(code, stop))
+    stride = 1 if step is None else whole(code, step)
+    code.fail_if(code.compare("eq", stride, 0), "a range cannot have the step 0")
+    return Value(RANGE, (*ends, stride))
 
 
-class Builtins(Expressions):
-    @functools.cached_property
-    def intrinsics(self) -> dict[Any, Callable[..., Value]]:
-        return {
-            len: lambda items: integer(self.length(items)),
-            range: self._range,
-            int: self._int,
-            float: self._float,
-            bool: lambda value: boolean(self.truth(value)),
-            tuple: self._tuple,
-            min: functools.partial(self._extreme, 0),
-            max: functools.partial(self._extreme, 1),
-            next: self._next,
-            collections.defaultdict: self._defaultdict,
-            pow: functools.partial(self.binary, ast.Pow()),
-            isinstance: lambda value, classes: boolean(self.is_instance(value, _classes(classes))),
-            type: self._type,
-            hasattr: self._hasattr,
-            getattr: lambda owner, name: self.attribute(owner, self._known_text(name)),
-            super: self._super,
-            int.bit_count: functools.partial(self._count_bits, "bit_count"),
-            int.bit_length: functools.partial(self._count_bits, "bit_length"),
-            math.isfinite: lambda number: boolean(self.is_finite(self._float(number))),
-            **{getattr(math, name): functools.partial(self._math, name) for name in MATH_LIBRARY},
-            dataclasses.replace: self._replace,
-            Record.replace: self._replace,
-            prelude.entries: self.entries,
-            prelude.unordered: lambda items: self.entries(items) if flavour_of(items.kind) == "set" else items,
-            prelude.indexable: self._indexable,
-            prelude.reserve: self._effect(lambda items, capacity: self.reserve(items, self.whole(capacity))),
-            prelude.resize: self._effect(lambda items, length: self.resize(items, self.whole(length))),
-            prelude.fill: self.fill,
-            prelude.list_append: self._effect(self.append),
-            prelude.flavoured: lambda items, flavour: self.flavoured(items, self._known_text(flavour)),
-            prelude.truncated: self._int,
-        }
+@for_each_member
+def _int(code: Emitter, value: Value) -> Value:
+    if not is_number(value.kind):
+        raise refusal(f"int is not compiled for a {value.kind}", int, value)
+    return arithmetic.truncated(code, value)
 
-    def _effect(self, work: Callable[[Value, Value], None]) -> Callable[[Value, Value], Value]:
-        def done(one: Value, other: Value) -> Value:
-            work(one, other)
-            return NOTHING
 
-        return done
+@for_each_member
+def _float(code: Emitter, value: Value) -> Value:
+    if value.kind == TEXT and value.is_constant and known_text(value) in ("inf", "-inf"):
+        return constant(code, float(known_text(value)))
+    if not is_number(value.kind):
+        raise refusal(f"float is not compiled for a {value.kind}", float, value)
+    return coerce(code, value, FLOAT)
 
-    def _known_text(self, text: Value) -> str:
-        if text.kind != TEXT or not isinstance(text.word, int):
-            raise Unsupported("the name must be a constant here")
-        return text_of(text.word)
 
-    def _range(self, first: Value, stop: Value | None = None, step: Value | None = None) -> Value:
-        ends = (0, self.whole(first)) if stop is None else (self.whole(first), self.whole(stop))
-        stride = 1 if step is None else self.whole(step)
-        self.fail_if(self.compare("eq", stride, 0), "a range cannot have the step 0")
-        return Value(RANGE, (*ends, stride))
+def _of_numbers(function: Callable[..., Any]) -> Callable[..., Value]:
+    """The prelude's version is right for numbers alone: other things have special methods of their own for it."""
 
-    def _int(self, value: Value) -> Value:
-        value = self.number(value)
-        if value.kind != FLOAT:
-            return integer(value.word)
-        size = self.ir.scratch(f"call double @llvm.fabs.f64(double {self.double(value)})")
-        self.fail_if(self.widened_bit(f"fcmp uge double {size}, 0x43E0000000000000"), OVERFLOW)  # 2 ** 63
-        return integer(self.ir.word(f"fptosi double {self.double(value)} to i64"))
+    def call(code: Emitter, *arguments: Value) -> Value:
+        for kind in (kind for argument in arguments for kind in members_of(argument.kind)):
+            if not (is_number(kind) or kind == NONE):
+                raise Unsupported(f"{function.__name__.rstrip('_')} is compiled for numbers, and this is a {kind}")
+        return code.call(function, *arguments)
 
-    def _float(self, value: Value) -> Value:
-        if value.kind == TEXT and self._known_text(value) in ("inf", "-inf"):
-            return self.constant(float(self._known_text(value)))
-        return self.coerce(self.number(value), FLOAT)
+    return call
 
-    def _math(self, name: str, *arguments: Value) -> Value:
-        if len(arguments) != MATH_LIBRARY[name]:
-            raise Unsupported(f"math.{name} is compiled with {MATH_LIBRARY[name]} argument only")
-        return self.library(name, *arguments)
 
-    def _tuple(self, items: Value | None = None) -> Value:
-        if items is None or flavour_of(items.kind) == "tuple":
-            return items or tuple_of([])
-        return self.flavoured(self.helper("listed", items), "tuple")
+def _math(name: str, code: Emitter, *arguments: Value) -> Value:
+    if len(arguments) != arithmetic.MATH_FUNCTIONS[name]:
+        raise Unsupported(f"math.{name} is compiled with {arithmetic.MATH_FUNCTIONS[name]} argument only")
+    return arithmetic.math_function(code, name, *arguments)
 
-    def _defaultdict(self, factory: Value) -> Value:
-        if factory.thing not in (int, list):
-            raise Unsupported("only defaultdict(int) and defaultdict(list) are compiled. Use a dict and setdefault")
-        return self.new_list(flavour=f"defaultdict({factory.kind})")
 
-    def _indexable(self, items: Value) -> Value:
-        indexed = written_method(items.kind, "__getitem__") and written_method(items.kind, "__len__")
-        fine = indexed or items.kind == RANGE or flavour_of(items.kind) in ("list", "tuple")
-        return items if fine else self.helper("listed", items)
+def _count_bits(name: str, code: Emitter, value: Value) -> Value:
+    word = whole(code, value)
+    if isinstance(word, int):
+        return integer(getattr(word, name)())
+    size = code.ir.word(f"call i64 @llvm.abs.i64(i64 {word}, i1 0)")
+    if name == "bit_count":
+        return integer(code.ir.word(f"call i64 @llvm.ctpop.i64(i64 {size})"))
+    return integer(code.op("sub", 64, code.ir.word(f"call i64 @llvm.ctlz.i64(i64 {size}, i1 0)")))
 
-    def _extreme(self, highest: int, *items: Value, key: Value = NOTHING, default: Value | None = None) -> Value:
-        if len(items) > 1 and key == NOTHING and all(is_number(item.kind) for item in items):
-            kind = join(item.kind for item in items)
-            best, *others = (self.coerce(item, kind) for item in items)
-            for other in others:
-                better = self.ordered("gt" if highest else "lt", other, best)
-                best = Value(kind, (self.select(better, other.word, best.word),))
-            return best
+
+def _tuple(code: Emitter, items: Value | None = None) -> Value:
+    if items is None or items.flavour == "tuple":
+        return items or tuple_of([])
+    return heap.flavoured(code, code.call(lists.listed, items), "tuple")
+
+
+def _defaultdict(code: Emitter, factory: Value) -> Value:
+    if factory.thing not in (int, list):
+        raise Unsupported("only defaultdict(int) and defaultdict(list) are compiled. Use a dict and setdefault")
+    return sequences.new_list(code, flavour=f"defaultdict({factory.kind})")
+
+
+def _extreme(test: str, code: Emitter, *items: Value, key: Value = NOTHING, default: Value | None = None) -> Value:
+    if len(items) != 1 and (default or not items):
+        raise Missing("min and max take several values, or one collection and a default")
+    if len(items) == 1 or key != NOTHING or not arithmetic.are_numbers(*items):
         candidates = items[0] if len(items) == 1 else tuple_of(items)
-        return self.helper("extreme", candidates, boolean(highest), key, *filter(None, [default]))
+        return code.call(functions.extreme, candidates, boolean(int(test == "gt")), key, *filter(None, [default]))
 
-    def _next(self, items: Value, *default: Value) -> Value:
-        if not isinstance(items.thing, Lazy):
-            raise Unsupported("next is compiled only for a generator that is made on the spot")
-        return self.helper("first_of", items, *default)
+    def better(best: Value, other: Value) -> Value:
+        wins = arithmetic.compare(code, test, other, best)
+        if best.kind == other.kind:
+            return Value(best.kind, tuple(map(partial(code.select, wins), other.words, best.words)))
+        return conditional(code, wins, lambda: other, lambda: best)
 
-    def _count_bits(self, name: str, value: Value) -> Value:
-        word = self.whole(value)
-        if isinstance(word, int):
-            return integer(getattr(word, name)())
-        size = self.ir.word(f"call i64 @llvm.abs.i64(i64 {word}, i1 0)")
-        if name == "bit_count":
-            return integer(self.ir.word(f"call i64 @llvm.ctpop.i64(i64 {size})"))
-        return integer(self.op("sub", 64, self.ir.word(f"call i64 @llvm.ctlz.i64(i64 {size}, i1 0)")))
-
-    def is_instance(self, value: Value, classes: tuple[type, ...]) -> Any:
-        if isinstance(value.kind, UnionKind):
-            tags = [kind.tag for kind in value.kind.members if issubclass(python_class(kind), classes)]
-            return self.any_of(self.compare("eq", value.word, tag) for tag in tags)
-        if self.is_split(value):
-            return self.split(value, lambda option: boolean(self.is_instance(option, classes))).word
-        return int(issubclass(python_class(value.kind), classes))
-
-    def _type(self, value: Value) -> Value:
-        return self.split(value, self._type) if self.is_split(value) else static(python_class(value.kind))
-
-    def _hasattr(self, owner: Value, name: Value) -> Value:
-        if self.is_split(owner):
-            return self.split(owner, lambda member: self._hasattr(member, name))
-        return boolean(int(self.has_attribute(owner, self._known_text(name))))
-
-    def _super(self) -> Value:
-        code = self.scope.function.__code__
-        return static(Super(self.variable("__class__").thing, self.variable(code.co_varnames[0])))
-
-    def _replace(self, record: Value, /, **changes: Value) -> Value:
-        if self.is_split(record):
-            return self.split(record, lambda member: self._replace(member, **changes))
-        if not isinstance(record.kind, RecordKind):
-            raise Missing("replace is for records")
-        return self.construct(record.kind.cls, [], dict(zip(record.kind.named, record.parts(), strict=True)) | changes)
-
-    def construct(self, cls: type, arguments: Sequence[Value], named: Mapping[str, Value]) -> Value:
-        if issubclass(cls, Enum) and len(arguments) == 1:
-            return self._enum_member(EnumKind(cls), arguments[0])
-        if not issubclass(cls, Record):
-            raise Unsupported(
-                f"making a {cls.__name__} is not compiled. {_CLASS_ADVICE.get(cls, 'Use a Record, a tuple or a list')}"
-            )
-        try:
-            given = inspect.signature(cls).bind(*arguments, **named)
-            kind = record_kind(cls)
-        except (TypeError, RulesError) as error:
-            raise Unsupported(f"{cls.__name__}: {error}") from None
-        given.apply_defaults()
-        return self.record(
-            kind, [part if isinstance(part, Value) else self.constant(part) for part in given.arguments.values()]
-        )
-
-    def _enum_member(self, kind: EnumKind, value: Value) -> Value:
-        if value.kind == kind:
-            return value
-        if not is_number(kind):
-            place = self.helper("list_index", self.constant(tuple(member.value for member in kind.cls)), value)
-            return Value(kind, place.words)
-        word = self.whole(value)
-        self.fail_if(
-            self.negated(self.any_of(self.compare("eq", word, known) for known in kind.members)), f"not a {kind}"
-        )
-        return Value(kind, (word,))
+    return list(itertools.accumulate(items, better))[-1]
 
 
-_CLASS_ADVICE: dict[type, str] = {str: "Use a fixed text, or put the value in an Event's field"}
+@for_each_member
+def _next(code: Emitter, items: Value, default: Value | None = None) -> Value:
+    if not isinstance(items.thing, Lazy):
+        raise Unsupported("next is compiled only for a generator that is made on the spot")
+    return code.call(functions.first_of, items, *filter(None, [default]))
 
 
-def python_class(kind: Kind) -> type:
-    if isinstance(kind, StaticKind):
-        return types.GeneratorType if isinstance(kind.thing, Lazy) else type(kind.thing)
-    return class_of(kind) or _PLAIN_CLASSES.get(kind) or getattr(builtins, flavour_of(kind) or "object")
+def _is_row(items: Value) -> bool:
+    return all(sequences.is_row(kind) or kind == NONE for kind in members_of(items.kind))
+
+
+def _reversed(code: Emitter, items: Value) -> Value:
+    row = sequences.contents(code, items)
+    if not _is_row(row) or any(written_method(kind, "__reversed__") for kind in members_of(row.kind)):
+        raise Unsupported(f"reversed is not compiled for a {row.kind}. Write reversed(list(...))")
+    return code.call(functions.backwards, row, integer(sequences.length(code, row)))
+
+
+def _zip(code: Emitter, first: Value, *others: Value, strict: Value | None = None) -> Value:
+    groups = [sequences.opened(code, group) for group in (first, *others)]
+    at, *more = [place for place, group in enumerate(groups) if not _is_row(group)] or [0]
+    if more:
+        raise Unsupported("zip is compiled for one generator or dict at a time. Write list(...) round the others")
+    is_strict = boolean(comparisons.truth(code, strict or NOTHING))
+    return code.call(functions.zipped, tuple_of(groups[:at]), groups[at], tuple_of(groups[at + 1 :]), is_strict)
 
 
 def _classes(value: Value) -> tuple[Any, ...]:
-    if value.kind.parts:
+    if value.flavour == "tuple" and value.kind.parts:
         return tuple(cls for part in value.parts() for cls in _classes(part))
     if not isinstance(value.thing, type | types.UnionType):
         raise Unsupported("isinstance needs classes that are known in advance")
     return (value.thing,)
+
+
+@for_each_member
+def _type(code: Emitter, value: Value) -> Value:
+    if isinstance(value.kind, RefKind) or value.kind == PARAMS or isinstance(value.thing, LOCAL):
+        raise Unsupported(f"type is not compiled for a {value.kind}. Use isinstance")
+    for meant in members_of(stands_for(code, value.kind)):
+        is_instance(code, value, (python_class(meant),))  # refuses a number that may stand for another type
+    return static(python_class(value.kind))
+
+
+def _super(code: Emitter) -> Value:
+    receiver = code.scope.function.__code__.co_varnames[0]
+    return static(Super(variables.read(code, "__class__").thing, variables.read(code, receiver)))
+
+
+@for_each_member
+def _replace(code: Emitter, original: Value, /, **changes: Value) -> Value:
+    if not isinstance(kind := original.kind, RecordKind):
+        raise refusal("replace is for records", dataclasses.replace, original)
+    return construct(code, kind.cls, [], dict(zip(kind.named, original.parts(), strict=True)) | changes)
+
+
+def construct(code: Emitter, cls: type, arguments: Sequence[Value], named: Mapping[str, Value]) -> Value:
+    if issubclass(cls, Enum) and len(arguments) == 1 and not named:
+        return _enum_member(code, arguments[0], EnumKind(cls))
+    if not issubclass(cls, Record):
+        advice = (
+            "Use a fixed text, or put the value in an Event's field"
+            if cls is str
+            else "Use a Record, a tuple or a list"
+        )
+        raise Unsupported(f"making a {cls.__name__} is not compiled. {advice}")
+    try:
+        given, kind = inspect.signature(cls).bind(*arguments, **named), record_kind(cls)
+    except (TypeError, RulesError) as error:
+        raise Unsupported(f"{cls.__name__}: {error}") from None
+    if written_method(kind, "__init__") or cls.__new__ is not object.__new__:
+        raise Unsupported(f"{kind} has its own __init__ or __new__. Do that work in a function that makes the record")
+    given.apply_defaults()
+    parts = [given.arguments[name] for name in kind.named]
+    return record(code, kind, [part if isinstance(part, Value) else constant(code, part) for part in parts])
+
+
+@for_each_member
+def _enum_member(code: Emitter, value: Value, kind: EnumKind) -> Value:
+    if value.kind == kind:
+        return value
+    if inspect.getattr_static(kind.cls, "_missing_") is not vars(Enum)["_missing_"]:
+        raise Unsupported(f"{kind}(...) is not compiled for an enum with `_missing_`. Look the member up in a dict")
+    if is_whole(kind) and is_whole(value.kind):
+        code.fail_if(code.all_of(code.compare("ne", value.word, known) for known in kind.members), f"not a {kind}")
+        return Value(kind, value.words)
+    place = code.call(lists.Sequence.index, constant(code, tuple(member.value for member in kind.cls)), value)
+    return sequences.subscript(code, constant(code, tuple(kind.cls)), place)
+
+
+def _flavour(like: Value) -> str:
+    return like.flavour or known_text(like)
+
+
+def _unordered(code: Emitter, items: Value) -> Value:
+    def each(member: Value) -> Value:
+        return heap.flavoured(code, member, "list") if member.flavour in ("set", "frozenset") else member
+
+    has_sets = any(flavour_of(kind) in ("set", "frozenset") for kind in members_of(items.kind))
+    return split(code, items, each) if has_sets else items
+
+
+def _resize(code: Emitter, items: Value, length: Value) -> None:
+    heap.reserve(code, items, length.word, length.word)
+    heap.resize(code, items, length.word)
+
+
+def _refuse(code: Emitter, reason: Value) -> None:
+    raise Unsupported(known_text(reason))
+
+
+# Each takes an Emitter, then values. None stands for Python's None.
+TRANSLATED: dict[Any, Callable[..., Value | None]] = {
+    abs: lambda code, value: operators.unary(code, value, "abs"),
+    bool: lambda code, value: boolean(comparisons.truth(code, value)),
+    divmod: _of_numbers(numbers.divmod_),
+    float: _float,
+    getattr: lambda code, owner, name: attribute(code, owner, known_text(name)),
+    hasattr: lambda code, owner, name: has_attribute(code, owner, known_text(name)),
+    int: _int,
+    isinstance: lambda code, value, classes: boolean(is_instance(code, value, _classes(classes))),
+    len: lambda code, items: integer(sequences.length(code, items)),
+    max: partial(_extreme, "gt"),
+    min: partial(_extreme, "lt"),
+    next: _next,
+    pow: lambda code, base, exponent: operators.binary(code, "pow", base, exponent),
+    range: _range,
+    reversed: _reversed,
+    round: _of_numbers(numbers.round_),
+    super: _super,
+    tuple: _tuple,
+    type: _type,
+    zip: _zip,
+    int.bit_count: partial(_count_bits, "bit_count"),
+    int.bit_length: partial(_count_bits, "bit_length"),
+    collections.defaultdict: _defaultdict,
+    dataclasses.replace: _replace,
+    operator.index: lambda code, value: integer(whole(code, value)),
+    math.ceil: _of_numbers(numbers.ceil),
+    math.floor: _of_numbers(numbers.floor),
+    math.isfinite: lambda code, number: boolean(arithmetic.is_finite(code, coerce(code, number, FLOAT))),
+    **{getattr(math, name): partial(_math, name) for name in arithmetic.MATH_FUNCTIONS},
+    Record.replace: _replace,
+    intrinsics.c_function: lambda code, name, *given: arithmetic.c_function(code, known_text(name), *given),
+    intrinsics.check_hashable: lambda code, key: comparisons.check_hashable(key),
+    intrinsics.check_sortable: comparisons.check_sortable,
+    intrinsics.column: lambda code, rows, index: tuple_of(
+        sequences.subscript(code, row, index) for row in rows.parts()
+    ),
+    intrinsics.empty: lambda code, like: sequences.new_list(code, flavour=_flavour(like)),
+    intrinsics.fill: heap.fill,
+    intrinsics.hash_index: heap.hash_index,
+    intrinsics.hashed: comparisons.hashed,
+    intrinsics.lengths: lambda code, rows: tuple_of(integer(sequences.length(code, row)) for row in rows.parts()),
+    intrinsics.push: sequences.append,
+    intrinsics.refuse: _refuse,
+    intrinsics.resize: _resize,
+    intrinsics.same: lambda code, one, other: boolean(comparisons.same(code, one, other)),
+    intrinsics.seen_as: lambda code, items, like: heap.flavoured(code, items, _flavour(like)),
+    intrinsics.unordered: _unordered,
+}
+IN_PRELUDE: dict[Any, Callable[..., Any]] = {
+    all: functions.all_,
+    any: functions.any_,
+    dict: tables.dict_,
+    enumerate: functions.enumerate_,
+    filter: functions.filter_,
+    frozenset: tables.frozenset_,
+    iter: functions.iter_,
+    list: lists.listed,
+    map: functions.map_,
+    set: tables.set_,
+    sorted: functions.sorted_,
+    sum: functions.sum_,
+    collections.Counter: tables.counter,
+    math.gcd: numbers.gcd,
+    math.prod: functions.prod,
+    **{getattr(itertools, name): getattr(functions, name) for name in ("chain", "combinations", "pairwise", "product")},
+}

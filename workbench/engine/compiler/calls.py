@@ -5,21 +5,29 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
+import operator
 import types
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
-from workbench.engine.compiler import prelude
-from workbench.engine.compiler.builtins import IN_PRELUDE
-from workbench.engine.compiler.conversions import Arm
-from workbench.engine.compiler.memos import Memos, refuse_changing
+from workbench.engine.compiler import memos, prelude, variables
+from workbench.engine.compiler.builtins import IN_PRELUDE, TRANSLATED, construct
+from workbench.engine.compiler.classes import refusal
+from workbench.engine.compiler.constants import constant
+from workbench.engine.compiler.conversions import Arm, arm, for_each_member, merge
+from workbench.engine.compiler.emitter import Emitter
+from workbench.engine.compiler.expressions import evaluate
+from workbench.engine.compiler.functions import invoke, translated
+from workbench.engine.compiler.heap import refreshed
+from workbench.engine.compiler.primitives import PRIMITIVES
+from workbench.engine.compiler.scopes import Scope, assigned_names, own_nodes
+from workbench.engine.compiler.statements import run
 from workbench.engine.compiler.values import (
     NOTHING,
     Bound,
     Closure,
     Consumer,
     Lazy,
-    Missing,
     Unsupported,
     Value,
     is_static,
@@ -27,11 +35,11 @@ from workbench.engine.compiler.values import (
     static,
     tuple_of,
 )
-from workbench.engine.compiler.variables import Scope, assigned_names, own_nodes
 from workbench.engine.sources import Definition, NoSource, definition_of
 
-_DEEPEST_INLINING = 40
+_DEEPEST_INLINING = 60
 _MEMOISED = type(functools.cache(len))
+Named = Mapping[str, Value]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -52,135 +60,140 @@ def _signature(tree: Definition) -> inspect.Signature:
     return inspect.Signature([entry(name.arg, how) for names, how in groups for name in names])
 
 
-class Calls(Memos):
-    def helper(self, name: str, *arguments: Value) -> Value:
-        return self.call(static(getattr(prelude, name)), arguments, {})
+_signature_of = functools.cache(inspect.signature)
 
-    def call(
-        self, callee: Value, arguments: Sequence[Value], named: Mapping[str, Value], awaited: bool = False
-    ) -> Value:
-        thing = callee.thing
-        if self.is_split(callee):
-            return self.split(callee, lambda option: self.call(option, arguments, named, awaited))
-        if isinstance(thing, Bound):
-            return self.call(static(thing.function), [thing.receiver, *arguments], named, awaited)
-        if isinstance(thing, _MEMOISED):
-            refuse_changing(thing.__wrapped__.__name__, [*arguments, *named.values()])
-            if awaited or not inspect.isfunction(thing.__wrapped__):
-                return self.call(static(thing.__wrapped__), arguments, named, awaited)
-            return self._call_function(thing.__wrapped__, arguments, named, cached=True)
-        if not isinstance(thing, Closure) and not callable(thing):
-            raise Missing(f"a {callee.kind} cannot be called")
-        pauses = (
-            isinstance(thing.tree, ast.AsyncFunctionDef)
-            if isinstance(thing, Closure)
-            else inspect.iscoroutinefunction(thing)
-        )
-        if pauses and not awaited:
-            raise Unsupported("an async method must be awaited where it is called: `await self.name(...)`")
-        result = self._call_known(
-            IN_PRELUDE.get(thing, thing) if isinstance(thing, Hashable) else thing, arguments, named
-        )
-        if awaited and not pauses:
-            raise Unsupported("only async methods can be awaited. Take the `await` away")
-        return result
 
-    def _call_known(self, thing: Any, arguments: Sequence[Value], named: Mapping[str, Value]) -> Value:
-        if isinstance(thing, Closure):
-            given = self._arguments(thing.tree, arguments, named, thing.defaults.get)
-            return self._inline(thing.scope.function, thing.tree, given, thing.scope)
-        if isinstance(thing, Hashable) and (primitive := self.primitives.get(thing)):
-            try:
-                inspect.signature(primitive).bind(*arguments, **named)
-            except TypeError as error:
-                raise Unsupported(f"this form of {static(thing).kind} is not compiled: {error}") from None
-            return primitive(*arguments, **named)
-        if isinstance(thing, type):
-            return self.construct(thing, arguments, named)
-        if not isinstance(thing, types.FunctionType):
-            advice = "Use self.log(event), or take it out" if thing is print else "Write it out with loops and lists"
-            raise Unsupported(f"{getattr(thing, '__name__', 'this call')} is not compiled. {advice}")
-        return self._call_function(thing, arguments, named)
+@for_each_member
+def call(code: Emitter, callee: Value, arguments: Sequence[Value], named: Named, awaited: bool = False) -> Value:
+    thing = callee.thing
+    if isinstance(thing, Bound):
+        return call(code, static(thing.function), [thing.receiver, *arguments], named, awaited)
+    if not isinstance(thing, Closure) and not callable(thing):
+        raise refusal(f"calling a {callee.kind} is not compiled", operator.call, callee)
+    is_closure = isinstance(thing, Closure)
+    pauses = isinstance(thing.tree, ast.AsyncFunctionDef) if is_closure else inspect.iscoroutinefunction(thing)
+    if pauses and not awaited:
+        raise Unsupported("an async method must be awaited where it is called: `await self.name(...)`")
+    result = _call_known(code, thing, arguments, named)
+    if awaited and not pauses:
+        raise Unsupported("only async methods can be awaited. Take the `await` away")
+    return result
 
-    def _call_function(
-        self, function: types.FunctionType, arguments: Sequence[Value], named: Mapping[str, Value], cached: bool = False
-    ) -> Value:
+
+def _call_known(code: Emitter, thing: Any, arguments: Sequence[Value], named: Named) -> Value:
+    if isinstance(thing, Closure):
+        given = _arguments(code, thing.tree, arguments, named, thing.defaults.get)
+        return _inline(code, thing.scope.function, thing.tree, given, thing.scope)
+    if isinstance(thing, _MEMOISED) and inspect.isfunction(function := thing.__wrapped__):
+        memos.check_arguments(function.__name__, [*arguments, *named.values()])
+        return memos.shared_result(code, function.__name__, _call_function(code, function, arguments, named, True))
+    key = thing if isinstance(thing, Hashable) else None
+    if (version := TRANSLATED.get(key) or IN_PRELUDE.get(key) or (_is_prelude(thing) and thing)) and named:
+        _check_keywords(thing, version, named)
+    if primitive := TRANSLATED.get(key) or PRIMITIVES.get(key):
         try:
-            tree = definition_of(function.__code__)
-        except NoSource as error:
-            raise Unsupported(str(error)) from None
-        pauses = isinstance(tree, ast.AsyncFunctionDef)
-        if cached and (pauses or _is_generator(tree)):
-            raise Unsupported(f"{function.__name__} is cached, but what it gives can be used only once. Return a tuple")
-        given = self._arguments(tree, arguments, named, functools.partial(self._default, function))
-        kinds = tuple(value.kind for value in given.values())
-        inlined = function.__globals__ is vars(prelude) or self.program.is_marked((function, "inline"))
-        if inlined or _is_generator(tree) or any(map(needs_inlining, kinds)):
-            return self._inline(function, tree, given)
-
-        def body(translator: Self, values: Sequence[Value]) -> None:
-            scope = Scope(function, (translator.instance,), assigned_names(tree), on_return=translator.give_back)
-            translator._lay_out(scope, tree, dict(zip(given, values, strict=True)))
-
-        instance, values = self.translated(function, kinds, body), list(given.values())
-        return self.recall(instance, values) if cached else self.invoke(instance, values, pauses)
-
-    def _default(self, function: types.FunctionType, name: str) -> Value | None:
-        default = inspect.signature(function, follow_wrapped=False).parameters[name].default
-        return None if default is inspect.Parameter.empty else self.constant(default)
-
-    def _arguments(
-        self,
-        tree: Definition,
-        arguments: Sequence[Value],
-        named: Mapping[str, Value],
-        default: Callable[[str], Value | None],
-    ) -> dict[str, Value]:
-        signature, title = _signature(tree), getattr(tree, "name", "lambda").removeprefix("builtin_")
-        if tree.args.kwarg:
-            raise Unsupported(f"{title} takes **{tree.args.kwarg.arg}, which is not compiled. Name each argument")
-        try:
-            given = signature.bind_partial(*arguments, **named).arguments
+            _signature_of(primitive).bind(code, *arguments, **named)
         except TypeError as error:
-            raise Unsupported(f"this form of {title} is not compiled: {error}") from None
-        values = {}
-        for name, parameter in signature.parameters.items():
-            starred = parameter.kind is parameter.VAR_POSITIONAL
-            value = tuple_of(given.get(name, ())) if starred else given.get(name) or default(name)
-            if value is None:
-                raise Unsupported(f"{title} needs the argument `{name}`")
-            values[name] = self.refreshed(value)
-        return values
+            raise Unsupported(f"this form of {static(thing).kind} is not compiled: {error}") from None
+        return primitive(code, *arguments, **named) or NOTHING
+    if isinstance(thing := IN_PRELUDE.get(key, thing), type):
+        return construct(code, thing, arguments, named)
+    if not isinstance(thing, types.FunctionType):
+        advice = "Use self.log(event), or take it out" if thing is print else "Write it out with loops and lists"
+        raise Unsupported(f"{getattr(thing, '__name__', 'this call')} is not compiled. {advice}")
+    return _call_function(code, thing, arguments, named)
 
-    def _lay_out(self, scope: Scope, tree: Definition, given: Mapping[str, Value]) -> None:
-        def finish() -> None:
-            assert scope.on_return is not None
-            scope.on_return(self.evaluate(tree.body) if isinstance(tree, ast.Lambda) else NOTHING)
 
-        with self.inside(scope):
-            self.open_scope(scope)
-            for name, value in given.items():
-                self.bind(name, value)
-            if not isinstance(tree, ast.Lambda):
-                self.run(tree.body)
-            if self.ir.current is not None:
-                self.attempt(finish)
+def _is_prelude(thing: object) -> bool:
+    return inspect.isfunction(thing) and (thing.__module__ or "").startswith(prelude.__name__)
 
-    def _inline(
-        self, function: types.FunctionType, tree: Definition, given: Mapping[str, Value], parent: Scope | None = None
-    ) -> Value:
-        kinds = tuple(None if is_static(value.kind) else value.kind for value in given.values())
-        path = (*self.scope.path, (self.node, tree, kinds))
-        if len(path) > _DEEPEST_INLINING or path.count(path[-1]) > 3:
-            raise Unsupported(
-                "a generator or an inner function cannot call itself. Make it a method that returns a list"
-            )
 
-        def run(consume: Consumer | None) -> Value:
-            arms: list[Arm] = []
-            scope = Scope(function, path, assigned_names(tree), parent, lambda value: arms.append(self.arm(value)))
-            scope.on_yield = consume and self.here(consume)
-            self._lay_out(scope, tree, given)
-            return self.merge(arms)
+def _check_keywords(thing: object, version: Callable[..., Any], named: Named) -> None:
+    """Python's built-in functions take few of their arguments by name, and not by the names that our versions use."""
+    for name, parameter in _signature_of(version).parameters.items():
+        if name in named and name != "start" and parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
+            raise Unsupported(f"{static(thing).kind} is not compiled with `{name}=`. Leave the name out")
 
-        return static(Lazy(run, self.loop_depth)) if _is_generator(tree) else run(None)
+
+def _call_function(
+    code: Emitter, function: types.FunctionType, arguments: Sequence[Value], named: Named, cached: bool = False
+) -> Value:
+    try:
+        tree = definition_of(function.__code__)
+    except NoSource as error:
+        raise Unsupported(str(error)) from None
+    pauses = isinstance(tree, ast.AsyncFunctionDef)
+    if cached and (pauses or _is_generator(tree)):
+        raise Unsupported(f"{function.__name__} is cached, but what it gives can be used only once. Return a tuple")
+    given = _arguments(code, tree, arguments, named, functools.partial(_default, code, function))
+    kinds = tuple(value.kind for value in given.values())
+    inlined = (_is_prelude(function) and not hasattr(function, "shared")) or code.program.is_marked(
+        (function, "inline")
+    )
+    if inlined or _is_generator(tree) or any(map(needs_inlining, kinds)):
+        return _inline(code, function, tree, given)
+
+    def body(inner: Emitter, values: Sequence[Value], give_back: Consumer) -> None:
+        scope = Scope(function, (inner.instance,), assigned_names(tree), on_return=give_back)
+        _lay_out(inner, scope, tree, dict(zip(given, values, strict=True)))
+
+    instance, values = translated(code, function, kinds, body), list(given.values())
+    return memos.recall(code, instance, values) if cached else invoke(code, instance, values, pauses)
+
+
+def _default(code: Emitter, function: types.FunctionType, name: str) -> Value | None:
+    default = inspect.signature(function, follow_wrapped=False).parameters[name].default
+    return None if default is inspect.Parameter.empty else constant(code, default)
+
+
+def _arguments(
+    code: Emitter, tree: Definition, arguments: Sequence[Value], named: Named, default: Callable[[str], Value | None]
+) -> dict[str, Value]:
+    signature, title = _signature(tree), getattr(tree, "name", "lambda").rstrip("_")
+    if tree.args.kwarg:
+        raise Unsupported(f"{title} takes **{tree.args.kwarg.arg}, which is not compiled. Name each argument")
+    try:
+        given = signature.bind_partial(*arguments, **named).arguments
+    except TypeError as error:
+        raise Unsupported(f"this form of {title} is not compiled: {error}") from None
+    values = {}
+    for name, parameter in signature.parameters.items():
+        starred = parameter.kind is parameter.VAR_POSITIONAL
+        value = tuple_of(given.get(name, ())) if starred else given.get(name) or default(name)
+        if value is None:
+            raise Unsupported(f"{title} needs the argument `{name}`")
+        values[name] = refreshed(code, value)
+    return values
+
+
+def _lay_out(code: Emitter, scope: Scope, tree: Definition, given: Named) -> None:
+    def finish() -> None:
+        assert scope.on_return is not None
+        scope.on_return(evaluate(code, tree.body) if isinstance(tree, ast.Lambda) else NOTHING)
+
+    with code.inside(scope):
+        variables.open_scope(code, scope)
+        for name, value in given.items():
+            variables.bind(code, name, value)
+        if not isinstance(tree, ast.Lambda):
+            run(code, tree.body)
+        if code.ir.current is not None:
+            code.attempt(finish)
+
+
+def _inline(
+    code: Emitter, function: types.FunctionType, tree: Definition, given: Named, parent: Scope | None = None
+) -> Value:
+    kinds = tuple(None if is_static(value.kind) else value.kind for value in given.values())
+    path = (*code.scope.path, (code.node, tree, kinds))
+    if len(path) > _DEEPEST_INLINING or path.count(path[-1]) > 3:
+        raise Unsupported("a generator or an inner function cannot call itself. Make it a method that returns a list")
+
+    def lay_out(consume: Consumer | None) -> Value:
+        arms: list[Arm] = []
+        scope = Scope(function, path, assigned_names(tree), parent, lambda value: arms.append(arm(code, value)))
+        scope.on_yield = consume and code.here(consume)
+        _lay_out(code, scope, tree, given)
+        return merge(code, arms)
+
+    return static(Lazy(lay_out, code.loop_depth)) if _is_generator(tree) else lay_out(None)

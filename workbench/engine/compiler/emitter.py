@@ -1,21 +1,27 @@
-"""The translator's lowest layer: arithmetic on words, memory, faults and branches.
+"""Writes the code of one function: arithmetic on words, memory, faults and branches.
 
-The layers build on each other in this order: emitter, conversions, variables, operators, comparisons, sequences,
-attributes, expressions, builtins, primitives, functions, memos, calls, statements. What a layer needs from a later one
-is declared here.
+Every other module of the translator is plain functions that take an Emitter, always named `code`, and each imports
+only those before it in this order:
+
+    heap, conversions, constants, variables, classes, arithmetic, sequences, comparisons, operators, attributes,
+    expressions, patterns, statements, functions, memos, builtins, primitives, calls, entry
+
+An operator may have to run Python, such as a record's `__add__` or the prelude. `Emitter.call` is that one way back.
 """
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import operator
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import UNLIKELY, Block, Dead, FunctionIR, Word
 from workbench.engine.compiler.program import Instance, Program
-from workbench.engine.compiler.values import Consumer, Unsupported, Value
+from workbench.engine.compiler.scopes import Scope
+from workbench.engine.compiler.translation import PAUSED
+from workbench.engine.compiler.values import Consumer, Unsupported, Value, static
 from workbench.engine.kinds import HIGHEST, LOWEST, Kind
 from workbench.engine.ops import key_factor
 
@@ -44,39 +50,41 @@ def wrapped(number: int) -> int:
     return (number - LOWEST) % (1 << 64) + LOWEST
 
 
-class Emitter(ABC):
-    def __init__(self, program: Program, instance: Instance) -> None:
-        self.program, self.instance = program, instance
+class Emitter:
+    scope: Scope
+
+    def __init__(self, program: Program, instance: Instance, caller: Callable[..., Value]) -> None:
+        self.program, self.instance, self.caller = program, instance, caller
         self.ir = FunctionIR()
+        self.node: ast.AST | None = None  # what is being translated, which names the lists and calls that it makes
         self.loop_depth = 0
         self.allocates = False
         self.status = self.ir.slot()
         self.exit = self.ir.block()  # returns `status`, with no result
 
-    @abstractmethod
-    def call(
-        self, callee: Value, arguments: Sequence[Value], named: Mapping[str, Value], awaited: bool = False
-    ) -> Value: ...
+    def call(self, function: object, *arguments: Value) -> Value:
+        """Translate a call of a Python function."""
+        return self.caller(self, static(function), arguments, {})
 
-    @abstractmethod
-    def helper(self, name: str, *arguments: Value) -> Value:
-        """Call a function of prelude.py."""
+    @contextlib.contextmanager
+    def inside(self, scope: Scope) -> Iterator[None]:
+        outer = getattr(self, "scope", scope), self.node, self.program.place
+        self.scope = scope
+        try:
+            yield
+        finally:
+            self.scope, self.node, self.program.place = outer
 
-    @abstractmethod
-    def iterate(self, items: Value, consume: Consumer) -> None: ...
+    def here(self, work: Consumer) -> Consumer:
+        """`work`, to be run in the present scope from wherever a generator yields."""
+        scope, node, place = self.scope, self.node, self.program.place
 
-    @abstractmethod
-    def assign(self, target: ast.expr, value: Value) -> None: ...
+        def resumed(value: Value) -> None:
+            with self.inside(scope):
+                self.node, self.program.place = node, place
+                self.attempt(lambda: work(value))
 
-    @abstractmethod
-    def run(self, statements: Sequence[ast.stmt]) -> None: ...
-
-    @abstractmethod
-    def unpacked(self, items: Value, count: int) -> Value:
-        """A tuple of exactly `count` items."""
-
-    @abstractmethod
-    def copied_to_heap(self, items: Value, kind: Kind) -> Value: ...
+        return resumed
 
     def op(self, name: str, one: Word, other: Word) -> Word:
         """Wraps round on overflow."""
@@ -107,10 +115,25 @@ class Emitter(ABC):
     def negated(self, bit: Word) -> Word:
         return self.op("xor", bit, 1)
 
+    def all_of(self, bits: Iterable[Word]) -> Word:
+        result: Word = 1
+        for bit in bits:
+            result = bit if result == 1 else self.op("and", result, bit)
+        return result
+
+    def any_of(self, bits: Iterable[Word]) -> Word:
+        result: Word = 0
+        for bit in bits:
+            result = self.op("or", result, bit)
+        return result
+
     def select(self, condition: Word, yes: Word, no: Word) -> Word:
         if isinstance(condition, int):
             return yes if condition else no
         return self.ir.word(f"select i1 {self.ir.scratch(f'icmp ne i64 {condition}, 0')}, i64 {yes}, i64 {no}")
+
+    def mix(self, word: Word) -> Word:
+        return self.ir.word(f"call i64 @mix(i64 {word})")
 
     def digest(self, words: Sequence[Word]) -> Word:
         """As `ops.option_key` makes it."""
@@ -138,9 +161,9 @@ class Emitter(ABC):
         for place, word in enumerate(words):
             self.store(self.op("add", at, place), word, region, base)
 
-    def move(self, to: Word, start: Word, count: Word, source: Word | None = None) -> None:
-        """Copy words within this machine, or from the memory at `source`."""
-        target, origin, size = self.pointer(to), self.pointer(start, source), self.op("mul", count, 8)
+    def move(self, to: Word, start: Word, count: Word, source: Word | None = None, base: Word | None = None) -> None:
+        """Copy words within this machine, or from the memory at `source` to this machine or the memory at `base`."""
+        target, origin, size = self.pointer(to, base), self.pointer(start, source), self.op("mul", count, 8)
         name = "memmove" if source is None else "memcpy"
         self.ir.do(f"call void @llvm.{name}.p0.p0.i64(ptr align 8 {target}, ptr align 8 {origin}, i64 {size}, i1 0)")
 
@@ -150,6 +173,12 @@ class Emitter(ABC):
 
     def set_control(self, cell: int, word: Word) -> None:
         self.store(cell, word, f"cell {cell}")
+
+    def make_room(self, block: int, needed: Word, most: int, message: str) -> None:
+        """Enlarge abi.HEAP or abi.LOG, if it holds fewer words than `needed`."""
+        call = f"call i64 @enlarge(ptr %m, i64 {block}, i64 {needed}, i64 {most})"
+        short = self.compare("sgt", needed, self.control(block - 1))
+        self.when(short, lambda: self.fail_if(self.negated(self.ir.word(call)), message), UNLIKELY)
 
     def leave(self, status: Word) -> None:
         self.ir.set(self.status, status)
@@ -170,6 +199,18 @@ class Emitter(ABC):
     def fail_if(self, condition: Word, message: str) -> None:
         if condition != 0:
             self.leave_if(condition, self.program.fault(message), UNLIKELY)
+
+    def require(self, condition: Word, otherwise: Block) -> None:
+        holds = self.ir.block()
+        self.ir.branch(condition, holds, otherwise)
+        self.continue_at(holds)
+
+    def pause(self, resumption: Block) -> None:
+        """Leave the function, to be taken up again at `resumption`."""
+        self.ir.resumptions.append(resumption)
+        resumption.facts = self.ir.facts
+        self.ir.set(self.ir.pause_number, len(self.ir.resumptions))
+        self.leave(PAUSED)
 
     def continue_at(self, block: Block) -> None:
         if not self.ir.enter(block):
@@ -192,9 +233,9 @@ class Emitter(ABC):
         if self.ir.current is not None:
             self.fail("a value is used here that was never made")
 
-    def when(self, condition: Word, work: Callable[[], object]) -> None:
+    def when(self, condition: Word, work: Callable[[], object], hint: str = "") -> None:
         yes, after = self.ir.block(), self.ir.block()
-        self.ir.branch(condition, yes, after)
+        self.ir.branch(condition, yes, after, hint)
         if self.ir.enter(yes):
             self.attempt(work)
             self.ir.jump(after)

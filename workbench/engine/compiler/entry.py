@@ -11,19 +11,23 @@ from collections.abc import Callable, Iterator, Sequence
 from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.emitter import ENDLESS
+from workbench.engine.compiler.attributes import attribute
+from workbench.engine.compiler.calls import call
+from workbench.engine.compiler.constants import constant
+from workbench.engine.compiler.conversions import coerce
+from workbench.engine.compiler.emitter import ENDLESS, Emitter, wrapped
+from workbench.engine.compiler.functions import raw_call, settle, translated
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.runtime import runtime
-from workbench.engine.compiler.statements import Translator
+from workbench.engine.compiler.scopes import Scope
 from workbench.engine.compiler.translation import FIRST_FAULT, STOPPED, NotCompilable, Translation
-from workbench.engine.compiler.values import CELLS, NOTHING, RefKind, Value, integer, static, tuple_of
-from workbench.engine.compiler.variables import Scope
+from workbench.engine.compiler.values import CELLS, NOTHING, Consumer, RefKind, Value, tuple_of
 from workbench.engine.interpreter import Stage, endless_loop
-from workbench.engine.kinds import FLOAT, INT
+from workbench.engine.kinds import FLOAT, INT, RecordKind
 from workbench.engine.layout import Shape
 from workbench.engine.sources import quoted_place
-from workbench.rules import chance
+from workbench.rules.chance import GAMMA
 from workbench.rules.components import Roster
 from workbench.rules.zones import Zone
 
@@ -34,15 +38,17 @@ _WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
 def translate(blueprint: Blueprint) -> Translation:
     program = Program(blueprint)
     root = Instance(None, (), lambda *_: None, "@entry", program.place, stale=False)
-    entry = _Entry(program, root)
-    ops = entry.translate_ops()
+    code = Emitter(program, root, call)
+    play = _own(code, _play, 1)
+    asking = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
+    questions = {op: _own(code, body, 2) for op, body in asking.items()}
     while stale := [instance for instance in root.reach() if instance.stale]:
-        entry.settle(stale[-1])
+        settle(code, stale[-1])
     if problems := [problem for instance in root.reach() for problem in instance.problems]:
         place, problem = problems[0]
         raise NotCompilable(f"{quoted_place(*place)}: {problem}" if place[0] else problem)
     functions = [instance.finish() for instance in root.reach()]
-    text = "\n".join([runtime(program.memory), *functions, entry.define_entry(ops), program.data()])
+    text = "\n".join([runtime(program.memory), *functions, _entry(code, play, questions), program.data()])
     endless = endless_loop(blueprint.rules.patience)
     faults = [
         (f"at {quoted_place(*place)}: " if place[0] else "in play: ") + (endless if problem == ENDLESS else problem)
@@ -56,154 +62,154 @@ def _in_blocks(cells: int) -> int:
     return cells + -cells % abi.COPY_BLOCK
 
 
-class _Entry(Translator):
-    @property
-    def _rules(self) -> Value:
-        return Value(RefKind(self.program.blueprint.shape))
+def _ask(code: Emitter, method: str, *arguments: Value) -> Value:
+    blueprint = code.program.blueprint
+    pauses = inspect.iscoroutinefunction(getattr(blueprint.rules, method))
+    return call(code, attribute(code, Value(RefKind(blueprint.shape)), method), arguments, {}, pauses)
 
-    def _ask(self, method: str, *arguments: Value) -> Value:
-        pauses = inspect.iscoroutinefunction(getattr(self.program.blueprint.rules, method))
-        return self.call(self.attribute(self._rules, method), arguments, {}, awaited=pauses)
 
-    def _own(self, body: Callable[..., None], count: int) -> Instance:
-        """One of the methods below, as a function of `count` whole numbers."""
+def _own(code: Emitter, body: Callable[..., None], count: int) -> Instance:
+    """One of the functions below, as a compiled function of `count` whole numbers."""
 
-        def lay_out(translator: _Entry, values: Sequence[Value]) -> None:
-            with translator.inside(Scope(translate, (translator.instance,), Counter())):  # type: ignore[arg-type]
-                body(translator, *values)
-                translator.give_back(NOTHING)
+    def lay_out(inner: Emitter, values: Sequence[Value], give_back: Consumer) -> None:
+        with inner.inside(Scope(translate, (inner.instance,), Counter())):  # type: ignore[arg-type]
+            body(inner, *values)
+            give_back(NOTHING)
 
-        return self.translated(body, [INT] * count, lay_out)
+    return translated(code, body, [INT] * count, lay_out)
 
-    def translate_ops(self) -> dict[int, Instance]:
-        return {
-            abi.APPLY: self._own(_Entry._play, 1),
-            abi.RESAMPLE: self._own(_Entry._resample, 2),
-            abi.EVALUATE: self._own(_Entry._evaluate_seat, 2),
-            abi.SCORE: self._own(_Entry._score_seat, 2),
-        }
 
-    def define_entry(self, ops: dict[int, Instance]) -> str:
-        ir, questions = self.ir, dict(ops)
-        play = questions.pop(abi.APPLY)
-        blocks = {op: ir.block() for op in (abi.START, abi.BEGIN, abi.COPY, *questions)}
-        applying, playing, resume, stage = ir.block(), ir.block(), ir.slot(), ir.slot()
-        ir.switch("%op", blocks, applying)
-        for block, resuming, first in ((applying, 1, 0), (blocks[abi.START], 0, 0), (blocks[abi.BEGIN], 0, "%a")):
-            ir.enter(block)
-            if block is applying:
-                self.fail_if(self.compare("uge", "%a", self.control(header.COUNT)), "there is no such option")
-                self.set_control(abi.PICKED, "%a")
-            else:
-                self._prepare(seed="%a" if block is blocks[abi.START] else None)
-            ir.set(resume, resuming)
-            ir.set(stage, first)
-            ir.jump(playing)
-        ir.enter(playing)
-        self._refuel()
-        self.set_control(abi.LOG_LENGTH, 0)
-        self.set_control(header.COUNT, 0)
-        status, _ = self.raw_call(play, [ir.get(resume), ir.get(stage)])
-        self.leave_if(self.compare("sge", status, FIRST_FAULT), status)
-        ir.close(f"ret i64 {self.control(header.COUNT)}")
-        for op, instance in questions.items():
-            ir.enter(blocks[op])
-            self._refuel()
-            status, _ = self.raw_call(instance, [0, "%a", "%b"])
-            self.fail_if(self.compare("eq", status, STOPPED), "only setup and turn may end the game")
-            self.leave_if(status, status)
-            ir.close("ret i64 0")
-        ir.enter(blocks[abi.COPY])
-        self._copy("%a")
+def _entry(code: Emitter, play: Instance, questions: dict[int, Instance]) -> str:
+    ir = code.ir
+    blocks = {op: ir.block() for op in (abi.START, abi.BEGIN, abi.COPY, *questions)}
+    applying, playing, resume, stage = ir.block(), ir.block(), ir.slot(), ir.slot()
+    ir.switch("%op", blocks, applying)
+    for block, resuming, first in ((applying, 1, 0), (blocks[abi.START], 0, 0), (blocks[abi.BEGIN], 0, "%a")):
+        ir.enter(block)
+        if block is applying:
+            code.fail_if(code.compare("uge", "%a", code.control(header.COUNT)), "there is no such option")
+            code.set_control(abi.PICKED, "%a")
+        else:
+            _prepare(code, seed="%a" if block is blocks[abi.START] else None)
+        ir.set(resume, resuming)
+        ir.set(stage, first)
+        ir.jump(playing)
+    ir.enter(playing)
+    _refuel(code)
+    code.set_control(abi.LOG_LENGTH, 0)
+    code.set_control(header.COUNT, 0)
+    status, _ = raw_call(code, play, [ir.get(resume), ir.get(stage)])
+    code.leave_if(code.compare("sge", status, FIRST_FAULT), status)
+    ir.close(f"ret i64 {code.control(header.COUNT)}")
+    for op, instance in questions.items():
+        ir.enter(blocks[op])
+        _refuel(code)
+        status, _ = raw_call(code, instance, [0, "%a", "%b"])
+        code.fail_if(code.compare("eq", status, STOPPED), "only setup and turn may end the game")
+        code.leave_if(status, status)
         ir.close("ret i64 0")
-        ir.enter(self.exit)
-        self.set_control(abi.FAULT, ir.get(self.status))
-        ir.close("ret i64 -1")
-        signature = "i64 @entry(i64 %op, ptr noalias %m, i64 %a, i64 %b) nounwind"
-        return ir.text(signature, self.program.frame_cell, "unreachable")
+    ir.enter(blocks[abi.COPY])
+    _copy(code, "%a")
+    ir.close("ret i64 0")
+    ir.enter(code.exit)
+    code.set_control(abi.FAULT, ir.get(code.status))
+    ir.close("ret i64 -1")
+    signature = "i64 @entry(i64 %op, ptr noalias %m, i64 %a, i64 %b) nounwind"
+    return ir.text(signature, code.program.frame_cell, "unreachable")
 
-    def _refuel(self) -> None:
-        self.set_control(abi.FUEL, abi.fuel_for(self.program.blueprint.rules.patience))
-        self.set_control(abi.DEPTH, 0)
 
-    def _prepare(self, seed: Word | None) -> None:
-        if seed is not None:
-            recording = self.control(header.RECORDING)
-            self._copy_state(self.control(abi.BLANK), options=0)
-            self.set_control(header.RECORDING, recording)
-            self.set_control(
-                header.RNG, self.primitives[chance.mix](self.primitives[chance.advance](integer(seed))).word
-            )
-        self.set_control(abi.HEAP_TOP, self.program.memory.heap)
+def _refuel(code: Emitter) -> None:
+    code.set_control(abi.FUEL, abi.fuel_for(code.program.blueprint.rules.patience))
+    code.set_control(abi.DEPTH, 0)
 
-    def _restore(self, spans: Sequence[hiding.Span]) -> None:
-        for span in spans:
-            self.move(span.start, span.start, span.end - span.start, source=self.control(abi.BLANK))
 
-    def _play(self, stage: Value) -> None:
-        def turn(_: Word) -> None:
-            self.leave_if(self.control(header.STOP_AT_TURN_END), STOPPED)
-            self.spend_fuel(_FUEL_A_TURN)
-            self.set_control(header.TURN, self.op("add", self.control(header.TURN), 1))
-            self._restore(self.program.blueprint.under_way)
-            self._ask("turn")
+def _prepare(code: Emitter, seed: Word | None) -> None:
+    if seed is not None:
+        recording = code.control(header.RECORDING)
+        _copy_state(code, code.control(abi.BLANK), options=0)
+        code.set_control(header.RECORDING, recording)
+        code.set_control(header.RNG, code.mix(code.op("add", seed, wrapped(GAMMA))))
+    code.set_control(abi.HEAP_TOP, 0)
 
-        self.when(self.compare("eq", stage.word, Stage.SETUP.value), lambda: self._ask("setup"))
-        self.count(0, lambda _: 1, turn)
 
-    def _resample(self, seat: Value, seed: Value) -> None:
-        blueprint = self.program.blueprint
-        self.call(static(hiding.resample), [Value(CELLS), self.constant(blueprint.pools), seat, seed], {})
-        self._restore(blueprint.cached)
+def _restore(code: Emitter, spans: Sequence[hiding.Span]) -> None:
+    for span in spans:
+        code.move(span.start, span.start, span.end - span.start, source=code.control(abi.BLANK))
 
-    @contextlib.contextmanager
-    def _looking(self) -> Iterator[None]:
-        chance_before, recording = self.control(header.RNG), self.control(header.RECORDING)
-        self.set_control(header.RECORDING, 0)
-        yield
-        self.set_control(header.RECORDING, recording)
-        self.fail_if(
-            self.compare("ne", self.control(header.RNG), chance_before), "score and evaluate must not use chance"
-        )
 
-    def _evaluate_seat(self, seat: Value, _: Value) -> None:
-        with self._looking():
-            self.set_control(abi.TOTAL, self.coerce(self._ask("evaluate", seat), FLOAT).word)
+def _play(code: Emitter, stage: Value) -> None:
+    def turn(_: Word) -> None:
+        code.leave_if(code.control(header.STOP_AT_TURN_END), STOPPED)
+        code.spend_fuel(_FUEL_A_TURN)
+        code.set_control(header.TURN, code.op("add", code.control(header.TURN), 1))
+        _restore(code, code.program.blueprint.under_way)
+        _ask(code, "turn")
 
-    def _score_seat(self, seat: Value, _: Value) -> None:
-        with self._looking():
-            score = self.coerce(self._ask("score", seat), self.program.blueprint.score_kind)
-            for place, part in enumerate(score.parts()):
-                self.set_control(abi.PARTS + place, self.coerce(part, FLOAT).word)
-            total = self.helper("builtin_sum", tuple_of(score.parts())) if score.parts() else score
-            self.set_control(abi.TOTAL, self.coerce(total, FLOAT).word)
+    code.when(code.compare("eq", stage.word, Stage.SETUP.value), lambda: _ask(code, "setup"))
+    code.count(0, lambda _: 1, turn)
 
-    def _copy_run(self, start: int, count: Word, source: Word) -> None:
-        """In whole blocks, since most runs are too short to be worth a call. What it copies too much is harmless."""
-        more = functools.partial(self.compare, "sgt", self.op("add", start, count))
-        self.count(start, more, lambda at: self.move(at, at, abi.COPY_BLOCK, source), abi.COPY_BLOCK)
 
-    def _copy_state(self, source: Word, options: Word) -> None:
-        """Only the part of each large zone that is in use is copied."""
-        start = 0
-        for place in self.program.blueprint.root.walk():
-            shape = place.content
-            if place.at < start or not isinstance(shape, Shape) or not place.is_a(Zone, Roster):
-                continue
-            if shape.size > _WORTH_TRIMMING:
-                used = self.op("mul", self.load(place.at, "", base=source), shape.stride)
-                self._copy_run(start, self.op("add", used, place.at + shape.first - start), source)
-                start = place.at + shape.size
-        self._copy_run(start, self.op("add", options, self.program.memory.options - start), source)
+def _resample(code: Emitter, seat: Value, seed: Value) -> None:
+    blueprint = code.program.blueprint
+    code.call(hiding.resample, Value(CELLS), constant(code, blueprint.pools), seat, seed)
+    _restore(code, blueprint.cached)
 
-    def _copy(self, source: Word) -> None:
-        program, memory = self.program, self.program.memory
-        self._copy_state(source, self.op("mul", self.load(header.COUNT, "", base=source), memory.option_stride))
-        frames = _in_blocks(program.frame_cells)
-        self._copy_run(-abi.CONTROL_CELLS - frames, frames, source)
-        top = self.load(abi.HEAP_TOP, "", base=source)
-        self.set_control(abi.HEAP_TOP, top)
-        self.set_control(abi.ESCAPED, self.load(abi.ESCAPED, "", base=source))
-        lists = self.op("sub", top, memory.heap)
-        self.when(lists, lambda: self.move(memory.heap, memory.heap, lists, source))
-        self.set_control(header.RECORDING, 0)
+
+@contextlib.contextmanager
+def _looking(code: Emitter) -> Iterator[None]:
+    before, recording = code.control(header.RNG), code.control(header.RECORDING)
+    code.set_control(header.RECORDING, 0)
+    yield
+    code.set_control(header.RECORDING, recording)
+    code.fail_if(code.compare("ne", code.control(header.RNG), before), "score and evaluate must not use chance")
+
+
+def _evaluate(code: Emitter, seat: Value, _: Value) -> None:
+    with _looking(code):
+        code.set_control(abi.TOTAL, coerce(code, _ask(code, "evaluate", seat), FLOAT).word)
+
+
+def _score(code: Emitter, seat: Value, _: Value) -> None:
+    with _looking(code):
+        score = coerce(code, _ask(code, "score", seat), code.program.blueprint.score_kind)
+        parts = score.parts() if isinstance(score.kind, RecordKind) else []
+        for place, part in enumerate(parts):
+            code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
+        code.set_control(abi.TOTAL, coerce(code, code.call(sum, tuple_of(parts)) if parts else score, FLOAT).word)
+
+
+def _copy_run(code: Emitter, start: int, count: Word, source: Word) -> None:
+    """In whole blocks, since most runs are too short to be worth a call. What it copies too much is harmless."""
+    more = functools.partial(code.compare, "sgt", code.op("add", start, count))
+    code.count(start, more, lambda at: code.move(at, at, abi.COPY_BLOCK, source), abi.COPY_BLOCK)
+
+
+def _copy_state(code: Emitter, source: Word, options: Word) -> None:
+    """Only the part of each large zone that is in use is copied."""
+    start = 0
+    for place in code.program.blueprint.root.walk():
+        shape = place.content
+        if place.at < start or not isinstance(shape, Shape) or not place.is_a(Zone, Roster):
+            continue
+        if shape.size > _WORTH_TRIMMING:
+            used = code.op("mul", code.load(place.at, "", base=source), shape.stride)
+            _copy_run(code, start, code.op("add", used, place.at + shape.first - start), source)
+            start = place.at + shape.size
+    _copy_run(code, start, code.op("add", options, code.program.memory.options - start), source)
+
+
+def _copy(code: Emitter, source: Word) -> None:
+    def theirs(cell: int) -> Word:
+        return code.load(cell, "", base=source)
+
+    def copy_lists() -> None:
+        code.make_room(abi.HEAP, top, abi.HEAP_CELLS, "there is no memory left")
+        code.move(0, 0, top, theirs(abi.HEAP), code.control(abi.HEAP))
+
+    _copy_state(code, source, code.op("mul", theirs(header.COUNT), code.program.memory.option_stride))
+    frames = _in_blocks(code.program.frame_cells)
+    _copy_run(code, -abi.CONTROL_CELLS - frames, frames, source)
+    code.set_control(abi.HEAP_TOP, top := theirs(abi.HEAP_TOP))
+    code.set_control(abi.ESCAPED, theirs(abi.ESCAPED))
+    code.when(top, copy_lists)
+    code.set_control(header.RECORDING, 0)

@@ -16,6 +16,7 @@ from typing import Any
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
 from workbench.engine.compiler import abi, notices
+from workbench.engine.compiler.hashing import HASHED, index_words
 from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Translation
 from workbench.engine.interpreter import Checkpoint, Resampling
 from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
@@ -23,6 +24,9 @@ from workbench.errors import RulesError
 from workbench.rules.records import field_values
 
 _ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
+# Python's raw allocator needs no GIL, and is the same on both sides of the call on every system.
+_REALLOCATE = ctypes.cast(ctypes.pythonapi.PyMem_RawRealloc, ctypes.c_void_p).value or 0
+_FREE = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
 
 
 @dataclass
@@ -121,8 +125,11 @@ class NativeGame:
         if kind.storable:
             return kind.encode(value)
         if isinstance(kind, TableKind):
+            if hasattr(value, "__missing__"):
+                raise TypeError(f"it is a {type(value).__name__}; return dict(...) of it")
             items = list(value.items() if isinstance(value, Mapping) else value)
-            return [self._address(word for item in items for word in self._packed(kind.item, item)), len(items)]
+            words = [word for item in items for word in self._packed(kind.item, item)]
+            return [self._address(words + index_words(value) if kind.flavour in HASHED else words), len(items)]
         if isinstance(kind, UnionKind):
             member = kind.member_for(value)
             return [member.tag, *self._packed(member, value)] + [0] * (kind.width - 1 - member.width)
@@ -134,13 +141,18 @@ def _address_of(memory: mmap.mmap) -> int:
     return ctypes.addressof(ctypes.c_char.from_buffer(memory))
 
 
+def _free_blocks(words: memoryview, origin: int) -> None:
+    for cell in (abi.HEAP, abi.LOG):
+        _FREE(words[origin + cell])
+
+
 class NativeMachine:
     """Memory for one state. Kernels use its `address`, for as long as this object lives."""
 
     def __init__(self, game: NativeGame, memos: mmap.mmap) -> None:
         self._game, self._memos, memory = game, memos, game.translation.memory
         self._origin = abi.CONTROL_CELLS + game.translation.frame_cells  # whole blocks, so on a cache line
-        size = 8 * (self._origin + memory.end)
+        size = 8 * (self._origin + memory.end + abi.COPY_BLOCK)
         self._memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
         self._words = memoryview(self._memory).cast("q")
         self.address = _address_of(self._memory) + 8 * self._origin
@@ -152,10 +164,10 @@ class NativeMachine:
             abi.MEMOS: _address_of(memos),
             abi.OPTIONS: self.address + 8 * memory.options,
             abi.OPTION_STRIDE: memory.option_stride,
-            abi.LOG: self.address + 8 * memory.log,
-            abi.HEAP_TOP: memory.heap,
+            abi.REALLOCATE: _REALLOCATE,
         }.items():
             self[cell] = word
+        weakref.finalize(self, _free_blocks, self._words, self._origin).atexit = False  # a thread may still be playing
 
     def __getitem__(self, cell: int) -> int:
         return self._words[self._origin + cell]

@@ -26,7 +26,7 @@ class Instance:
 
     function: Any
     kinds: tuple[Kind, ...]
-    body: Callable[[Any, Sequence[Value]], None]  # lays it out, given a translator and its arguments
+    body: Callable[..., None]  # lays it out, given an Emitter, its arguments and what takes its result
     name: str
     place: Place  # of its first call
     stale: bool = True
@@ -54,13 +54,14 @@ class Program:
         self.place: Place = ("", 0)  # the author's line that is being translated
         self.inputs: dict[str, tuple[int, Kind]] = {}  # the parameters that the rules read, and where
         self.constants: dict[int, tuple[object, Value]] = {}
+        self.table_contents: dict[tuple[Word, ...], tuple[Sequence[Value], list[int]]] = {}  # items, hash index
         self.faults: dict[tuple[Place, str], int] = {}
         self.flagged: set[Hashable] = set()  # variables that may be read before they are set
         self.frame_cells = self.memo_cells = 0
         self._memo_tables: dict[tuple[Instance, int], int] = {}
         self._kinds: dict[Hashable, Kind] = {}
         self._readers: dict[Hashable, set[Instance]] = {}
-        self._tables: dict[tuple[Word, ...], str] = {}
+        self._tables: dict[tuple[tuple[Word, ...], Kind], str] = {}
         self._aliases: dict[str, int] = {}
 
     def kind(self, key: Hashable) -> Kind:
@@ -82,7 +83,8 @@ class Program:
         return self.kind(key) != NEVER
 
     def mark(self, key: Hashable) -> None:
-        self.widen(key, NONE)
+        if key not in self._kinds:
+            self.widen(key, NONE)
 
     def forget_reads(self, reader: Instance) -> None:
         for readers in self._readers.values():
@@ -104,9 +106,10 @@ class Program:
     def input(self, name: str, kind: Kind) -> int:
         return self.inputs.setdefault(name, (sum(known.width for _, known in self.inputs.values()), kind))[0]
 
-    def table(self, words: Sequence[Word]) -> Word:
+    def table(self, words: Sequence[Word], kind: Kind) -> Word:
         """The address of constant words."""
-        return f"ptrtoint (ptr {self._tables.setdefault(tuple(words), f'@table{len(self._tables)}')} to i64)"
+        name = self._tables.setdefault((tuple(words), kind), f"@table{len(self._tables)}")
+        return f"ptrtoint (ptr {name} to i64)"
 
     def alias(self, region: str) -> str:
         """Tells LLVM that a load or store touches only this region of memory."""
@@ -115,7 +118,7 @@ class Program:
     def data(self) -> str:
         """The constants and annotations that the functions refer to."""
         lines = []
-        for words, name in self._tables.items():
+        for (words, _), name in self._tables.items():
             items = ", ".join(f"i64 {word}" for word in words)
             lines.append(f"{name} = private constant [{len(words)} x i64] [{items}]")
         lines += ['!0 = !{!"branch_weights", i32 1, i32 10000}', "!1 = !{}", '!2 = !{!"memory"}']

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.builtins import MATH_LIBRARY
+from workbench.engine.compiler.arithmetic import C_LIBRARY
 from workbench.engine.compiler.emitter import wrapped
-from workbench.engine.compiler.sequences import CAPACITY, ITEMS
+from workbench.engine.compiler.heap import CAPACITY, ITEMS
 from workbench.engine.compiler.translation import MemoryMap
 from workbench.rules.chance import MIX_1, MIX_2
+
+_SMALLEST_BLOCK = 1024  # words
 
 
 def runtime(memory: MemoryMap) -> str:
     # `nobuiltin` keeps LLVM from replacing a call with arithmetic that rounds differently from Python's.
     library = [
-        f"declare double @{name}({', '.join(['double'] * count)}) nobuiltin" for name, count in MATH_LIBRARY.items()
+        f"declare double @{name}({', '.join(['double'] * count)}) nobuiltin" for name, count in C_LIBRARY.items()
     ]
     checked = [f"declare {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64, i64)" for name in ("add", "sub", "mul")]
     return (
@@ -25,6 +27,8 @@ declare i64 @llvm.abs.i64(i64, i1)
 declare i64 @llvm.ctlz.i64(i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
 declare i64 @llvm.smin.i64(i64, i64)
+declare i64 @llvm.smax.i64(i64, i64)
+declare i64 @llvm.fptosi.sat.i64.f64(double)
 declare double @llvm.fabs.f64(double)
 
 define internal i64 @mix(i64 %a) alwaysinline {{
@@ -50,29 +54,63 @@ define internal i64 @below(i64 %state, i64 %count) alwaysinline {{
   ret i64 %result
 }}
 
+; Makes the block whose address is in %cell hold %needed words. Returns 0 if that is over %most, or memory runs out.
+define internal i64 @enlarge(ptr %m, i64 %cell, i64 %needed, i64 %most) noinline cold {{
+  %too_many = icmp ugt i64 %needed, %most
+  br i1 %too_many, label %refuse, label %ask
+ask:
+  %address_at = getelementptr i64, ptr %m, i64 %cell
+  %size_at = getelementptr i64, ptr %address_at, i64 -1
+  %reallocate_at = getelementptr i64, ptr %m, i64 {abi.REALLOCATE}
+  %doubled = mul i64 %needed, 2
+  %roomy = call i64 @llvm.smax.i64(i64 %doubled, i64 {_SMALLEST_BLOCK})
+  %size = call i64 @llvm.smin.i64(i64 %roomy, i64 %most)
+  %bytes = mul i64 %size, 8
+  %old = load ptr, ptr %address_at
+  %reallocate = load ptr, ptr %reallocate_at
+  %new = call ptr %reallocate(ptr %old, i64 %bytes) nounwind
+  %failed = icmp eq ptr %new, null
+  br i1 %failed, label %refuse, label %keep
+keep:
+  store ptr %new, ptr %address_at
+  store i64 %size, ptr %size_at
+  ret i64 1
+refuse:
+  ret i64 0
+}}
+
 ; Moves a list's items to a place with room for %capacity. Returns 0 if the heap is full.
 define internal i64 @grow(ptr %m, i64 %list, i64 %width, i64 %capacity) noinline {{
   %top_at = getelementptr i64, ptr %m, i64 {abi.HEAP_TOP}
+  %heap_at = getelementptr i64, ptr %m, i64 {abi.HEAP}
+  %room_at = getelementptr i64, ptr %heap_at, i64 -1
   %top = load i64, ptr %top_at
+  %room = load i64, ptr %room_at
   %size = mul i64 %capacity, %width
   %new_top = add i64 %top, %size
   %too_many = icmp ugt i64 %capacity, {abi.HEAP_CELLS}
-  %past_end = icmp sgt i64 %new_top, {memory.end}
-  %full = or i1 %too_many, %past_end
+  br i1 %too_many, label %refuse, label %measure
+measure:
+  %fits = icmp sle i64 %new_top, %room
+  br i1 %fits, label %move, label %enlarge
+enlarge:
+  %enlarged = call i64 @enlarge(ptr %m, i64 {abi.HEAP}, i64 %new_top, i64 {abi.HEAP_CELLS})
+  %full = icmp eq i64 %enlarged, 0
   br i1 %full, label %refuse, label %move
 refuse:
   ret i64 0
 move:
   store i64 %new_top, ptr %top_at
-  %length_at = getelementptr i64, ptr %m, i64 %list
+  %heap = load ptr, ptr %heap_at
+  %length_at = getelementptr i64, ptr %heap, i64 %list
   %capacity_at = getelementptr i64, ptr %length_at, i64 {CAPACITY}
   %items_at = getelementptr i64, ptr %length_at, i64 {ITEMS}
   %length = load i64, ptr %length_at
   %items = load i64, ptr %items_at
   %words = mul i64 %length, %width
   %bytes = mul i64 %words, 8
-  %from = getelementptr i64, ptr %m, i64 %items
-  %to = getelementptr i64, ptr %m, i64 %top
+  %from = getelementptr i64, ptr %heap, i64 %items
+  %to = getelementptr i64, ptr %heap, i64 %top
   call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 %bytes, i1 0)
   store i64 %capacity, ptr %capacity_at
   store i64 %top, ptr %items_at

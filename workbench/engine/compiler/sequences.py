@@ -1,20 +1,22 @@
-"""Local lists, indexing and iteration. Lists live in a heap inside the machine, so a copy of it has them too."""
+"""Making lists, and the length, items and iteration of anything that has them."""
 
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Sequence
 from enum import EnumType
+from typing import Any
 
-from workbench.engine.compiler import abi
-from workbench.engine.compiler.comparisons import Comparisons
-from workbench.engine.compiler.emitter import READ_ONLY
+from workbench.engine.compiler import heap
+from workbench.engine.compiler.classes import CHANGING_A_CONSTANT, method_of, refusal, written_method
+from workbench.engine.compiler.constants import constant
+from workbench.engine.compiler.conversions import coerce, for_each_member, split, table, whole
+from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Dead, Word
-from workbench.engine.compiler.operators import written_method
+from workbench.engine.compiler.prelude import lists
 from workbench.engine.compiler.values import (
     CELLS,
-    DICTS,
-    NEVER,
     NOTHING,
     RANGE,
     Choice,
@@ -24,266 +26,265 @@ from workbench.engine.compiler.values import (
     Missing,
     Unsupported,
     Value,
-    family_of,
     flavour_of,
-    holds_lists,
     integer,
     is_static,
+    is_whole,
+    members_of,
     static,
     tuple_of,
 )
-from workbench.engine.kinds import Kind, TableKind, TupleKind
+from workbench.engine.kinds import NONE, Kind, TableKind, TupleKind
+from workbench.rules.components import Array
+from workbench.rules.zones import Zone
 
-LENGTH, CAPACITY, ITEMS, LIST_HEADER = range(4)
-_HEAP = "heap"
-_FIRST_CAPACITY = 6
-_HEAP_FULL = f"the lists made in this turn need more than {abi.HEAP_CELLS:,} numbers"
-_OUTSIDE = "the index is out of range"
+_SHORT_LOOP = 1000
+_SET_ORDER = (
+    "a set has no fixed order, so such games may not even replay. "
+    "Go through sorted(...) of it if it holds numbers or records; otherwise keep a list, or the keys of a dict"
+)
 
 
-class Sequences(Comparisons):
-    def new_list(self, items: Sequence[Value] = (), flavour: str = "list") -> Value:
-        site = (self.scope.path, self.node, flavour)
-        for item in items:
-            self.program.widen(site, self._storable(item).kind)
-        made = self._allocate_list(ListKind(self.program.kind(site), flavour, frozenset([site])), len(items))
-        for index, item in enumerate(items):
-            self._put(made, index, item)
-        self.store(self.op("add", made.word, LENGTH), len(items), _HEAP)
-        return made
+def new_list(code: Emitter, items: Sequence[Value] = (), flavour: str = "list") -> Value:
+    site = (code.scope.path, code.node, flavour)
+    for item in items:
+        code.program.widen(site, _storable(item).kind)
+    made = heap.new(code, ListKind(code.program.kind(site), flavour, frozenset([site])), len(items))
+    for index, item in enumerate(items):
+        heap.put(code, made, index, coerce(code, item, heap.item_kind(made)))
+    return made
 
-    def _allocate_list(self, kind: ListKind, capacity: int) -> Value:
-        capacity = capacity or _FIRST_CAPACITY
-        at = self._allocate(LIST_HEADER + capacity * kind.item.width)
-        self.write(at, (0, capacity, self.op("add", at, LIST_HEADER)), _HEAP)
-        return Value(kind, (at,))
 
-    def _allocate(self, size: Word) -> Word:
-        self.allocates = True
-        at = self.control(abi.HEAP_TOP)
-        top = self.op("add", at, size)
-        self.fail_if(self.compare("sgt", top, self.program.memory.end), _HEAP_FULL)
-        self.set_control(abi.HEAP_TOP, top)
-        return at
+def append(code: Emitter, items: Value, item: Value) -> None:
+    heap.append(code, *_fitted(code, items, item))
 
-    def copied_to_heap(self, items: Value, kind: Kind) -> Value:
-        assert isinstance(kind, ListKind)
-        made = self._allocate_list(kind, 0)
-        self.iterate(self.entries(items), lambda item: self.append(made, self.coerce(item, kind.item)))
-        return made
 
-    def entries(self, items: Value) -> Value:
-        """A set's members or a dict's pairs, as the list that holds them."""
-        return self.flavoured(items, "list") if flavour_of(items.kind) in ("set", "dict") else items
+def _storable(item: Value) -> Value:
+    if is_static(item.kind):
+        raise Unsupported(f"a list cannot hold a {item.kind}. Keep such things in a constant tuple, and list indexes")
+    return item
 
-    def append(self, items: Value, item: Value) -> None:
-        items = self._fitted(items, item)
-        length = self.length(items)
-        full = self.compare("eq", length, self.load(self.op("add", items.word, CAPACITY), _HEAP))
-        self.when(full, lambda: self.reserve(items, self.op("add", length, length)))
-        self._put(items, length, item)
-        self.resize(items, self.op("add", length, 1))
 
-    def reserve(self, items: Value, capacity: Word) -> None:
-        """Move the items to a larger place."""
-        assert isinstance(items.kind, ListKind)
-        self.allocates = True
-        grown = self.ir.word(f"call i64 @grow(ptr %m, i64 {items.word}, i64 {items.kind.item.width}, i64 {capacity})")
-        self.fail_if(self.negated(grown), _HEAP_FULL)
+def _fitted(code: Emitter, items: Value, item: Value) -> tuple[Value, Value]:
+    """The list, widened to hold the item, and the item as the list holds it."""
+    if not isinstance(items.kind, ListKind):
+        raise Missing(CHANGING_A_CONSTANT)
+    for site in items.kind.sites:
+        code.program.widen(site, _storable(item).kind)
+    items = heap.refreshed(code, items, always=True)
+    return items, coerce(code, item, heap.item_kind(items))
 
-    def fill(self, items: Value) -> Value:
-        item, first = self._get(items, 0), self.load(self.op("add", items.word, ITEMS), _HEAP)
 
-        def put(index: Word) -> None:
-            self.write(self.op("add", first, self.op("mul", index, len(item.words))), item.words, _HEAP)
+def is_row(kind: Kind) -> bool:
+    """Whether going through it is the same as counting up to its length."""
+    names = ("__iter__", "__getitem__", "__len__")
+    of_the_kit = any(all(written_method(kind, name) is vars(cls)[name] for name in names) for cls in (Array, Zone))
+    return of_the_kit or flavour_of(kind) in ("list", "tuple", "range")
 
-        self.count(1, functools.partial(self.compare, "sgt", self.length(items)), put)
-        return NOTHING
 
-    def resize(self, items: Value, length: Word) -> None:
-        self.store(self.op("add", self._changeable(items).word, LENGTH), length, _HEAP)
+def _is_listing(thing: Any) -> bool:
+    """An enum, a named tuple, or a constant list or dict of things that have no words, such as functions."""
+    is_named_tuple = isinstance(thing, tuple) and type(thing).__bases__ == (tuple,) and hasattr(thing, "_fields")
+    return is_named_tuple or type(thing) in (list, dict, EnumType)
 
-    def _changeable(self, items: Value) -> Value:
-        if isinstance(items.kind, TableKind):
-            raise Unsupported("a constant or a parameter cannot change during play. Work on a copy: list(...)")
-        return self.only(items, lambda kind: isinstance(kind, ListKind), "list")
 
-    def _storable(self, item: Value) -> Value:
-        if is_static(item.kind):
-            raise Unsupported("a list cannot hold functions, classes or generators. Use a constant tuple of them")
-        return item
+def contents(code: Emitter, items: Value) -> Value:
+    """Such a listing as a tuple; anything else as it is."""
+    return constant(code, tuple(items.thing)) if _is_listing(items.thing) else items
 
-    def _fitted(self, items: Value, item: Value) -> Value:
-        """The list, widened to hold `item`."""
-        items = self._changeable(items)
-        assert isinstance(items.kind, ListKind)
-        for site in items.kind.sites:
-            self.program.widen(site, self._storable(item).kind)
-        return self.refreshed(items)
 
-    def _put(self, items: Value, index: Word, item: Value) -> None:
-        assert isinstance(items.kind, ListKind)
-        words = self.coerce(item, items.kind.item).words
-        first = self.load(self.op("add", items.word, ITEMS), _HEAP)
-        self.write(self.op("add", first, self.op("mul", index, len(words))), words, _HEAP)
-        if holds_lists(item.kind):
-            oldest = self.control(abi.ESCAPED)
-            self.set_control(abi.ESCAPED, self.select(self.compare("slt", items.word, oldest), items.word, oldest))
+def length(code: Emitter, items: Value) -> Word:
+    kind = items.kind
+    if items.is_split:
+        return split(code, items, lambda member: integer(length(code, member))).word
+    if isinstance(kind, TupleKind):
+        return len(kind.items)
+    if isinstance(kind, TableKind | ListKind):
+        return heap.length(code, items)
+    if method := method_of(kind, "__len__"):
+        count = whole(code, code.call(method, items))
+        code.fail_if(0 if is_row(kind) else code.compare("slt", count, 0), "a length cannot be negative")
+        return count
+    if _is_listing(items.thing):
+        return len(items.thing)
+    raise refusal(f"len is not compiled for a {kind}", len, items)
 
-    def _get(self, items: Value, index: Word) -> Value:
-        kind = items.kind
-        assert isinstance(kind, ListKind | TableKind)
-        if kind.item == NEVER:
-            raise Dead
-        offset = self.op("mul", index, kind.item.width)
-        if isinstance(kind, TableKind):
-            return self.read(kind.item, offset, READ_ONLY, base=items.word)
-        first = self.load(self.op("add", items.word, ITEMS), _HEAP)
-        return self.refreshed(self.read(kind.item, self.op("add", first, offset), _HEAP))
 
-    def length(self, items: Value) -> Word:
-        kind = items.kind
-        if self.is_split(items):
-            return self.split(items, lambda member: integer(self.length(member))).word
-        if isinstance(kind, TupleKind):
-            return len(kind.items)
-        if isinstance(kind, TableKind):
-            return items.words[1]
-        if isinstance(kind, ListKind):
-            return self.load(self.op("add", items.word, LENGTH), _HEAP)
-        if kind == RANGE:
-            return self.helper("range_length", *map(integer, items.words)).word
-        if method := written_method(kind, "__len__"):
-            return self.whole(self.call(method, [items], {}))
-        if isinstance(items.thing, EnumType | tuple | dict):
-            return len(items.thing)
-        raise Missing(f"len is not compiled for a {kind}")
+def _index(code: Emitter, items: Value, key: Value) -> Word:
+    index, count = whole(code, key), length(code, items)
+    index = code.select(code.compare("slt", index, 0), code.op("add", index, count), index)
+    code.fail_if(code.compare("uge", index, count), "the index is out of range")
+    return index
 
-    def _index(self, items: Value, key: Value) -> Word:
-        index, length = self.whole(key), self.length(items)
-        index = self.select(self.compare("slt", index, 0), self.op("add", index, length), index)
-        self.fail_if(self.compare("uge", index, length), _OUTSIDE)
-        return index
 
-    def subscript(self, items: Value, key: Value) -> Value:
-        kind = items.kind
-        if self.is_split(items):
-            return self.split(items, lambda member: self.subscript(member, key))
-        if kind == CELLS:
-            return integer(self.load(self.whole(key), "cells"))
-        if flavour_of(kind) == "dict":
-            return self.helper(DICTS[str(family_of(kind))], items, key)
-        if flavour_of(kind) in ("list", "tuple"):
-            index = self._index(items, key)
-            return self._tuple_item(items, index) if isinstance(kind, TupleKind) else self._get(items, index)
-        if kind == RANGE:
-            start, _, step = items.words
-            return integer(self.op("add", start, self.op("mul", self._index(items, key), step)))
-        if method := written_method(kind, "__getitem__"):
-            return self.call(method, [items, key], {})
-        if isinstance(items.thing, tuple):
-            return self.subscript(self.constant(tuple(items.thing)), key)
-        if isinstance(items.thing, dict):
-            place = self.helper("list_index", self.constant(tuple(items.thing)), key)
-            return self.subscript(self.constant(tuple(items.thing.values())), place)
-        raise Missing(f"indexing a {kind} is not compiled")
+@for_each_member
+def subscript(code: Emitter, items: Value, key: Value) -> Value:
+    kind, thing = items.kind, items.thing
+    if kind == CELLS:
+        return integer(code.load(whole(code, key), "cells"))
+    if isinstance(kind, TupleKind):
+        return _tuple_item(code, items, _index(code, items, key))
+    if items.flavour in ("list", "tuple"):
+        return heap.get(code, items, _index(code, items, key))
+    if kind == RANGE:
+        return integer(code.op("add", items.word, code.op("mul", _index(code, items, key), items.words[2])))
+    if method := method_of(kind, "__getitem__"):
+        return code.call(method, items, key)
+    if type(thing) is dict:
+        places = constant(code, {known: place for place, known in enumerate(thing)})
+        place = (
+            code.call(lists.Sequence.index, contents(code, items), key)
+            if places.thing
+            else subscript(code, places, key)
+        )
+        return subscript(code, constant(code, tuple(thing.values())), place)
+    if _is_listing(thing) and not isinstance(thing, EnumType):
+        return subscript(code, contents(code, items), key)
+    raise refusal(f"indexing a {kind} is not compiled", lambda example: example[0], items)
 
-    def _tuple_item(self, items: Value, index: Word) -> Value:
-        parts = items.parts()
-        if isinstance(index, int):
-            return self.refreshed(parts[index])
-        if not parts:
-            raise Dead
-        if is_static(items.kind):
-            return static(Choice(index, parts))
-        if items.is_constant:
-            return self._get(self.table(parts), index)
-        return self.split(static(Choice(index, parts)), lambda part: part)
 
-    def set_subscript(self, items: Value, key: Value, item: Value) -> Value:
-        if self.is_split(items):
-            return self.split(items, lambda member: self.set_subscript(member, key, item))
-        if items.kind == CELLS:
-            self.store(self.whole(key), self.whole(item), "cells")
-        elif flavour_of(items.kind) == "dict":
-            self.helper("set_entry", items, key, item)
-        elif flavour_of(items.kind) == "list":
-            self._put(self._fitted(items, item), self._index(items, key), item)
-        elif method := written_method(items.kind, "__setitem__"):
-            self.call(method, [items, key, item], {})
-        else:
-            raise Missing(f"the items of a {items.kind} cannot be assigned")
-        return NOTHING
+def _tuple_item(code: Emitter, items: Value, index: Word) -> Value:
+    parts = items.parts()
+    if isinstance(index, int):
+        return heap.refreshed(code, parts[index])
+    if not parts:
+        raise Dead
+    if is_static(items.kind):
+        return static(Choice(index, parts))
+    if items.is_constant:
+        return heap.get(code, table(code, parts), index)
+    return split(code, static(Choice(index, parts)), lambda part: part)
 
-    def sliced(self, items: Value, bounds: Sequence[Value]) -> Value:
-        if self.is_split(items):
-            return self.split(items, lambda member: self.sliced(member, bounds))
-        if isinstance(items.kind, TupleKind) and all(bound.is_constant for bound in bounds) and bounds[2].words != (0,):
-            start, stop, step = (int(self.whole(bound)) if bound.words else None for bound in bounds)
-            return tuple_of(items.parts()[start:stop:step])
-        if written_method(items.kind, "__getitem__") and written_method(items.kind, "__len__"):
-            return self.helper("sliced", items, *bounds)
-        flavour = flavour_of(items.kind)
-        if flavour not in ("list", "tuple"):
-            raise Missing(f"a {items.kind} cannot be sliced. Slice list(...) of it")
-        return self.flavoured(self.helper("sliced", items, *bounds), flavour)
 
-    def unpacked(self, items: Value, count: int) -> Value:
-        if self.is_split(items):
-            return self.split(items, lambda member: self.unpacked(member, count))
-        if flavour_of(items.kind) not in ("list", "tuple"):
-            items = self.helper("listed", items)
-        self.fail_if(self.compare("ne", self.length(items), count), f"there are not exactly {count} values here")
-        return tuple_of(self.subscript(items, integer(index)) for index in range(count))
+@for_each_member
+def set_subscript(code: Emitter, items: Value, key: Value, item: Value) -> Value:
+    if items.kind == CELLS:
+        code.store(whole(code, key), whole(code, item), "cells")
+    elif items.flavour == "list":
+        items, item = _fitted(code, items, item)
+        heap.put(code, items, _index(code, items, key), item)
+    elif method := method_of(items.kind, "__setitem__"):
+        code.call(method, items, key, item)
+    else:
+        raise refusal(f"the items of a {items.kind} cannot be assigned", lambda example: example.__setitem__, items)
+    return NOTHING
 
-    def iterate(self, items: Value, consume: Consumer) -> None:
-        kind, thing = items.kind, items.thing
-        if self.is_split(items):
-            self.split(items, lambda member: self.iterate(member, consume) or NOTHING)  # type: ignore[func-returns-value]
-        elif isinstance(thing, Lazy):
-            if thing.used or thing.loop_depth < self.loop_depth:
-                raise Unsupported("a generator can be gone through only once. Make it a list")
-            thing.used = True
-            thing.run(consume)
-        elif kind == RANGE:
-            self._iterate_range(items, consume)
-        elif isinstance(kind, TupleKind):
-            self._iterate_tuple(items, consume)
-        elif flavour_of(kind) == "set":
-            raise Unsupported(
-                "a set has no fixed order, so such games may not even replay. Go through sorted(...) of it"
-            )
-        elif flavour_of(kind) == "dict":
-            self.iterate(self.entries(items), lambda pair: consume(pair.parts()[0]))
-        elif flavour_of(kind):
-            more = lambda index: self.compare("slt", index, self.length(items))  # noqa: E731
-            self.count(0, more, lambda index: consume(self._get(items, index)))
-        elif method := written_method(kind, "__iter__"):
-            self.iterate(self.call(method, [items], {}), consume)
-        elif isinstance(thing, EnumType | tuple | dict):
-            self.iterate(self.constant(tuple(thing)), consume)
-        else:
-            raise Missing(f"going through a {kind} is not compiled")
 
-    def _iterate_tuple(self, items: Value, consume: Consumer) -> None:
-        parts = items.parts()
-        if len(parts) > 1 and not is_static(items.kind) and len({part.kind for part in parts}) == 1:
-            more = functools.partial(self.compare, "sgt", len(parts))
-            self.count(0, more, lambda index: consume(self._tuple_item(items, index)))
-            return
-        self.loop_depth += 1
-        try:
-            for part in parts:
-                if self.ir.current is not None:
-                    consume(part)
-        finally:
-            self.loop_depth -= 1
+@for_each_member
+def delete_subscript(code: Emitter, items: Value, key: Value) -> Value:
+    if not (method := method_of(items.kind, "__delitem__")):
+        message = "`del` is compiled only for an item of a list. Build a new dict without the key"
+        raise refusal(message, lambda example: example.__delitem__, items)
+    code.call(method, items, key)
+    return NOTHING
 
-    def _iterate_range(self, items: Value, consume: Consumer) -> None:
+
+@for_each_member
+def sliced(code: Emitter, items: Value, bounds: Sequence[Value]) -> Value:
+    known = all(bound.is_constant and (bound.kind == NONE or is_whole(bound.kind)) for bound in bounds)
+    if isinstance(items.kind, TupleKind) and known and bounds[2].words != (0,):
+        start, stop, step = (int(bound.word) if bound.words else None for bound in bounds)
+        return tuple_of(items.parts()[start:stop:step])
+    if not is_row(items.kind) or items.kind == RANGE:
+        raise refusal(f"slicing a {items.kind} is not compiled. Slice list(...) of it", lambda row: row[:], items)
+    return heap.flavoured(code, code.call(lists.sliced, items, *bounds), items.flavour or "list")
+
+
+@for_each_member
+def unpacked(code: Emitter, items: Value, count: int) -> Value:
+    """A tuple of exactly `count` items."""
+    items = contents(code, items)
+    if not is_row(items.kind):
+        _check_iterable(items)
+        items = code.call(lists.listed, items)
+    code.fail_if(code.compare("ne", length(code, items), count), f"there are not exactly {count} values here")
+    return tuple_of(subscript(code, items, integer(index)) for index in range(count))
+
+
+def _check_iterable(items: Value) -> None:
+    if items.flavour in ("set", "frozenset"):
+        raise Unsupported(_SET_ORDER)
+    if not (items.flavour or isinstance(items.thing, Lazy) or written_method(items.kind, "__iter__")):
+        raise refusal(f"going through a {items.kind} is not compiled", iter, items)
+
+
+def opened(code: Emitter, items: Value) -> Value:
+    """What `iter` does at once, though the items are wanted later: a dict notes its size."""
+
+    def is_eager(kind: Kind) -> bool:
+        return bool(method := method_of(kind, "__iter__")) and not inspect.isgeneratorfunction(method)
+
+    def each(member: Value) -> Value:
+        return _iterator(code, member) if is_eager(member.kind) else member
+
+    return split(code, items, each) if any(map(is_eager, members_of(items.kind))) else contents(code, items)
+
+
+def _iterator(code: Emitter, items: Value) -> Value:
+    iterator = code.call(method_of(items.kind, "__iter__"), items)
+    if not isinstance(iterator.thing, Lazy | Choice):
+        raise Unsupported(f"{items.kind}.__iter__ must give an iterator. Write `yield from`")
+    return iterator
+
+
+@for_each_member
+def iterate(code: Emitter, items: Value, consume: Consumer) -> Value:
+    items = contents(code, items)
+    _check_iterable(items)
+    if isinstance(lazy := items.thing, Lazy):
+        if lazy.used or lazy.loop_depth < code.loop_depth:
+            raise Unsupported("a generator is compiled only if it is gone through once. Keep a list and an index")
+        lazy.used = True
+        lazy.run(consume)
+    elif items.kind == RANGE:
         start, stop, step = items.words
 
         def more(index: Word) -> Word:
-            rising = self.compare("sgt", step, 0)
-            return self.select(rising, self.compare("slt", index, stop), self.compare("sgt", index, stop))
+            rising = code.compare("sgt", step, 0)
+            return code.select(rising, code.compare("slt", index, stop), code.compare("sgt", index, stop))
 
-        self.count(start, more, lambda index: consume(integer(index)), step)
+        code.count(start, more, lambda index: consume(integer(index)), step)
+    elif isinstance(items.kind, TupleKind):
+        _iterate_tuple(code, items, consume)
+    elif items.flavour in ("list", "tuple"):
+        code.count(
+            0,
+            lambda index: code.compare("slt", index, heap.length(code, items)),
+            lambda index: consume(heap.get(code, items, index)),
+        )
+    else:
+        iterate(code, _iterator(code, items), consume)
+    return NOTHING
+
+
+def _iterate_tuple(code: Emitter, items: Value, consume: Consumer) -> None:
+    parts = items.parts()
+    if len(parts) > 1 and not is_static(items.kind) and len({part.kind for part in parts}) == 1:
+        more = functools.partial(code.compare, "sgt", len(parts))
+        code.count(0, more, lambda index: consume(_tuple_item(code, items, index)))
+        return
+    code.loop_depth += 1
+    try:
+        for part in parts:
+            if code.ir.current is not None:
+                consume(part)
+    finally:
+        code.loop_depth -= 1
+
+
+def fuelled_loop(code: Emitter, items: Value, lap: Consumer) -> None:
+    """A short loop of a known length pays at the start, and the kit's own loops over components are free."""
+    rounds = len(items.kind.parts) if isinstance(items.kind, TupleKind) else None
+    if items.kind == RANGE and items.is_constant:
+        rounds = len(range(*map(int, items.words))[:_SHORT_LOOP])
+    prepaid = rounds is not None and rounds < _SHORT_LOOP
+    if rounds and prepaid and not code.scope.is_kit:
+        code.spend_fuel(rounds)
+    free = prepaid or (code.scope.is_kit and items.kind != RANGE and not isinstance(items.thing, Lazy))
+
+    def paid_lap(item: Value) -> None:
+        if not free:
+            code.spend_fuel()
+        lap(item)
+
+    iterate(code, items, code.here(paid_lap))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint
-from workbench.engine.compiler import abi
 from workbench.engine.kinds import Kind
 
 # What a compiled function returns first. Anything higher is a fault: FIRST_FAULT + its place in Translation.faults.
@@ -19,16 +18,12 @@ class MemoryMap:
 
     option_stride: int
     options: int
-    log: int
-    heap: int
     end: int
 
     @classmethod
     def of(cls, blueprint: Blueprint) -> MemoryMap:
         stride = 2 + max((kind.width for kind in blueprint.actions.values()), default=0)
-        log = blueprint.shape.size + (header.MOST_OPTIONS + 1) * stride
-        heap = log + header.MOST_LOG_WORDS
-        return cls(stride, blueprint.shape.size, log, heap, heap + abi.HEAP_CELLS)
+        return cls(stride, blueprint.shape.size, blueprint.shape.size + (header.MOST_OPTIONS + 1) * stride)
 
 
 class NotCompilable(Exception):

@@ -32,7 +32,7 @@ class Unsupported(Exception):
 
 
 class Missing(Unsupported):
-    """This kind of value has no such operation. If other kinds are possible too, that is a fault at run time."""
+    """Python raises here too. So if other kinds of value are possible as well, this one is a fault at run time."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,15 @@ class Value:
         return self.kind.thing if isinstance(self.kind, StaticKind) else None
 
     @property
+    def flavour(self) -> str | None:
+        return flavour_of(self.kind)
+
+    @property
+    def is_split(self) -> bool:
+        """Whether it is one of several kinds of thing, and which is known only at run time."""
+        return isinstance(self.kind, UnionKind) or isinstance(self.thing, Choice)
+
+    @property
     def is_constant(self) -> bool:
         return not any(isinstance(word, str) and word.startswith("%") for word in self.words)
 
@@ -141,8 +150,6 @@ class Value:
 
 
 NOTHING = Value(NONE)
-# Each flavour of dict, and the function of prelude.py that reads an item of it.
-DICTS = {"dict": "look_up", "Counter": "count_of", "defaultdict(int)": "number_of", "defaultdict(list)": "list_of"}
 Consumer = Callable[[Value], object]
 
 
@@ -205,14 +212,23 @@ def contains(kind: Kind, test: Callable[[Kind], bool]) -> bool:
     return test(kind) or any(contains(part, test) for part in kind.parts)
 
 
+def kinds_in(kind: Kind) -> Iterator[Kind]:
+    """Itself and all that it holds, to any depth."""
+    yield kind
+    for part in (kind.item,) if isinstance(kind, ListKind | TableKind) else kind.parts:
+        yield from kinds_in(part)
+
+
 def is_static(kind: Kind) -> bool:
     return contains(kind, lambda part: isinstance(part, StaticKind))
 
 
+LOCAL = (Lazy, Closure, Bound, Choice, Super)
+
+
 def needs_inlining(kind: Kind) -> bool:
     """Whether it refers to the variables of the function being translated, so cannot be passed to another."""
-    local = (Lazy, Closure, Bound, Choice, Super)
-    return contains(kind, lambda part: isinstance(part, StaticKind) and isinstance(part.thing, local))
+    return contains(kind, lambda part: isinstance(part, StaticKind) and isinstance(part.thing, LOCAL))
 
 
 def holds_lists(kind: Kind) -> bool:
@@ -220,49 +236,49 @@ def holds_lists(kind: Kind) -> bool:
 
 
 def lists_in(kind: Kind) -> Iterator[ListKind]:
-    if isinstance(kind, ListKind):
-        yield kind
-    for part in (kind.item,) if isinstance(kind, ListKind) else kind.parts:
-        yield from lists_in(part)
+    return (found for found in kinds_in(kind) if isinstance(found, ListKind))
 
 
 def sites_in(kind: Kind) -> list[frozenset[Hashable]]:
     return [found.sites for found in lists_in(kind)]
 
 
-def with_sites(kind: Kind, sites: Iterator[Hashable]) -> Kind:
+def with_sites(kind: Kind, sites: Iterator[frozenset[Hashable]]) -> Kind:
     """The same kind, with each list in it (in the order of `lists_in`) said to be made at the next of `sites`."""
     if isinstance(kind, ListKind):
-        site = next(sites)
-        return ListKind(with_sites(kind.item, sites), kind.flavour, frozenset([site]))
+        own = next(sites)
+        return ListKind(with_sites(kind.item, sites), kind.flavour, own)
     if isinstance(kind, TupleKind | UnionKind):
         return type(kind)(tuple(with_sites(part, sites) for part in kind.parts))
     return kind
 
 
+def is_whole(kind: Kind) -> bool:
+    return kind in (INT, BOOL) or (isinstance(kind, EnumKind) and issubclass(kind.cls, int))
+
+
 def is_number(kind: Kind) -> bool:
-    return kind in (INT, BOOL, FLOAT) or (isinstance(kind, EnumKind) and issubclass(kind.cls, int))
+    return kind == FLOAT or is_whole(kind)
 
 
 def flavour_of(kind: Kind) -> str | None:
-    """The built-in collection that Python sees: a Counter is a dict."""
-    if isinstance(kind, ListKind | TableKind):
-        return "dict" if kind.flavour in DICTS else kind.flavour
-    return "tuple" if isinstance(kind, TupleKind) else None
+    """The built-in collection that Python sees."""
+    return "tuple" if isinstance(kind, TupleKind) else "range" if kind == RANGE else getattr(kind, "flavour", None)
 
 
 def members_of(kind: Kind) -> tuple[Kind, ...]:
     return kind.members if isinstance(kind, UnionKind) else () if kind == NEVER else (kind,)
 
 
-def family_of(kind: Kind) -> Hashable:
-    """Kinds of one family widen into one; others sit side by side in a union."""
-    return "number" if is_number(kind) else getattr(kind, "flavour", flavour_of(kind)) or kind
+def family_of(kind: Kind) -> object:
+    """Kinds of one family widen into one; others sit side by side in a union, as an int and a float do."""
+    flavour = flavour_of(kind)
+    return flavour if flavour == "tuple" else (type(kind), flavour) if flavour else kind
 
 
 def join(kinds: Iterable[Kind], constant: bool = False) -> Kind:
     """The narrowest kind that holds any of these. With `constant`, tuples of unequal lengths become a table."""
-    families: dict[Hashable, Kind] = {}
+    families: dict[object, Kind] = {}
     for kind in kinds:
         for member in members_of(kind):
             known = families.get(family_of(member))
@@ -273,15 +289,12 @@ def join(kinds: Iterable[Kind], constant: bool = False) -> Kind:
 def _widened(one: Kind, other: Kind, constant: bool) -> Kind:
     if one == other and not holds_lists(one):
         return one
-    if is_number(one):
-        return FLOAT if FLOAT in (one, other) else INT
     if isinstance(one, TupleKind) and isinstance(other, TupleKind) and len(one.items) == len(other.items):
         return TupleKind(tuple(join(pair, constant) for pair in zip(one.items, other.items, strict=True)))
     if TupleKind(()) in (one, other) and TableKind in (type(one), type(other)):
         return one if isinstance(one, TableKind) else other
-    both = (one, other)
+    both, flavour = (one, other), str(flavour_of(one))
     items = [item for kind in both for item in ([kind.item] if isinstance(kind, ListKind | TableKind) else kind.parts)]
-    flavour = str(family_of(one))
-    if constant:
-        return TableKind(join(items, constant), flavour)
+    if constant or (isinstance(one, TableKind) and flavour != "tuple"):
+        return TableKind(join(items, constant=True), flavour)
     return ListKind(join(items), flavour, frozenset().union(*(getattr(kind, "sites", ()) for kind in both)))

@@ -1,0 +1,330 @@
+"""Sets, dicts and the views of dicts.
+
+Each is a list of its members or (key, value) pairs. Past a few, a hash index finds them: open addressing, where a slot
+holds a place in the list plus one. A dict's list is in Python's order. A set's is not, so nothing may depend on it.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from workbench.engine.compiler.hashing import FEW
+from workbench.engine.compiler.prelude.intrinsics import (
+    changes,
+    check_hashable,
+    empty,
+    fill,
+    hash_index,
+    hashed,
+    push,
+    resize,
+    same,
+    seen_as,
+    shared,
+    unordered,
+)
+from workbench.engine.compiler.prelude.lists import sort_by
+from workbench.rules.chance import mix
+
+SETS = (set, frozenset)
+
+
+def _entries(table: Any) -> Any:
+    return seen_as(table, "list")
+
+
+def hash_of_items(items: Any) -> int:
+    total = 0
+    for item in unordered(items):
+        total = total ^ hashed(item) if isinstance(items, SETS) else mix(total ^ hashed(item))
+    return total
+
+
+def _key_at(table: Any, place: int) -> Any:
+    return _entries(table)[place] if isinstance(table, SETS) else _entries(table)[place][0]
+
+
+@shared
+def _slot_of(table: Any, key: Any) -> Any:
+    """The slot that leads to the key, or the empty one where it would go."""
+    slots = hash_index(table)
+    at = hashed(key) & len(slots) - 1
+    while slots[at] and not same(_key_at(table, slots[at] - 1), key):
+        at = at + 1 & len(slots) - 1
+    return at
+
+
+@shared
+def _find(table: Any, key: Any) -> Any:
+    """Its place among the entries, or -1."""
+    check_hashable(key)
+    if hash_index(table):
+        return hash_index(table)[_slot_of(table, key)] - 1
+    place = len(table) - 1
+    while place >= 0 and not same(_key_at(table, place), key):
+        place -= 1
+    return place
+
+
+def _add_entry(table: Any, entry: Any) -> None:
+    push(_entries(table), entry)
+    if len(table) > FEW or hash_index(table):
+        _index_last(table)
+
+
+@shared
+def _index_last(table: Any) -> None:
+    slots, first = hash_index(table), len(table) - 1
+    if 2 * len(table) > len(slots):
+        resize(slots, 1 << (2 * len(table)).bit_length())
+        slots[0] = first = 0
+        fill(slots)
+    for place in range(first, len(table)):
+        slots[_slot_of(table, _key_at(table, place))] = place + 1
+
+
+@shared
+def _take_out(members: Any, place: int) -> None:
+    """The last member fills the gap, and later slots move back so that no search stops short."""
+    row, slots = _entries(members), hash_index(members)
+    if slots:
+        mask, hole = len(slots) - 1, _slot_of(members, row[place])
+        slots[_slot_of(members, row[-1])] = place + 1
+        row[place] = row[-1]
+        at = hole + 1 & mask
+        while slots[at]:
+            if (at - (hashed(row[slots[at] - 1]) & mask)) & mask >= (at - hole) & mask:
+                slots[hole], hole = slots[at], at
+            at = at + 1 & mask
+        slots[hole] = 0
+    row[place] = row[-1]
+    resize(row, len(row) - 1)
+
+
+def _copy(table: Any) -> Any:
+    made = empty(table)
+    for entry in _entries(table):
+        _add_entry(made, entry)
+    return made
+
+
+@changes
+def _clear(table: Any) -> None:
+    resize(table, 0)
+    resize(hash_index(table), 0)
+
+
+def _holds(table: Any, key: Any) -> Any:
+    return _find(table, key) >= 0
+
+
+def _include(members: Any, items: Any) -> Any:
+    for item in unordered(items):
+        if item not in members:
+            _add_entry(members, item)
+    return members
+
+
+def set_(items: Any = ()) -> Any:
+    return _include(empty("set"), items)
+
+
+def frozenset_(items: Any = ()) -> Any:
+    return _include(empty("frozenset"), items)
+
+
+def _sifted(like: Any, members: Any, other: Any, inside: bool) -> Any:
+    made = empty(like)
+    for item in _entries(members):
+        if (item in other) == inside:
+            _add_entry(made, item)
+    return made
+
+
+def _is_subset(one: Any, other: Any) -> Any:
+    return all(item in other for item in _entries(one))
+
+
+class FrozenSet:
+    __contains__, copy = _holds, _copy
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return len(self) == len(other) and _is_subset(self, other) if isinstance(other, SETS) else NotImplemented
+
+    def __le__(self, other: Any) -> Any:
+        return _is_subset(self, other) if isinstance(other, SETS) else NotImplemented
+
+    def __lt__(self: Any, other: Any) -> Any:
+        return len(self) < len(other) and _is_subset(self, other) if isinstance(other, SETS) else NotImplemented
+
+    def __or__(self, other: Any) -> Any:
+        return _include(_copy(self), other) if isinstance(other, SETS) else NotImplemented
+
+    def __sub__(self, other: Any) -> Any:
+        return _sifted(self, self, other, False) if isinstance(other, SETS) else NotImplemented
+
+    def __and__(self: Any, other: Any) -> Any:
+        if not isinstance(other, SETS):
+            return NotImplemented
+        # Of 1 and 1.0, Python keeps the one from the smaller set.
+        return _sifted(self, self, other, True) if len(self) < len(other) else _sifted(self, other, self, True)
+
+    def __xor__(self: Any, other: Any) -> Any:
+        return _include(self - other, other - self) if isinstance(other, SETS) else NotImplemented
+
+
+def _become(members: Any, result: Any) -> Any:
+    _clear(members)
+    return _include(members, result)
+
+
+class Set(FrozenSet):
+    clear = _clear
+
+    @changes
+    def add(self, item: Any) -> None:
+        if item not in self:
+            _add_entry(self, item)
+
+    @changes
+    def update(self, items: Any) -> None:
+        _include(self, items)
+
+    @changes
+    def discard(self, item: Any) -> None:
+        if (place := _find(self, item)) >= 0:
+            _take_out(self, place)
+
+    @changes
+    def remove(self, item: Any) -> None:
+        if (place := _find(self, item)) < 0:
+            raise KeyError
+        _take_out(self, place)
+
+    @changes
+    def __ior__(self, other: Any) -> Any:
+        return _include(self, other) if isinstance(other, SETS) else NotImplemented
+
+    @changes
+    def __isub__(self, other: Any) -> Any:
+        if not isinstance(other, SETS):
+            return NotImplemented
+        for item in _entries(other).copy():  # it may be the same set
+            self.discard(item)
+        return self
+
+    @changes
+    def __iand__(self, other: Any) -> Any:
+        return _become(self, self & other) if isinstance(other, SETS) else NotImplemented
+
+    @changes
+    def __ixor__(self, other: Any) -> Any:
+        return _become(self, self ^ other) if isinstance(other, SETS) else NotImplemented
+
+
+def dict_(pairs: Any = ()) -> Any:
+    made = empty("dict")
+    for key, value in pairs.items() if isinstance(pairs, dict) else pairs:
+        made[key] = value
+    return made
+
+
+def _pairs(table: Any, size: int) -> Iterator[Any]:
+    place = 0
+    while True:
+        assert len(table) == size, "the dict changed size during a loop over it"
+        if place == size:
+            return
+        yield _entries(table)[place]
+        place += 1
+
+
+class Dict:
+    __contains__, copy, clear = _holds, _copy, _clear
+
+    def __iter__(self: Any) -> Any:
+        return (key for key, _ in _pairs(self, len(self)))
+
+    def __getitem__(self, key: Any) -> Any:
+        if (place := _find(self, key)) < 0:
+            raise KeyError
+        return _entries(self)[place][1]
+
+    @changes
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if (place := _find(self, key)) < 0:
+            _add_entry(self, (key, value))
+        else:
+            _entries(self)[place] = _key_at(self, place), value
+
+    def get(self, key: Any, fallback: Any = None) -> Any:
+        return fallback if (place := _find(self, key)) < 0 else _entries(self)[place][1]
+
+    @changes
+    def setdefault(self: Any, key: Any, fallback: Any = None) -> Any:
+        if (place := _find(self, key)) < 0:
+            place = len(self)
+            _add_entry(self, (key, fallback))
+        return _entries(self)[place][1]
+
+    def keys(self) -> Any:
+        return seen_as(self, "keys")
+
+    def values(self) -> Any:
+        return seen_as(self, "values")
+
+    def items(self) -> Any:
+        return seen_as(self, "items")
+
+
+class DictOfNumbers(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        return self.setdefault(key, 0)
+
+
+class DictOfLists(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        if key not in self:
+            _add_entry(self, (key, []))
+        return Dict.__getitem__(self, key)
+
+
+def counter(items: Any = ()) -> Any:
+    made = empty("Counter")
+    if isinstance(items, dict):
+        for pair in items.items():
+            _add_entry(made, pair)
+    elif items is not None:
+        for item in items:
+            made[item] += 1
+    return made
+
+
+class Counter(Dict):
+    def __getitem__(self, key: Any) -> Any:
+        return self.get(key, 0)
+
+    def most_common(self, count: int | None = None) -> Any:
+        sort_by(ranked := _entries(self).copy(), lambda pair: pair[1], True)
+        return ranked if count is None else ranked[: max(0, operator.index(count))]
+
+
+class Keys:
+    __contains__, __iter__ = _holds, Dict.__iter__
+
+
+class Values:
+    def __iter__(self: Any) -> Any:
+        return (value for _, value in _pairs(self, len(self)))
+
+
+class Items:
+    def __iter__(self: Any) -> Any:
+        return _pairs(self, len(self))
+
+    def __contains__(self, pair: Any) -> Any:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            return False
+        return (place := _find(self, pair[0])) >= 0 and same(_entries(self)[place][1], pair[1])
