@@ -12,8 +12,8 @@ import statistics
 
 from tests.benchmarks.learned import DESIGNS, play, taught
 from tests.benchmarks.measuring import Row
-from workbench.bots import mind
-from workbench.bots.thinker import Thinker
+from workbench.bots import choosing
+from workbench.bots.lineup import Lineup
 from workbench.engine import header
 from workbench.engine.compiler import abi
 from workbench.engine.kernels import words
@@ -29,21 +29,21 @@ def forecasts(game, bot, games):
     from workbench.bots.learned.responding import KERNELS, respond
 
     variant, chance = game.variant, random.Random(0)
-    thinker = Thinker(variant, [bot.settings(variant.blueprint)], native_for(variant), words(1))
-    table, (player,) = thinker.machines[mind.TABLE], thinker.players
+    lineup = Lineup(variant, [bot.settings(variant.blueprint)], native_for(variant), words(1))
+    table, (player,) = lineup.table, lineup.players
     share = ASKED / play(game, bot, 20).games["decisions"].mean()
     for number in range(games):
         table[header.RECORDING] = 1
         count, answers, steps = table.do(abi.START, chance.getrandbits(40)), [], 0
-        KERNELS.call(respond, player, mind.STARTED, 0)
+        KERNELS.call(respond, player, choosing.STARTED, 0)
         while count and (steps := steps + 1) < 10_000:
             if chance.random() < share:
-                KERNELS.call(respond, player, mind.JUDGE, chance.getrandbits(60))
+                KERNELS.call(respond, player, choosing.JUDGE, chance.getrandbits(60))
                 answers.append(list(player.win_chances))
-            option = KERNELS.call(respond, player, mind.CHOOSE, chance.getrandbits(60)) if count > 1 else 0
-            KERNELS.call(respond, player, mind.APPLYING, option)
+            option = KERNELS.call(respond, player, choosing.CHOOSE, chance.getrandbits(60)) if count > 1 else 0
+            KERNELS.call(respond, player, choosing.APPLYING, option)
             count = table.do(abi.APPLY, option)
-            KERNELS.call(respond, player, mind.APPLIED, 0)
+            KERNELS.call(respond, player, choosing.APPLIED, 0)
         winners = table[header.WINNERS]
         for answer in answers:
             for seat, said in enumerate(answer):

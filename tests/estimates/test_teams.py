@@ -6,6 +6,8 @@ import pytest
 
 import workbench as wb
 from tests.estimates.made_up import frames_of, row
+from tests.team_games import Masks, Partners
+from workbench.estimates.charts import BY_ROLE, BY_TEAM, run_charts
 from workbench.estimates.frames import Frames
 from workbench.estimates.summary import summarise
 from workbench.rules import Action, Array, Rules, array
@@ -42,6 +44,35 @@ def test_a_team_that_never_loses_is_known_by_its_score():
 )
 def test_seats_that_tie_are_not_a_team(scores):
     assert teams(frames_of(scores)) == []
+
+
+def test_declared_teams_may_differ_from_game_to_game():
+    frames = frames_of([[0, 0, 0]] * 4)
+    players = frames.players.with_columns(
+        # The wolf wins alone; the village wins; they tie; and all have become wolves.
+        win=pl.Series([1.0, 0, 0, 1 / 2, 0, 1 / 2, *[1 / 3] * 6]),
+        team=pl.Series(list("wvvvwvvvwwww")),
+        role=pl.Series([None, "seer", None, "seer", None, None, "seer", None, None, None, None, None]),
+        team_score=pl.Series([5, 2, 2, 7, 1, 7, 3, 3, 3, 9, 9, 9]),
+    )
+    summary = summarise(Frames(frames.games, players))
+    for metric, subject, true in [
+        ("win", "team w", 2.5 / 4),
+        ("win", "team v", 1.5 / 4),
+        ("win", "role seer", 1.5 / 3),
+        ("tie", "game", 1 / 4),
+        ("margin", "game", (3 + 6 + 0) / 3),
+    ]:
+        assert row(summary, metric, subject)["estimate"] == pytest.approx(true)
+    assert "points" not in summary["metric"]
+
+
+@pytest.mark.parametrize(("rules", "subject"), [(Partners, "seats 0 and 2"), (Masks, "team red")])
+def test_declared_teams_are_diagnosed_and_charted(rules, subject):
+    diagnosis = wb.diagnose(wb.load(rules), games=200, bots="random", seed=0, progress=False)
+    assert row(diagnosis.findings, "win", subject)["low"] < 0.5 < row(diagnosis.findings, "win", subject)["high"]
+    charts = run_charts(diagnosis.run.frames)
+    assert (BY_TEAM in charts, BY_ROLE in charts) == (True, rules is Masks)
 
 
 class Pull(Action):

@@ -9,7 +9,7 @@ import polars as pl
 from workbench.analysis.evidence import Evidence
 from workbench.analysis.findings import FIGURE, Ever, Finding, Never, Worry
 from workbench.estimates.measures import Estimate, Measure, estimate
-from workbench.estimates.standard import part_points
+from workbench.estimates.standard import outcomes, part_points
 from workbench.estimates.summary import best_game
 from workbench.estimates.wording import figure
 
@@ -42,14 +42,16 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
             Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
             evidence.examples.get(f"seat {seats[0]} wins") if ahead else None,
         )
-    winners = evidence.frames.finished_players.filter(pl.col("win") > 0, evidence.frames.once_a_team())
-    shared = winners.filter(pl.len().over("game") > 1)
+    for team in evidence.frames.labels("team") if not evidence.frames.teams else ():
+        # Sides that are dealt or that change are often meant to be uneven, so this is no worry.
+        sentence, example = f"The team “{team}” wins {FIGURE} of games.", evidence.examples.get(f"team {team} wins")
+        yield Finding("fairness", evidence.summary["win", f"team {team}"], sentence, None, example)
     yield Finding(
         "fairness",
         evidence.summary["tie", "game"],
         f"{FIGURE} of games end in a tie or a shared win.",
         Worry("Unless the players are meant to win together, add a tie-break.", 0.5, high=_MOST_TIES),
-        best_game(shared, pl.col("win")),
+        best_game(outcomes(evidence.frames).filter("tie"), pl.col("tie")),
     )
 
 
@@ -106,9 +108,14 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
         "tension", evidence.summary["margin", "game"], sentence, None, evidence.examples.get("most one-sided")
     )
 
+    if evidence.frames.declares_teams and not evidence.frames.teams:
+        return  # the standings do not say who was on which side at the time
     games = evidence.frames.finished_games.select("game", "turns")
-    standings = evidence.standings.filter(evidence.frames.once_a_team(scoring=True)).join(games, on="game")
+    standings = evidence.standings.filter(evidence.frames.once_a_team(scoring=True))
     partners = {seat: team.seats[0] for team in evidence.frames.teams for seat in team.seats}
+    if evidence.frames.declares_teams:
+        standings = standings.group_by("game", "turn", pl.col("seat").replace(partners)).agg(pl.sum("score"))
+    standings = standings.join(games, on="game")
     wins = evidence.frames.finished_players.select(
         "game", "seat", pl.sum("win").over("game", pl.col("seat").replace(partners))
     )

@@ -181,6 +181,8 @@ class Evidence:
         """Whether all seats win or lose as one, as in a solitaire or a co-operative game."""
         if self.first:
             return self.first.together
+        if self.game.variant.blueprint.teams:
+            return self.game.variant.blueprint.is_cooperative
         runs = self.frames, self._play(bot("random"), min(self.games, _GAMES_REPLAYED)).frames
         rivalry = (pl.col("win").n_unique().over("game") > 1).any()
         apart = any(run.finished_players.select(rivalry).collect().item() for run in runs)

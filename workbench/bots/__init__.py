@@ -1,1 +1,1 @@
-"""How bots think. All but `thinker` are kernels (see engine/compiler/kernels.py); `wb.bot` is in play/bot.py."""
+"""How bots choose. All but `lineup` are kernels (see engine/kernels.py); `wb.bot` is in players/bot.py."""

@@ -2,60 +2,56 @@
 
 from __future__ import annotations
 
-from workbench.bots.greedy import greedy_choice
-from workbench.bots.mind import (
-    ALL_SEEING,
-    AVOIDED,
-    BOT,
-    CERTAIN,
-    CHOOSE,
-    EFFORT,
-    FUNCTION,
-    GREEDY,
-    JUDGE_ALL_SEEING,
-    KIND,
-    LEARNED,
-    MISTAKES,
-    RANDOM,
-    RNG,
-    SEAT,
-    TABLE,
-    Mind,
-    any_option,
-    draw,
-)
-from workbench.bots.search import search_choice
+from workbench.bots.greedy import Greedy, greedy_choice
+from workbench.bots.search import Search, search_choice
+from workbench.bots.simulator import ALL_SEEING, Simulator, draw, random_option
 from workbench.engine import header, ops
-from workbench.engine.kernels import call_back
+from workbench.engine.kernels import Callback, call_back
+from workbench.engine.structs import UNUSED, Struct
 from workbench.rules.chance import advance, below, mix
 
+RANDOM, GREEDY, MCTS, FUNCTION, LEARNED = range(5)
+# What a learned bot is told of the game at the table, and what any bot may be asked.
+STARTED, APPLIED, APPLYING, CHOOSE, ADVISE, JUDGE, JUDGE_ALL_SEEING = range(7)
+CERTAIN = 10**9
 ASK_FUNCTION = -1
 _APART = 0x5EED << 48  # above any seed, so that no bot's stream is a game's stream of chance
+
+
+class Policy(Struct):
+    """Of the last three fields, it has the one that its kind needs."""
+
+    kind: int
+    mistakes: int  # a chance out of CERTAIN
+    sim: Simulator
+    greedy: Greedy = UNUSED
+    search: Search = UNUSED
+    learned: Callback = UNUSED
 
 
 def stream_of(seed: int) -> int:
     return mix(advance(seed ^ _APART))
 
 
-def choose(mind: Mind, bot: int, seed: int) -> int:
-    """The index of an option at the table, or ASK_FUNCTION. `bot` is where its settings start."""
-    if mind.bots[bot + KIND] == RANDOM and mind.bots[bot + AVOIDED] == 0:
-        return below(seed, ops.read(mind.machines[TABLE], header.COUNT))
-    return think(mind, bot, seed, CHOOSE)
+def choose(policy: Policy, seed: int) -> int:
+    """The index of an option at the table, or ASK_FUNCTION."""
+    if policy.kind == RANDOM and policy.sim.avoided_count == 0:
+        return below(seed, ops.read(policy.sim.table, header.COUNT))
+    return think(policy, seed, CHOOSE)
 
 
-def think(mind: Mind, bot: int, seed: int, question: int) -> int:
+def think(policy: Policy, seed: int, question: int) -> int:
     """For any question but CHOOSE it makes no mistakes, and thinks even where there is no choice."""
-    table, kind = mind.machines[TABLE], mind.bots[bot + KIND]
-    mind.notes[BOT], mind.notes[RNG] = bot, mix(seed)
-    mind.notes[SEAT] = ALL_SEEING if question == JUDGE_ALL_SEEING else ops.read(table, header.PLAYER)
+    sim = policy.sim
+    sim.rng = mix(seed)
+    sim.seat = ALL_SEEING if question == JUDGE_ALL_SEEING else ops.read(sim.table, header.PLAYER)
     if question == CHOOSE:
-        if kind == RANDOM or draw(mind, CERTAIN) < mind.bots[bot + MISTAKES]:
-            return any_option(mind, table)
-        if kind == FUNCTION:
+        if policy.kind == RANDOM or draw(sim, CERTAIN) < policy.mistakes:
+            return random_option(sim, sim.table)
+        if policy.kind == FUNCTION:
             return ASK_FUNCTION
-        if ops.read(table, header.COUNT) == 1:
+        if ops.read(sim.table, header.COUNT) == 1:
             return 0
-    if kind == LEARNED:
-        return call_back(mind.learned[mind.bots[bot + EFFORT]], question, mind.notes[RNG])
-    return greedy_choice(mind) if kind == GREEDY else search_choice(mind)
+    if policy.kind == LEARNED:
+        return call_back(policy.learned, question, sim.rng)
+    return greedy_choice(policy.greedy) if policy.kind == GREEDY else search_choice(policy.search)

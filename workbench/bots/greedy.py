@@ -4,84 +4,73 @@ from __future__ import annotations
 
 import math
 
-from workbench.bots.mind import (
-    BOT,
-    CAN_DEFEAT,
-    CAN_EVALUATE,
-    EFFORT,
-    FOR_SCORE,
-    GAMBLED,
-    HAS_SECRETS,
-    MACHINES,
-    MID_TURN,
-    PILES,
-    SEAT,
-    SHIFT,
-    STEPS,
-    TABLE,
-    UNSURE,
-    WORLD,
-    Mind,
-    any_option,
-    draw,
-    guess_world,
-    is_avoided,
-    must_sift,
-    next_seed,
-    step,
-    win_share,
-)
+from workbench.bots.payoffs import are_partners, count_sides, points, win_share
+from workbench.bots.simulator import Simulator, can_avoid, determinize, draw, is_avoided, next_seed, random_option, step
 from workbench.engine import header, ops
+from workbench.engine.kernels import Machines, Numbers, Words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.rules.chance import advance, below, mix
 
+DEEPEST = 6  # decisions at which a line may branch
 GUESSES = 12  # at most. They split the next roll evenly, so a coin and dice of 3, 4, 6 or 12 sides come out exact
 LONGEST_LINE = 16  # decisions followed without a choice
 WIN = 1e9  # outweighs any evaluation
 
 
-def greedy_choice(mind: Mind) -> int:
-    count = ops.read(mind.machines[TABLE], header.COUNT)
-    _weigh_options(mind, count)
+class Greedy(Struct):
+    sim: Simulator
+    lookahead: int
+    line: Machines  # the guess, then a machine for each depth
+    piles: Words  # the cells that hold the sizes of the face-down piles
+    pile_count: int
+    totals: Numbers  # for each option: the sum of its values,
+    trials: Words  # over so many guesses, or -1 where one was enough
+    shift: int = 0  # of the sample of later options, which is the same for every option
+    is_unsure: bool = False  # whether the latest value depends on the guess
+    is_gamble: bool = False  # whether it comes from a second gamble in one turn
+
+
+def greedy_choice(bot: Greedy) -> int:
+    count = ops.read(bot.sim.table, header.COUNT)
+    _try_options(bot, count)
     chosen, best, ties = 0, -math.inf, 0
     for option in range(count):
-        if mind.trials[option]:
-            value = mind.values[option] / abs(mind.trials[option])
+        if bot.trials[option]:
+            value = bot.totals[option] / abs(bot.trials[option])
             if value > best:
                 chosen, best, ties = option, value, 1
             elif value == best:
                 ties += 1
-                if draw(mind, ties) == 0:
+                if draw(bot.sim, ties) == 0:
                     chosen = option
     return chosen
 
 
-def _weigh_options(mind: Mind, count: int) -> None:
-    """Options that luck touches are tried in further guesses while the effort lasts. The rest get -1 trials."""
-    table, notes = mind.machines[TABLE], mind.notes
-    effort, sifting = mind.bots[notes[BOT] + EFFORT], must_sift(mind, table)
-    enough = notes[STEPS] + effort
-    seed = next_seed(mind)
+def _try_options(bot: Greedy, count: int) -> None:
+    """Options that luck touches are tried in further guesses while the effort lasts."""
+    sim = bot.sim
+    avoiding, budget, seed = can_avoid(sim, sim.table), sim.steps + bot.lookahead, next_seed(sim)
     for option in range(count):
-        mind.values[option], mind.trials[option] = 0.0, 0
+        bot.totals[option], bot.trials[option] = 0.0, 0
     for guess in range(GUESSES):
-        world = guess_world(mind, seed)
+        world = determinize(sim, seed)
         ops.set_flag(world, header.STOP_AT_TURN_END, 1)
-        ops.set_flag(world, header.STOP_UNLESS_SEAT, notes[SEAT] + 1 if notes[MID_TURN] else 0)
-        notes[SHIFT] = draw(mind, header.MOST_OPTIONS)  # every option meets the same sample of later ones
-        started, unsure = notes[STEPS], False
+        ops.set_flag(world, header.STOP_UNLESS_SEAT, sim.seat + 1 if sim.evaluates_mid_turn else 0)
+        bot.shift = draw(sim, header.MOST_OPTIONS)
+        started, any_unsure = sim.steps, False
         for option in range(count):
-            if mind.trials[option] == guess and not (sifting and is_avoided(mind, table, option)):
-                notes[UNSURE] = 0
-                mind.values[option] += _value(mind, WORLD, option, effort // count, False)
-                mind.trials[option] = guess + 1 if guess or notes[UNSURE] else -1
-                unsure = unsure or mind.trials[option] > 0
-        if not unsure or 2 * notes[STEPS] - started > enough or mind.halt[0]:
+            if bot.trials[option] == guess and not (avoiding and is_avoided(sim, sim.table, option)):
+                bot.is_unsure = sim.has_teams and sim.has_secrets  # who its partners are may be a guess
+                bot.totals[option] += _value(bot, 0, option, bot.lookahead // count, False)
+                bot.trials[option] = guess + 1 if guess or bot.is_unsure else -1
+                any_unsure = any_unsure or bot.trials[option] > 0
+        if not any_unsure or 2 * sim.steps - started > budget or sim.halt[0]:
             return
         wanted = (_next_roll(seed) + 7) % GUESSES
-        seed = next_seed(mind)
-        while not notes[HAS_SECRETS] and _next_roll(seed) != wanted:
-            seed = next_seed(mind)
+        seed = next_seed(sim)
+        while not sim.has_secrets and _next_roll(seed) != wanted:
+            seed = next_seed(sim)
 
 
 def _next_roll(seed: int) -> int:
@@ -89,69 +78,68 @@ def _next_roll(seed: int) -> int:
     return below(advance(mix(advance(seed))), GUESSES)
 
 
-def _value(mind: Mind, level: int, option: int, effort: int, after_luck: bool) -> float:
-    """What an option of machine `level` is worth at the end of the turn, trying about `effort` further options."""
-    trial, notes = mind.machines[level + 1], mind.notes
-    ops.copy(trial, mind.machines[level])
-    luck = _luck(mind, trial)
-    count = step(mind, trial, option)
-    lucky = _luck(mind, trial) != luck
+def _value(bot: Greedy, depth: int, option: int, effort: int, after_luck: bool) -> float:
+    """What an option at that depth of the line is worth at the end of the turn, trying about `effort` more."""
+    sim, trial = bot.sim, bot.line[depth + 1]
+    ops.copy(trial, bot.line[depth])
+    luck = _luck(bot, trial)
+    count = step(sim, trial, option)
+    lucky = _luck(bot, trial) != luck
     gambled = after_luck and lucky and count > 0
-    may_branch = effort > 1 and level + 2 < MACHINES and not gambled
+    may_branch = effort > 1 and depth + 1 < DEEPEST and not gambled
     for _ in range(0 if gambled else LONGEST_LINE):
-        if count == 0 or (count > 1 and may_branch) or (notes[MID_TURN] and not may_branch):
+        if count == 0 or (count > 1 and may_branch) or (sim.evaluates_mid_turn and not may_branch):
             break
-        count = step(mind, trial, _default_option(mind, trial))
-        lucky = lucky or _luck(mind, trial) != luck
-    notes[UNSURE] |= lucky
+        count = step(sim, trial, _default_option(bot, trial))
+        lucky = lucky or _luck(bot, trial) != luck
+    bot.is_unsure |= lucky
     if count < 2 or not may_branch:
-        notes[GAMBLED] = gambled
-        return _worth(mind, trial)
+        bot.is_gamble = gambled
+        return _evaluation(sim, trial)
 
     # One guess foretells every roll, so pushing its luck would always seem to pay. A second gamble is a last resort.
-    own, sifting = ops.read(trial, header.PLAYER) == notes[SEAT], must_sift(mind, trial)
-    tries = min(count, effort)
+    mover, avoiding, tries = ops.read(trial, header.PLAYER), can_avoid(sim, trial), min(count, effort)
     best, best_gamble, total = -math.inf, -math.inf, 0.0
     for attempt in range(tries):
-        option = 1 + (notes[SHIFT] + (attempt - 1) * (count - 1) // (tries - 1)) % (count - 1) if attempt else 0
-        if sifting and is_avoided(mind, trial, option):
-            option = any_option(mind, trial)
-        value = _value(mind, level + 1, option, effort // tries, after_luck or lucky)
+        option = 1 + (bot.shift + (attempt - 1) * (count - 1) // (tries - 1)) % (count - 1) if attempt else 0
+        if avoiding and is_avoided(sim, trial, option):
+            option = random_option(sim, trial)
+        value = _value(bot, depth + 1, option, effort // tries, after_luck or lucky)
         total += value
-        if notes[GAMBLED]:
+        if bot.is_gamble:
             best_gamble = max(best_gamble, value)
         else:
             best = max(best, value)
-    notes[GAMBLED] = 0
-    if not own:
-        notes[UNSURE] |= notes[HAS_SECRETS] or tries < count
-        return total / tries
+    bot.is_gamble = False
+    if mover != sim.seat:
+        bot.is_unsure |= sim.has_secrets or tries < count
+        if ops.read(trial, header.SEALED) or not are_partners(trial, sim.seat, mover, sim.has_teams):
+            return total / tries
     return best if best > -math.inf else best_gamble
 
 
-def _default_option(mind: Mind, machine: Machine) -> int:
+def _default_option(bot: Greedy, machine: Machine) -> int:
     """With no effort left, a line goes on by first options, which rules tend to make the quiet ones."""
     if ops.read(machine, header.SEALED):
-        mind.notes[UNSURE] = 1
-    elif not (must_sift(mind, machine) and is_avoided(mind, machine, 0)):
+        bot.is_unsure = True
+    elif not (can_avoid(bot.sim, machine) and is_avoided(bot.sim, machine, 0)):
         return 0
-    return any_option(mind, machine)
+    return random_option(bot.sim, machine)
 
 
-def _luck(mind: Mind, machine: Machine) -> int:
+def _luck(bot: Greedy, machine: Machine) -> int:
     """A number that changes when chance is used, or a face-down pile is drawn from."""
     cards = 0
-    for pile in range(mind.notes[PILES]):
-        cards += ops.read(machine, mind.piles[pile])
+    for pile in range(bot.pile_count):
+        cards += ops.read(machine, bot.piles[pile])
     return ops.read(machine, header.RNG) ^ cards
 
 
-def _worth(mind: Mind, machine: Machine) -> float:
-    seat = mind.notes[SEAT]
-    if mind.notes[FOR_SCORE] and ops.read(machine, header.OVER):
-        return ops.score(machine, seat)
-    value = ops.evaluate(machine, seat) if mind.notes[CAN_EVALUATE] else 0.0
+def _evaluation(sim: Simulator, machine: Machine) -> float:
+    if sim.plays_for_score and ops.read(machine, header.OVER):
+        return points(machine, sim.seat, sim.has_teams)
+    value = ops.evaluate(machine, sim.seat) if sim.can_evaluate else 0.0
     if ops.read(machine, header.OVER):
-        par = 1.0 / max(ops.read(machine, header.SEATS), 1 + mind.notes[CAN_DEFEAT])
-        value += WIN * (win_share(mind, machine, seat) - par)
+        par = 1.0 / max(count_sides(machine, -1, sim.has_teams), 2 if sim.can_defeat or sim.has_teams else 1)
+        value += WIN * (win_share(machine, sim.seat, sim.can_defeat, sim.has_teams) - par)
     return value

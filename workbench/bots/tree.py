@@ -1,128 +1,148 @@
-"""The search's tree: a hash table of nodes, each named by a digest of the seats and actions that lead to it.
+"""The search's tree: a hash table of nodes, each keyed by a digest of the seats and actions that lead to it.
 
-The same table holds each action's *record*: how it has done in that turn of any line, whatever came before.
+The same table holds each action's *history*: how it has done in that turn of any line, whatever came before.
 """
 
 from __future__ import annotations
 
+import functools
 import math
 
-from workbench.bots.mind import CAN_EVALUATE, FOR_SCORE, NODE_MASK, NODES, Mind, draw, is_avoided, must_sift
+from workbench.bots.simulator import Simulator, can_avoid, draw, is_avoided
 from workbench.engine import header, ops
+from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.ops import Machine
+from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
-NAME, VISITS, OFFERS, NODE_WIDTH = range(4)  # OFFERS counts the simulations in which the action was legal
-SPARE = 0  # the node that stands in for new ones once the table is full
-NO_RECORDS = 0
-WIDENING = 4  # after n visits, a place has tried the square root of this times n options
+OVERFLOW = 0  # the node that stands in for new ones once the table is full
+NO_HISTORY = 0
+WIDENING = 4  # after n visits, a node has tried the square root of this times n options
 
 
-def tree_size(simulations: int, can_evaluate: int) -> int:
-    size = 256
-    while size < min(simulations * (16 if can_evaluate else 3), 1 << 22):
-        size *= 2
-    return size
+class Tree(Struct):
+    slot_mask: int
+    node_count: int = 0
+    keys: Words  # for each node; 0 where there is none
+    visits: Words
+    availability: Words  # the simulations in which its action was legal
+    means: Numbers
+    root_log: Numbers  # sqrt(ln n), for each n
+    inverse_root: Numbers  # 1 / sqrt(n)
 
 
-def clear(mind: Mind, size: int) -> None:
-    mind.notes[NODES], mind.notes[NODE_MASK] = 0, size - 1
-    for node in range(size + 1):
-        mind.tree[node * NODE_WIDTH + NAME], mind.tree[node * NODE_WIDTH + VISITS] = 0, 0
+def new_tree(simulations: int, can_evaluate: bool) -> Tree:
+    slots = max(256, 1 << (min(simulations * (16 if can_evaluate else 3), 1 << 22) - 1).bit_length())
+    root_log, inverse_root = _ucb_tables(simulations)
+    return Tree(
+        slot_mask=slots - 1,
+        keys=words(slots + 1),
+        visits=words(slots + 1),
+        availability=words(slots + 1),
+        means=numbers(slots + 1),
+        root_log=root_log,
+        inverse_root=inverse_root,
+    )
 
 
-def visits(mind: Mind, node: int) -> int:
-    return mind.tree[node * NODE_WIDTH + VISITS]
+@functools.lru_cache(maxsize=4)
+def _ucb_tables(simulations: int) -> tuple[Numbers, Numbers]:
+    root_log, inverse_root = numbers(simulations + 1), numbers(simulations + 1)
+    for count in range(1, simulations + 1):
+        # Rounded, because logarithms differ in the last digit from one system to another.
+        root_log[count], inverse_root[count] = round(math.sqrt(math.log(count)), 4), 1 / math.sqrt(count)
+    return root_log, inverse_root
 
 
-def name_of(machine: Machine, parent: int, option: int) -> int:
+def clear(tree: Tree) -> None:
+    tree.node_count, keys, visits = 0, tree.keys, tree.visits
+    for node in range(tree.slot_mask + 2):
+        keys[node] = visits[node] = 0
+
+
+def child_key(machine: Machine, parent: int, option: int) -> int:
     return mix(parent ^ ops.option_key(machine, option)) | 1
 
 
-def find(mind: Mind, name: int) -> int:
-    """The node of that name, or the empty one where it belongs."""
-    slot = name >> 1 & mind.notes[NODE_MASK]
+def find(tree: Tree, key: int) -> int:
+    """The node with that key, or the empty one where it belongs."""
+    slot = key >> 1 & tree.slot_mask
     while True:
-        found = mind.tree[(slot + 1) * NODE_WIDTH + NAME]
-        if found == name or found == 0:
+        if tree.keys[slot + 1] == key or tree.keys[slot + 1] == 0:
             return slot + 1
-        slot = slot + 1 & mind.notes[NODE_MASK]
+        slot = slot + 1 & tree.slot_mask
 
 
-def claim(mind: Mind, name: int) -> int:
-    node = find(mind, name)
-    if mind.tree[node * NODE_WIDTH + NAME] == 0:
-        if 4 * mind.notes[NODES] > 3 * mind.notes[NODE_MASK]:
-            return SPARE
-        mind.tree[node * NODE_WIDTH + NAME], mind.tree[node * NODE_WIDTH + OFFERS], mind.means[node] = name, 1, 0.0
-        mind.notes[NODES] += 1
+def expand(tree: Tree, key: int) -> int:
+    """The node with that key, which is added if it is new."""
+    node = find(tree, key)
+    if tree.keys[node] == 0:
+        if 4 * tree.node_count > 3 * tree.slot_mask:
+            return OVERFLOW
+        tree.keys[node], tree.availability[node], tree.means[node] = key, 1, 0.0
+        tree.node_count += 1
     return node
 
 
-def credit(mind: Mind, node: int, reward: float) -> None:
+def update(tree: Tree, node: int, reward: float) -> None:
     """Later rewards follow better play, so the nth has weight n."""
-    if node != SPARE:
-        mind.tree[node * NODE_WIDTH + VISITS] += 1
-        mind.means[node] += (reward - mind.means[node]) * 2 / (visits(mind, node) + 1)
+    if node != OVERFLOW:
+        tree.visits[node] += 1
+        tree.means[node] += (reward - tree.means[node]) * 2 / (tree.visits[node] + 1)
 
 
-def select(mind: Mind, machine: Machine, parent: int, records: int, exploration: float) -> int:
-    """The option with the highest upper bound, or an untried one.
+def select(tree: Tree, sim: Simulator, machine: Machine, parent: int, history: int, exploration: float) -> int:
+    """UCB1: the option with the highest upper bound, or an untried one.
 
-    With NO_RECORDS, all are tried before any is repeated. Otherwise they come in slowly, by their records.
+    With NO_HISTORY, all are tried before any is repeated. Otherwise the node widens progressively.
     """
-    count, sifting = ops.read(machine, header.COUNT), must_sift(mind, machine)
-    sealed = ops.read(machine, header.SEALED)
-    option, tried, untried, total = draw(mind, count), 0, 0, 0
-    chosen, best = -1, -math.inf
+    count, avoiding, sealed = ops.read(machine, header.COUNT), can_avoid(sim, machine), ops.read(machine, header.SEALED)
+    option, tried, untried, total, chosen, best = draw(sim, count), 0, 0, 0, -1, -math.inf
+    # More than rewards tend to differ by: a whole win, or several standard deviations of the score.
+    bonus = 4 * exploration if sim.plays_for_score else 1.0
     # At the root, no option is dropped on its first few trials: its worth may lie later in the turn.
-    patient = records == NO_RECORDS and mind.notes[CAN_EVALUATE] != 0
+    patient = history == NO_HISTORY and sim.can_evaluate
     for _ in range(count):
         option = option + 1 if option + 1 < count else 0
-        if sifting and is_avoided(mind, machine, option):
+        if avoiding and is_avoided(sim, machine, option):
             continue
-        node = find(mind, name_of(machine, parent, option))
-        if visits(mind, node):
-            offers = mind.tree[node * NODE_WIDTH + OFFERS] = mind.tree[node * NODE_WIDTH + OFFERS] + 1
-            urge = exploration * mind.urges[2 * offers] * mind.urges[2 * visits(mind, node) + 1]
+        node = find(tree, child_key(machine, parent, option))
+        visits = tree.visits[node]
+        if visits:
+            available = tree.availability[node] = tree.availability[node] + 1
+            radius = exploration * tree.root_log[available] * tree.inverse_root[visits]
             if sealed:  # by a fixed rule, seats that choose together would fall into step, as if they saw each other
-                urge *= draw(mind, 1024) / 256
-            bound = mind.means[node] + urge
-            if patient and visits(mind, node) * visits(mind, node) * count < 2 * offers:
-                bound += _plenty(mind, exploration)
-            tried, total = tried + 1, total + visits(mind, node)
+                radius *= draw(sim, 1024) / 256
+            bound = tree.means[node] + radius
+            if patient and visits * visits * count < 2 * available:
+                bound += bonus
+            tried, total = tried + 1, total + visits
             if bound > best or chosen < 0:
                 chosen, best = option, bound
-        elif records == NO_RECORDS:
+        elif history == NO_HISTORY:
             return option
         else:
             untried += 1
     if untried and tried * tried <= WIDENING * total:
-        return _newcomer(mind, machine, parent, records, tried > 0, _plenty(mind, exploration))
+        return _widen(tree, sim, machine, parent, history, tried > 0, bonus)
     return chosen
 
 
-def _plenty(mind: Mind, exploration: float) -> float:
-    """More than rewards tend to differ by: a whole win, or several standard deviations of the score."""
-    return 4 * exploration if mind.notes[FOR_SCORE] else 1.0
+def _widen(tree: Tree, sim: Simulator, machine: Machine, parent: int, history: int, curious: bool, bonus: float) -> int:
+    """The untried option with the best history.
 
-
-def _newcomer(mind: Mind, machine: Machine, parent: int, records: int, curious: bool, plenty: float) -> int:
-    """The untried option with the best record.
-
-    One with no record comes first when `curious`. At a new place it comes last, so that a line is first played
+    One with no history comes first when `curious`. At a new node it comes last, so that a line is first played
     soundly; but the first option, which rules tend to make the quiet one, is always given its chance.
     """
-    count, sifting = ops.read(machine, header.COUNT), must_sift(mind, machine)
-    option, chosen, best = draw(mind, count), -1, -math.inf
+    count, avoiding = ops.read(machine, header.COUNT), can_avoid(sim, machine)
+    option, chosen, best = draw(sim, count), -1, -math.inf
     for _ in range(count):
         option = option + 1 if option + 1 < count else 0
-        if (sifting and is_avoided(mind, machine, option)) or visits(
-            mind, find(mind, name_of(machine, parent, option))
-        ):
+        if avoiding and is_avoided(sim, machine, option):
             continue
-        record = find(mind, name_of(machine, records, option))
-        promise = mind.means[record] if visits(mind, record) else plenty if curious or option == 0 else -plenty
-        if promise > best or chosen < 0:
-            chosen, best = option, promise
+        if tree.visits[find(tree, child_key(machine, parent, option))] == 0:
+            past = find(tree, child_key(machine, history, option))
+            prior = tree.means[past] if tree.visits[past] else bonus if curious or option == 0 else -bonus
+            if prior > best or chosen < 0:
+                chosen, best = option, prior
     return chosen

@@ -19,16 +19,18 @@ from workbench.engine.params import cleaned, declarations_of, make_params, param
 from workbench.engine.reach import Reach
 from workbench.engine.sources import nested_codes
 from workbench.errors import RulesError, brief
+from workbench.rules import sides
 from workbench.rules.base import Rules
 from workbench.rules.boards import Track
 from workbench.rules.components import Container, Roster
 from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
-from workbench.rules.records import Action, Event, Score, words_of
+from workbench.rules.records import Action, Event, Score, show, words_of
 from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
 
 MOST_SCORE_PARTS = 64
 _KIT_ONLY = ("choose", "choose_together", "end", "end_in_defeat", "log", "random", "total_score")
 _PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
+_LABEL_COLUMNS = ("team", "role", "team_score")
 _EVENT_COLUMNS = ("game", "step_index", "turn", "event")
 _KNOWN: dict[type[Rules], Blueprint] = {}
 _LOCK = threading.RLock()
@@ -61,6 +63,9 @@ class Blueprint:
         self.events = self._records(Event)
         self.score_kind = self._score_kind()
         self.score_parts: dict[str, Kind] = self.score_kind.named if isinstance(self.score_kind, RecordKind) else {}
+        self.teams = tuple(map(show, sides.declared_teams(rules)))  # their names
+        self.roles = tuple(map(show, sides.declared_roles(rules)))
+        self.is_cooperative = sides.is_cooperative(rules)
         self._check_columns()
         self._check_aim()
         self.pools = hiding.pools_of(self.root)
@@ -84,9 +89,17 @@ class Blueprint:
         """Whether a bot has anything to go on before the game ends."""
         return self.has_score or self.has_evaluate
 
-    @functools.cached_property
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.teams or self.roles)
+
+    @property
     def can_defeat(self) -> bool:
-        """Whether the game can beat everyone."""
+        """Whether the players are up against the game itself. Rules with no teams say so only by `end_in_defeat`."""
+        return self.is_cooperative if self.teams else self._mentions_defeat
+
+    @functools.cached_property
+    def _mentions_defeat(self) -> bool:
         codes = (code for function in self.reach.functions for code in nested_codes(function.__code__))
         return any("end_in_defeat" in code.co_names for code in codes)
 
@@ -109,6 +122,11 @@ class Blueprint:
         if self.plays_for_score and not self.has_score:
             raise RulesError(
                 'With plays_for = "score", declare `scores: Array[int] = per_seat()` or write `def score(self, seat)`.'
+            )
+        if self.is_cooperative and not (self.plays_for_score or self._mentions_defeat):
+            raise RulesError(
+                "With one team, every ending is a win for all, so the bots would have nothing to play for. "
+                'Call self.end_in_defeat() where the team loses, or say plays_for = "score".'
             )
 
     def _planner(self) -> Planner:
@@ -150,8 +168,9 @@ class Blueprint:
         if len(self.score_parts) > MOST_SCORE_PARTS:
             raise RulesError(f"A score has at most {MOST_SCORE_PARTS} parts.")
         for name, kind in self.score_parts.items():
-            if kind not in (INT, FLOAT) or name in _PLAYER_COLUMNS:
-                raise RulesError(f"{self.score_kind}.{name}: a part is a number, not named one of {_PLAYER_COLUMNS}.")
+            columns = _PLAYER_COLUMNS + _LABEL_COLUMNS * self.has_labels
+            if kind not in (INT, FLOAT) or name in columns:
+                raise RulesError(f"{self.score_kind}.{name}: a part is a number, not named one of {columns}.")
         for event in self.events.values():
             if taken := [name for name in event.named if name in _EVENT_COLUMNS]:
                 raise RulesError(f"{event}.{taken[0]}: traces have that column already. Rename the field.")

@@ -76,6 +76,7 @@ class Description:
     def __init__(self, variant: Variant) -> None:
         self.variant, blueprint = variant, variant.blueprint
         self.title, self.seats, self.plays_for = blueprint.title, variant.seats, blueprint.rules.plays_for
+        self.teams, self.roles, self.is_cooperative = blueprint.teams, blueprint.roles, blueprint.is_cooperative
         self.parameters: Mapping[str, Parameter] = MappingProxyType(blueprint.parameters)
         self.score_parts = tuple(blueprint.score_parts)
         self.actions = tuple(map(Schema, blueprint.actions.values()))

@@ -23,6 +23,7 @@ from workbench.engine.kinds import RecordKind, record_kind, text_code
 from workbench.engine.sources import quoted_place
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief
+from workbench.rules import sides
 from workbench.rules.base import SEAT_BIT, Rules
 from workbench.rules.chance import advance, mix
 from workbench.rules.records import Action, Event, Score, field_values
@@ -138,6 +139,16 @@ class Interpreter:
     def evaluate(self, seat: int) -> float:
         return self.inspect(lambda: float(self.rules.evaluate(seat)))
 
+    def team(self, seat: int) -> str | None:
+        """As things stand. None for a seat that plays alone."""
+        return (*self.blueprint.teams, None)[self.inspect(sides.team_of, self.rules, seat)]
+
+    def role(self, seat: int) -> str | None:
+        return (*self.blueprint.roles, None)[self.inspect(sides.role_of, self.rules, seat)]
+
+    def team_score(self, seat: int) -> float:
+        return self.inspect(sides.team_score, self.rules, seat)
+
     def inspect(self, question: Callable[..., T], *arguments: Any) -> T:
         """Call into the rules outside the flow of play."""
         before = self.cells[: header.SIZE]
@@ -145,7 +156,9 @@ class Interpreter:
         try:
             answer = self._guarded(question, *arguments)
             if self.cells[header.RNG] != before[header.RNG]:
-                raise RulesError("score and evaluate must not use chance: looking would change the game.")
+                raise RulesError(
+                    "score and evaluate must not use chance, nor may teams and roles: looking would change the game."
+                )
         except _Stop:
             raise RulesError("Only setup, turn and conclude may end the game.") from None
         finally:

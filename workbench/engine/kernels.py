@@ -1,7 +1,7 @@
 """What kernels are written with. They are plain functions over `ops`, `vectors` and `chance` that also compile.
 
 A kernel, and each function that it calls, is annotated with int, float, bool, Machine, Machines, Words, Numbers, Rows,
-Vector, Callback, a Struct, or a NamedTuple of those. It allocates nothing, and has no `:=`, which Numba mistypes.
+Vector or a Struct. It allocates nothing, and has no `:=`, which Numba mistypes.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from workbench.engine.ops import Numbers as Numbers
 from workbench.engine.ops import Words as Words
 from workbench.engine.structs import Struct
 
-Machines: TypeAlias = Sequence[ops.Machine]  # interpreters, or the Words that hold native machines' addresses
+Machines: TypeAlias = Sequence[ops.Machine]
 
 
 class Fault(Exception):

@@ -13,6 +13,7 @@ from workbench.engine.components import Component, Fields, Form, is_seat
 from workbench.engine.description import Description
 from workbench.engine.interpreter import Interpreter
 from workbench.engine.kinds import record_kind
+from workbench.engine.known import known
 from workbench.rules.boards import Cell
 from workbench.rules.records import Action, Record, field_values, kind_of_action
 
@@ -88,6 +89,15 @@ class Observation:
         """The rules' fields as the rules read them, with None for each thing unseen."""
         state: Fields = self.read(self.description.root)
         return state
+
+    @functools.cached_property
+    def teams(self) -> tuple[str | None, ...]:
+        """Each seat's team now; None where it has none, or where this seat cannot know."""
+        return tuple(known(self.description.variant, self._cells, self.seat, Interpreter.team))
+
+    @functools.cached_property
+    def roles(self) -> tuple[str | None, ...]:
+        return tuple(known(self.description.variant, self._cells, self.seat, Interpreter.role))
 
     def read(self, component: Component) -> Any:
         return component.read(self._cells, self.seat)

@@ -1,7 +1,7 @@
 """Everything that bots and the run loop may do to a game, at either speed.
 
 A machine is an Interpreter here. Inside a kernel (see compiler/kernels.py) it is the address of a native machine,
-and each of these functions has a compiled twin. A fault in the rules raises RulesError here, and `Fault` there.
+and each of these functions is an intrinsic. A fault in the rules raises RulesError here, and `Fault` there.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from workbench.engine.interpreter import Interpreter, opening
 from workbench.engine.kinds import FLOAT, record_kind
+from workbench.rules import sides
 from workbench.rules.chance import GAMMA, mix
 
 Machine = Any
@@ -90,6 +91,24 @@ def score(machine: Machine, seat: int) -> float:
 
 def score_part(machine: Machine, part: int) -> float:
     return float(machine.last_parts[part])
+
+
+def team(machine: Machine, seat: int) -> int:
+    """Its place in Blueprint.teams, or -1. This and the next three are for rules that declare teams or roles."""
+    return int(machine.inspect(sides.team_of, machine.rules, seat))
+
+
+def role(machine: Machine, seat: int) -> int:
+    return int(machine.inspect(sides.role_of, machine.rules, seat))
+
+
+def partners(machine: Machine, seat: int) -> int:
+    """A bit for the seat, and for each other on its team."""
+    return int(machine.inspect(sides.partners, machine.rules, seat))
+
+
+def team_score(machine: Machine, seat: int) -> float:
+    return float(machine.team_score(seat))
 
 
 def option_word(machine: Machine, option: int, word: int) -> int:

@@ -7,48 +7,52 @@ import inspect
 from array import array
 from typing import Any, ClassVar, dataclass_transform
 
-_SCALARS = {"int": "q", "float": "d"}
+UNUSED: Any = None  # the default of a field that is filled in only where it is needed
+_SCALARS = {"int": "q", "float": "d", "bool": "?"}
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Struct:
     """Each annotated field takes one word, and compiled code is given the address of the first.
 
-    An int or a float lies in its word, and kernels may change it. Any other field (a buffer, a machine, a Struct or a
-    list of Structs) is kept alive here, with its address in the word; only Python may replace it.
+    An int, a float or a bool lies in its word, and kernels may change it. Any other field (a buffer, a machine, a
+    Struct or a list of those) is kept alive here, with its address in the word; only Python may replace it.
     """
 
-    _places: ClassVar[dict[str, int]]
+    _size: ClassVar[int]
     _defaults: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
         hints = inspect.get_annotations(cls)
-        cls._places = {name: place for place, name in enumerate(hints)}
-        cls._defaults = {name: vars(cls)[name] for name in hints if name in vars(cls)}
+        cls._size, cls._defaults = len(hints), {name: vars(cls)[name] for name in hints if name in vars(cls)}
         for place, (name, hint) in enumerate(hints.items()):
-            if hint in _SCALARS:
-                setattr(cls, name, _scalar(_SCALARS[hint], place))
+            setattr(cls, name, _scalar(_SCALARS[hint], place) if hint in _SCALARS else _Pointer(name, place))
 
     def __init__(self, **fields: Any) -> None:
-        words = array("q", [0]) * len(self._places)
-        views = {code: memoryview(words).cast("B").cast(code) for code in _SCALARS.values()}  # type: ignore[call-overload]
-        vars(self).update(_words=words, _views=views, _lists={})
+        self._words = array("q", [0]) * self._size
+        self._lists: dict[str, array[int]] = {}
+        self._views = {code: memoryview(self._words).cast("B").cast(code) for code in _SCALARS.values()}  # type: ignore[call-overload]
         for name, value in (self._defaults | fields).items():
-            setattr(self, name, value)
+            vars(type(self))[name].__set__(self, value)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        place = self._places[name]
-        super().__setattr__(name, value)
-        if name in vars(self):
-            if isinstance(value, list):
-                value = vars(self)["_lists"][name] = array("q", map(address_of, value))
-            vars(self)["_words"][place] = address_of(value)
+
+class _Pointer:
+    """With no __get__, the field is read straight from the struct's dict."""
+
+    def __init__(self, name: str, place: int) -> None:
+        self._name, self._place = name, place
+
+    def __set__(self, struct: Struct, value: Any) -> None:
+        vars(struct)[self._name] = value
+        if isinstance(value, list):
+            value = struct._lists[self._name] = array("q", map(address_of, value))
+        struct._words[self._place] = address_of(value)
 
 
 def address_of(value: Any) -> int:
     """0 for what has no compiled form, such as an interpreter."""
     if isinstance(value, Struct):
-        value = vars(value)["_words"]
+        value = value._words
     if isinstance(value, memoryview):
         return ctypes.addressof(ctypes.c_char.from_buffer(value))
     if isinstance(value, array):
@@ -57,7 +61,9 @@ def address_of(value: Any) -> int:
 
 
 def _scalar(code: str, place: int) -> property:
-    def write(struct: Any, value: float) -> None:
-        struct._views[code][place] = value
+    index = 8 * place if code == "?" else place  # a bool is the first byte of its word
 
-    return property(lambda struct: struct._views[code][place], write)
+    def write(struct: Any, value: float) -> None:
+        struct._views[code][index] = value
+
+    return property(lambda struct: struct._views[code][index], write)

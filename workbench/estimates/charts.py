@@ -15,7 +15,7 @@ from workbench.estimates.display import PALETTE, Chart
 from workbench.estimates.frames import Frames
 from workbench.estimates.marks import WIDTH, empty_chart, grid, histogram_chart, interval_chart
 from workbench.estimates.measures import Estimate, Measure, estimate
-from workbench.estimates.standard import by_bot, by_seat, by_table
+from workbench.estimates.standard import by_bot, by_role, by_seat, by_table, by_team
 from workbench.estimates.wording import counted, figure
 
 Runs = Frames | Mapping[str, Frames]
@@ -23,6 +23,7 @@ Runs = Frames | Mapping[str, Frames]
 
 MOST_RUNS = len(PALETTE)
 BY_BOT = " win"  # its metric, after a space that sets it apart from "win" and from a designer's names
+BY_TEAM, BY_ROLE = "  win", "   win"
 _MOST_BINS = 24
 _known: WeakKeyDictionary[Frames, dict[object, list[Estimate]]] = WeakKeyDictionary()
 
@@ -37,11 +38,15 @@ def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH
 
 
 def chart_makers(runs: Runs, metrics: Metrics | None) -> dict[str, Callable[..., Chart]]:
-    """By name, those that apply of "win", BY_BOT, "points", "score" and "turns"; then one for each metric."""
+    """By name, those that apply of "win", the BY_ ones, "points", "score" and "turns"; then each metric's."""
     shown = _labelled(runs).values()
     makers: dict[str, Callable[..., Chart]] = {"win": win_chart}
     if any(len(run.bots) > 1 for run in shown):
         makers[BY_BOT] = bot_chart
+    if any(run.declares_teams for run in shown):
+        makers[BY_TEAM] = partial(label_chart, by_team, "Wins by team", "Share of games")
+    if any(run.labels("role") for run in shown):
+        makers[BY_ROLE] = partial(label_chart, by_role, "Wins by role", "Of one seat that ended in it")
     if any(run.parts for run in shown):
         makers["points"] = points_chart
     if any(run.has_scores for run in shown):
@@ -68,6 +73,13 @@ def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     series = {label: _estimates(run, "win", by_bot) for label, run in _labelled(runs).items()}
     is_shared = any(len(run.bots) < len(run.seats) for run in _labelled(runs).values())
     return _wins(series, runs, "Win share by player", width, "Of one seat that it held. " * is_shared)
+
+
+def label_chart(
+    measures: Callable[..., list[Measure]], title: str, of: str, runs: Runs, *, width: int = WIDTH
+) -> Chart:
+    series = {label: _estimates(run, "win", measures) for label, run in _labelled(runs).items()}
+    return interval_chart(series, title, f"{of}, with 95% intervals.", width=width)
 
 
 def metric_chart(name: str, metric: Metric, runs: Runs, *, width: int = WIDTH) -> Chart:

@@ -8,11 +8,13 @@ from typing import Any
 import polars as pl
 
 from workbench.errors import WorkbenchError
-from workbench.estimates.teams import Team, teams_of
+from workbench.estimates.teams import Team, declared_teams, inferred_teams
 
 Frame = pl.DataFrame | pl.LazyFrame
 
 PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
+LABEL_COLUMNS = ("team", "role", "team_score")  # where the rules declare teams or roles
+SIDE = pl.coalesce("team", pl.format(" {}", "seat"))  # with declared teams: a seat's team, or itself if it plays alone
 MANY_GAMES = 100_000
 
 
@@ -75,7 +77,29 @@ class Frames:
     @cached_property
     def parts(self) -> list[str]:
         """The names of the score parts."""
-        return [name for name in self.players.collect_schema() if name not in PLAYER_COLUMNS]
+        others = PLAYER_COLUMNS + LABEL_COLUMNS * self.has_labels
+        return [name for name in self.players.collect_schema() if name not in others]
+
+    @cached_property
+    def has_labels(self) -> bool:
+        """Other rules may have a score part named `team`, but that is a number."""
+        return self.players.collect_schema().get("team") == pl.String
+
+    @cached_property
+    def declares_teams(self) -> bool:
+        return self.has_labels and "team_score" in self.players.collect_schema()
+
+    def labels(self, column: str) -> list[str]:
+        """The teams or the roles that any game ended with."""
+        return distinct(self.finished_players, pl.col(column)) if self.has_labels else []
+
+    @cached_property
+    def sides(self) -> pl.LazyFrame:
+        """With declared teams: a row for each team and each lone player of each finished game, with its `win`."""
+        won = pl.col("won")
+        rows = self.finished_players.group_by("game", side=SIDE, maintain_order=True)
+        sides = rows.agg(won=pl.max("win") > 0, score=pl.first("team_score"))
+        return sides.with_columns(win=won / won.sum().over("game").clip(1)).collect().lazy()
 
     @cached_property
     def seats(self) -> list[int]:
@@ -83,7 +107,7 @@ class Frames:
 
     @cached_property
     def teams(self) -> list[Team]:
-        return teams_of(self.finished_players, len(self.seats))
+        return (declared_teams if self.declares_teams else inferred_teams)(self.finished_players, len(self.seats))
 
     def once_a_team(self, *, scoring: bool = False) -> pl.Expr:
         """Leaves out all but a team's first seat. For `scoring`, partners with scores of their own all stay."""

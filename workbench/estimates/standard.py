@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from workbench.estimates.frames import Frames
+from workbench.estimates.frames import SIDE, Frames
 from workbench.estimates.measures import Measure
 
 METRICS = (
@@ -23,18 +23,26 @@ METRICS = (
 )
 
 
-def margin(frames: Frames) -> pl.Expr:
-    """Over a game's players: the best score less the next, with a team's shared score counted once."""
-    scores = pl.col("score").filter(frames.once_a_team(scoring=True)) if frames.teams else pl.col("score")
-    return scores.max() - scores.top_k(2).min()
+def outcomes(frames: Frames) -> pl.LazyFrame:
+    """For each finished game, the `margin` of the best score over the next, and whether it was a `tie`.
+
+    A team counts once. Where there was only one, there is no margin.
+    """
+    scores, winners = pl.col("score"), pl.col("win") > 0
+    if frames.declares_teams:
+        margin = pl.when(pl.len() > 1).then(scores.max() - scores.top_k(2).min())
+        return frames.sides.group_by("game", maintain_order=True).agg(margin=margin, tie=winners.sum() > 1)
+    scores = scores.filter(frames.once_a_team(scoring=True)) if frames.teams else scores
+    return frames.per_game(margin=scores.max() - scores.top_k(2).min(), tie=(winners & frames.once_a_team()).sum() > 1)
 
 
 def standard_measures(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
-    """In the order of METRICS. A score part or ending that only the runs `beside` have counts as 0 here."""
+    """In the order of METRICS. A team, score part or ending that only the runs `beside` have counts as 0 here."""
     runs = [frames, *beside]
     parts = list(dict.fromkeys(part for run in runs for part in run.parts))
     endings = sorted({ending for run in runs for ending in run.endings})
-    measures = [*by_seat(frames), *by_bot(frames), *by_table(frames, parts), *by_game(frames, endings)]
+    measures = [*by_seat(frames), *by_bot(frames), *by_team(frames, beside), *by_role(frames)]
+    measures += [*by_table(frames, parts), *by_game(frames, endings)]
     return sorted(measures, key=lambda measure: METRICS.index(measure.metric))
 
 
@@ -63,6 +71,30 @@ def by_bot(frames: Frames) -> list[Measure]:
     return measures
 
 
+def by_team(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
+    """Out of all finished games, since a team that has no seat left at the end has lost."""
+    if not frames.declares_teams:
+        return []
+    measures = []
+    for team in sorted({team for run in (frames, *beside) for team in run.labels("team")}):
+        wins = pl.col("win").filter(pl.col("side") == team).sum()
+        table = frames.sides.group_by("game", maintain_order=True).agg(wins)
+        measures.append(Measure("win", f"team {team}", table, pl.col("win"), share=True))
+    return measures
+
+
+def by_role(frames: Frames) -> list[Measure]:
+    """For each seat that ended in the role. Its team's win is its own, whole."""
+    measures = []
+    for role in frames.labels("role"):
+        rows = frames.finished_players.filter(pl.col("role") == role)
+        if frames.declares_teams:
+            rows = rows.select("game", side=SIDE).join(frames.sides, on=["game", "side"], maintain_order="left")
+        table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"), seats=pl.len())
+        measures.append(Measure("win", f"role {role}", table, pl.col("win"), pl.col("seats"), share=True))
+    return measures
+
+
 def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
     """What takes all of a game's players to work out."""
     points = [part_points(frames, part) for part in parts]
@@ -78,7 +110,7 @@ def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
             Measure("point_share", part, table, pl.col(f"size {i}"), total, share=True) for i, part in enumerate(parts)
         ]
     if len(frames.seats) > 1:
-        results = frames.per_game(margin=margin(frames), tie=((pl.col("win") > 0) & frames.once_a_team()).sum() > 1)
+        results = outcomes(frames)
         measures.append(Measure("margin", "game", results, pl.col("margin")))
         measures.append(Measure("tie", "game", results, pl.col("tie"), share=True))
     return measures

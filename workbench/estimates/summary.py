@@ -9,7 +9,7 @@ import polars as pl
 from workbench.estimates.custom import Metrics, custom_measures
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Estimate, Measure, estimate, estimate_differences, to_frame
-from workbench.estimates.standard import margin, part_points, standard_measures
+from workbench.estimates.standard import outcomes, part_points, standard_measures
 
 
 def all_measures(frames: Frames, metrics: Metrics | None = None, beside: Sequence[Frames] = ()) -> list[Measure]:
@@ -38,12 +38,14 @@ def examples(frames: Frames) -> dict[str, int]:
     games, players = frames.finished_games, frames.finished_players
     picks = {"longest": (games, pl.col("turns")), "shortest": (games, -pl.col("turns").cast(pl.Int64))}
     if len(frames.seats) > 1:
-        margins = players.group_by("game").agg(margin=margin(frames).cast(pl.Float64)).collect().lazy()
+        margins = outcomes(frames).cast({"margin": pl.Float64}).collect().lazy()
         picks |= {"closest": (margins, -pl.col("margin")), "most one-sided": (margins, pl.col("margin"))}
     picks["highest score"] = players, pl.col("score")
     picks["lowest score"] = players, -pl.col("score").cast(pl.Float64)
     for seat in frames.seats:
         picks[f"seat {seat} wins"] = players.filter(pl.col("seat") == seat, pl.col("win") > 0), pl.col("win")
+    for team in frames.labels("team"):
+        picks[f"team {team} wins"] = frames.sides.filter(pl.col("side") == team, pl.col("win") > 0), pl.col("win")
     for part in frames.parts:
         size = part_points(frames, part).abs()
         picks[f"most {part}"] = players.filter(size > 0), size

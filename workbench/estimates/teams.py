@@ -1,4 +1,4 @@
-"""Finds the partnerships in a set of games. Rules do not declare them: they name several winners."""
+"""The fixed partnerships in a set of games: those that the rules declare, or else those that the results show."""
 
 from __future__ import annotations
 
@@ -19,7 +19,18 @@ class Team:
         return f"seats {', '.join(map(str, self.seats[:-1]))} and {self.seats[-1]}"
 
 
-def teams_of(players: pl.LazyFrame, seats: int) -> list[Team]:
+def declared_teams(players: pl.LazyFrame, seats: int) -> list[Team]:
+    """None at all if any seat's team differs from one game to another. A whole table is not a team."""
+    shares = (pl.col("score") == pl.col("team_score")).all()
+    places = players.group_by("team", "seat").agg(shares_score=shares).collect()
+    if places.height != seats:
+        return []
+    teams = places.drop_nulls("team").group_by("team").agg(pl.col("seat").sort(), pl.col("shares_score").all())
+    found = [Team(tuple(members), shares_score) for _, members, shares_score in teams.rows()]
+    return sorted((team for team in found if 1 < len(team.seats) < seats), key=lambda team: team.seats)
+
+
+def inferred_teams(players: pl.LazyFrame, seats: int) -> list[Team]:
     """Seats that fared alike in every finished game, too often for chance. A whole table is not a team."""
     if seats < 3:
         return []

@@ -97,7 +97,7 @@ def records_frame(blueprint: Blueprint, rows: Sequence[tuple[object, ...]]) -> p
 
 
 def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:
-    """The frame that users get, from compact rows (loop.ROW) that give each one's place in `records`."""
+    """The frame that users get, from compact rows (recording.ROW) that give each one's place in `records`."""
     rows = rows.with_columns(pl.col("record").cast(pl.get_index_type()))  # once, or each lookup would
     looked_up = [pl.lit(column).gather(pl.col("record")).alias(column.name) for column in records]
     options = pl.when(pl.col("options") > 0).then(pl.col("options").cast(pl.Int64))

@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from workbench.bots import choosing, mind
-from workbench.bots.thinker import Settings, Thinker
+from workbench.bots import choosing
+from workbench.bots.lineup import Lineup, Settings
 from workbench.engine.kernels import Fault, words
 from workbench.engine.kinds import record_kind
 from workbench.errors import RulesError
@@ -16,21 +16,21 @@ from workbench.play.steps import Decision, Happening
 from workbench.players.machine_code import KERNELS, await_learned_play, awaited, is_ready, native_for
 
 
-def think_about(match: Match, settings: Settings, seed: int, question: int = mind.CHOOSE) -> tuple[int, Thinker]:
-    """The option chosen, and the thinker as the bot left it. Only a search or a learned bot waits for a compile."""
+def think_about(match: Match, settings: Settings, seed: int, question: int = choosing.CHOOSE) -> tuple[int, Lineup]:
+    """The option chosen, and the lineup as the bot left it. Only a search or a learned bot waits for a compile."""
     variant, fault = match.variant, ""
-    fast = settings.kind in (mind.MCTS, mind.LEARNED) or (
-        settings.kind == mind.GREEDY and is_ready(variant, start=False)
+    fast = settings.kind in (choosing.MCTS, choosing.LEARNED) or (
+        settings.kind == choosing.GREEDY and is_ready(variant, start=False)
     )
     if native := native_for(variant) if fast else None:
         if settings.model:
             await_learned_play()
-        thinker = Thinker(variant, [settings], native, words(1))
-        thinker.machines[mind.TABLE].begin(match.checkpoint)
-        _remind(thinker, match)
+        lineup = Lineup(variant, [settings], native, words(1))
+        lineup.table.begin(match.checkpoint)
+        _remind(lineup, match)
         with contextlib.suppress(Fault):
-            return _in_thread(thinker, lambda: KERNELS.call(choosing.think, thinker.mind, 0, seed, question)), thinker
-        fault = thinker.fault()
+            return _in_thread(lineup, lambda: KERNELS.call(choosing.think, lineup.policies[0], seed, question)), lineup
+        fault = lineup.fault()
     try:
         answer = think_interpreted(match, settings, seed, question)  # after a fault, this gives it a traceback
         if fault:
@@ -42,16 +42,18 @@ def think_about(match: Match, settings: Settings, seed: int, question: int = min
     return answer
 
 
-def think_interpreted(match: Match, settings: Settings, seed: int, question: int = mind.CHOOSE) -> tuple[int, Thinker]:
-    thinker = Thinker(match.variant, [settings], None, words(1))
-    thinker.machines[mind.TABLE].restore(match.checkpoint)
-    _remind(thinker, match)
-    return choosing.think(thinker.mind, 0, seed, question), thinker
+def think_interpreted(
+    match: Match, settings: Settings, seed: int, question: int = choosing.CHOOSE
+) -> tuple[int, Lineup]:
+    lineup = Lineup(match.variant, [settings], None, words(1))
+    lineup.table.restore(match.checkpoint)
+    _remind(lineup, match)
+    return choosing.think(lineup.policies[0], seed, question), lineup
 
 
-def _remind(thinker: Thinker, match: Match) -> None:
+def _remind(lineup: Lineup, match: Match) -> None:
     """Tells a learned bot what has lately happened, as the run loop does move by move."""
-    for player in thinker.players:
+    for player in lineup.players:
         from workbench.bots.learned import history
 
         schema, steps = player.agent.schema, match.remembered + match.steps
@@ -73,11 +75,11 @@ def _remind(thinker: Thinker, match: Match) -> None:
                 history.note_event(player.history, schema, record, entry.player, entry.turn)
 
 
-def _in_thread(thinker: Thinker, think: Callable[[], int]) -> int:
+def _in_thread(lineup: Lineup, think: Callable[[], int]) -> int:
     """Machine code does not notice an interrupt."""
     with ThreadPoolExecutor(1, "workbench-bot") as pool:
         answer = pool.submit(think)
         try:
             return awaited(answer)
         finally:
-            thinker.mind.halt[0] = 1
+            lineup.halt[0] = 1

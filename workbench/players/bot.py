@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.bots import mind
+from workbench.bots import choosing
 from workbench.bots.choosing import ASK_FUNCTION, stream_of
-from workbench.bots.thinker import Answers, Settings
+from workbench.bots.lineup import Settings
+from workbench.bots.payoffs import win_share
+from workbench.bots.search import Search
 from workbench.engine.blueprint import Blueprint, Variant
 from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.wording import counted
@@ -27,13 +29,14 @@ from workbench.seeds import checked_seed, whole_number
 
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Model
+    from workbench.bots.learned.player import Player
     from workbench.estimates.display import Chart
 
 Strategy = Callable[[dict[str, Any], list[str], random.Random], str]
 
 LEARNED = "learned"
 _MOST_LOOKAHEAD = 100_000
-_KINDS = {"random": mind.RANDOM, "greedy": mind.GREEDY, "mcts": mind.MCTS, LEARNED: mind.LEARNED}
+_KINDS = {"random": choosing.RANDOM, "greedy": choosing.GREEDY, "mcts": choosing.MCTS, LEARNED: choosing.LEARNED}
 _EFFORTS = {
     "greedy": ("lookahead", 0, 1, _MOST_LOOKAHEAD),  # the default of 0 is the rules' own
     "mcts": ("simulations", 1000, 1, 1_000_000),
@@ -132,7 +135,7 @@ class Bot:
         """
         _check_match(match)
         options = match.machine.options
-        found = self._search(match, seed, mind.ADVISE, least=len(options))
+        found = self._search(match, seed, choosing.ADVISE, least=len(options))
         tried = [option for option in range(len(options)) if found.trials[option]]
         tried.sort(key=lambda option: (-found.trials[option], -found.values[option]))
         return {str(options[option]): found.values[option] for option in tried}
@@ -142,8 +145,9 @@ class Bot:
         _check_match(match, may_be_over=True)
         seats = range(match.variant.seats)
         if match.player is None:
-            return [mind.share_of_win(match.machine, other, match.variant.blueprint.can_defeat) for other in seats]
-        found = self._search(match, seed, mind.JUDGE_ALL_SEEING if all_seeing else mind.JUDGE)
+            blueprint = match.variant.blueprint
+            return [win_share(match.machine, other, blueprint.can_defeat, bool(blueprint.teams)) for other in seats]
+        found = self._search(match, seed, choosing.JUDGE_ALL_SEEING if all_seeing else choosing.JUDGE)
         return [found.win_chances[other] for other in seats]
 
     def replace(self, /, **options: Any) -> Bot:
@@ -240,8 +244,8 @@ class Bot:
 
     def settings(self, blueprint: Blueprint) -> Settings:
         """Of a bot that has had any lesson that it needs."""
-        kind, effort = _KINDS[self.kind] if isinstance(self.kind, str) else mind.FUNCTION, self.thinking
-        if kind == mind.GREEDY and not effort:
+        kind, effort = _KINDS[self.kind] if isinstance(self.kind, str) else choosing.FUNCTION, self.thinking
+        if kind == choosing.GREEDY and not effort:
             effort = whole_number("greedy_lookahead", blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD)
         return Settings(kind, effort, self.mistakes, self._avoided_tags(blueprint), self.model)
 
@@ -268,12 +272,12 @@ class Bot:
             raise WorkbenchError(f"The bot {self} returned {brief(answer)}. It must return one of {listing(actions)}.")
         return option
 
-    def _search(self, match: Match, seed: int | None, question: int, least: int = 1) -> Answers:
+    def _search(self, match: Match, seed: int | None, question: int, least: int = 1) -> Player | Search:
         if self.kind not in ("mcts", LEARNED):
             raise WorkbenchError(f'The bot {self} does not estimate chances to win. Use "learned" or wb.bot("mcts").')
         stream = stream_of(checked_seed(seed))
         settings = self._settings_at(match)._replace(effort=max(self.thinking or _ADVISING, least))
-        return think_about(match, settings, stream, question)[1].answers
+        return think_about(match, settings, stream, question)[1].findings
 
 
 def _opened(path: Path) -> Bot:

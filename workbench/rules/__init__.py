@@ -21,6 +21,7 @@ from workbench.rules.fields import (
 )
 from workbench.rules.parameters import param
 from workbench.rules.records import Action, Event, Record, Score
+from workbench.rules.sides import roles, teams
 from workbench.rules.stack import LOOP_LIMIT, StackRules
 from workbench.rules.tables import Mistake, check_rows, sheet
 from workbench.rules.turns import Phase, Priority, Step, TurnStructure
@@ -66,8 +67,10 @@ __all__ = [
     "per_seat",
     "pile",
     "playing_cards",
+    "roles",
     "secret",
     "sheet",
+    "teams",
     "track",
     "under_way",
     "zone",

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
 from typing import Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
 
 from workbench.errors import WorkbenchError
+from workbench.rules import sides
 from workbench.rules.chance import advance, below
 from workbench.rules.components import Component, primitive
 from workbench.rules.records import Action, Event, Score, field_values
@@ -44,6 +46,15 @@ class Rules(Component):
     _sealed: int
     _guessed: int
 
+    # From `teams(...)` and `roles(...)`. No released game can have these names for its own.
+    _declared_teams: ClassVar[tuple[sides.Label, ...]] = ()
+    _declared_roles: ClassVar[tuple[sides.Label, ...]] = ()
+    _declared_shared_score: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        sides.adopt_declarations(cls)
+
     async def setup(self) -> None:
         """Lay out the game. It may ask for decisions too."""
 
@@ -61,7 +72,10 @@ class Rules(Component):
         """How well a seat is doing, for the bots. By default, its lead over the best of the others.
 
         With `plays_for = "score"` it is a forecast of the seat's final score, and by default its score so far.
+        With teams, each of these is its team's.
         """
+        if self._declared_teams:
+            return sides.team_score(self, seat) if self.plays_for == "score" else sides.team_lead(self, seat)
         lead = self.total_score(seat)
         if self.seats > 1 and self.plays_for != "score":
             lead -= max(self.total_score(other) for other in range(self.seats) if other != seat)
@@ -89,16 +103,24 @@ class Rules(Component):
                 picks[seat] = self.pick(list(options(seat)))
         return picks
 
-    def end(self, *winners: int | Iterable[int], reason: str = "") -> NoReturn:
-        """End the game at once, from any depth. Several winners share the win; none means a draw."""
-        mask = 0
+    def end(self, *winners: int | Iterable[int] | sides.Label, reason: str = "") -> NoReturn:
+        """End the game at once, from any depth. Several winners share the win; none means a draw.
+
+        With teams, a seat wins for its whole team, and a winner may also be a team's name.
+        """
+        mask, is_draw = 0, True
         for group in winners:
-            if isinstance(group, int):
+            if self._declared_teams and isinstance(group, (str, Enum)):
+                mask, is_draw = mask | sides.members_named(self, group), False
+            elif isinstance(group, int):
                 mask |= self._seat_bit(group)
             else:
-                for seat in group:
-                    mask |= self._seat_bit(seat)
-        self._finish(mask or (1 << self.seats) - 1, reason)
+                for seat in group:  # type: ignore[union-attr]
+                    mask |= self._seat_bit(seat)  # type: ignore[arg-type]
+        if self._declared_teams:
+            for seat in range(self.seats):
+                mask |= sides.partners(self, seat) if mask >> seat & 1 else 0
+        self._finish((1 << self.seats) - 1 if is_draw and not mask else mask, reason)
 
     def end_in_defeat(self, reason: str = "") -> NoReturn:
         """End a solitaire or co-operative game that has beaten everyone."""
@@ -116,8 +138,9 @@ class Rules(Component):
         return score
 
     def leaders(self) -> list[int]:
-        """The seats with the highest score."""
-        totals = [self.total_score(seat) for seat in range(self.seats)]
+        """The seats with the highest score; with teams, the seats of the teams that have it."""
+        score = sides.team_score if self._declared_teams else Rules.total_score
+        totals = [score(self, seat) for seat in range(self.seats)]
         best = max(totals)
         return [seat for seat in range(self.seats) if totals[seat] == best]
 
@@ -172,6 +195,12 @@ class Rules(Component):
         if isinstance(seat, bool) or not 0 <= seat < self.seats:
             raise ValueError(f"there is no seat {seat}: seats count from 0 to {self.seats - 1}")
         return 1 << seat
+
+    def _declared_team_of(self, seat: int) -> int:
+        return sides.NO_LABEL
+
+    def _declared_role_of(self, seat: int) -> int:
+        return sides.NO_LABEL
 
     @primitive
     def _finish(self, winners: int, reason: str) -> NoReturn:

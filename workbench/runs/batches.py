@@ -22,7 +22,7 @@ class Batch:
     count: int
     steps: int  # actions played, in the games and in the bots' thoughts
     seconds: float
-    tables: dict[str, pl.DataFrame]  # games and players; if recorded, events (as loop.ROW), standings and moves
+    tables: dict[str, pl.DataFrame]  # games and players; if recorded, events (as recording.ROW), standings and moves
     records: pl.DataFrame = field(default_factory=pl.DataFrame)  # what the events' `record` column points into
     recorder: str = ""  # a later batch of the same recorder has the same records, and perhaps more
 
@@ -62,6 +62,12 @@ def score_schema(blueprint: Blueprint) -> dict[str, pl.DataType]:
     return {name: pl.Int64() if whole else pl.Float64() for name, whole in kinds.items()}
 
 
+def label_schema(blueprint: Blueprint) -> dict[str, pl.DataType]:
+    """The last columns of `players`, for rules that declare teams or roles."""
+    labels: dict[str, pl.DataType] = {"team": pl.String(), "role": pl.String()} if blueprint.has_labels else {}
+    return labels | ({"team_score": score_schema(blueprint)["score"]} if blueprint.teams else {})
+
+
 def frames_of(plan: Plan, batch: Batch) -> dict[str, pl.LazyFrame]:
     """Lazy, so that a query pays only for the columns that it reads."""
     tables = {name: table.lazy() for name, table in batch.tables.items()}
@@ -72,6 +78,13 @@ def frames_of(plan: Plan, batch: Batch) -> dict[str, pl.LazyFrame]:
     sharers = pl.col("win")  # 0 for a seat that lost
     win = pl.when(sharers == 0).then(0.0).otherwise(1.0 / sharers.cast(pl.Float64)).alias("win")
     seed = ((game + plan.first_seed) % SEED_LIMIT).alias("seed")
+    blueprint = plan.variant.blueprint
+    names = {"team": blueprint.teams, "role": blueprint.roles}  # by number, and -1 for none
+    for name, dtype in label_schema(blueprint).items():
+        column = (
+            pl.lit(pl.Series([*names[name], None], dtype=dtype)).gather(pl.col(name)) if name in names else pl.col(name)
+        )
+        parts.append(column.cast(dtype).alias(name))
     lengths = pl.col("turns", "decisions").cast(pl.Int64)
     frames = {
         "games": tables["games"].select(game, seed, lengths, "finished", "ending"),

@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError, brief, listing
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.steps import PERSON, Chosen, choosers
-from workbench.runs.batches import score_schema
+from workbench.runs.batches import label_schema, score_schema
 from workbench.runs.run import Run
 
 MOST_MATCHES = 100_000
@@ -40,7 +40,7 @@ def collect(matches: Iterable[Any] | Match) -> Run:
     ]
     schema = {"game": pl.Int64(), "seat": pl.Int64(), "bot": pl.String()}
     scores = score_schema(played[0].variant.blueprint)
-    schema |= {"score": scores.pop("score"), "win": pl.Float64(), **scores}
+    schema |= {"score": scores.pop("score"), "win": pl.Float64(), **scores, **label_schema(played[0].variant.blueprint)}
     players = pl.DataFrame([row for it in enumerate(played) for row in _players(*it)], schema, orient="row")
     events = pl.concat(match.events.with_columns(game=pl.lit(number, pl.Int64)) for number, match in enumerate(played))
     return Run(
@@ -98,8 +98,14 @@ def _players(number: int, match: Match) -> list[Sequence[object]]:
     for seat, (score, parts) in enumerate(zip(match.scores, match.score_parts, strict=True)):
         win = None if not match.over else 1 / len(winners) if seat in winners else 0.0
         label = " + ".join(by_seat[seat] or (everyone if len(everyone) == 1 else ["never chose"]))
-        rows.append((number, seat, label, score, win, *parts.values()))
+        rows.append((number, seat, label, score, win, *parts.values(), *_labels(match, seat)))
     return rows
+
+
+def _labels(match: Match, seat: int) -> list[object]:
+    machine = match.machine
+    answers = {"team": machine.team, "role": machine.role, "team_score": machine.team_score}
+    return [answers[name](seat) for name in label_schema(match.variant.blueprint)]
 
 
 def _plural(label: str) -> str:

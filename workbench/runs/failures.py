@@ -24,7 +24,9 @@ def explained(plan: Plan, failure: Failure) -> RulesError:
                 match, advice = later, ""
         if failure.thought_seed is None:
             for seat in range(plan.variant.seats):
-                (later if failure.moves else match).machine.score(seat)
+                machine = (later if failure.moves else match).machine
+                for question in (machine.score, machine.team, machine.role):
+                    question(seat)
         else:
             player = plan.bot_at(failure.game, match.player or 0)
             where += f", while the bot {player} was looking ahead"

@@ -7,9 +7,9 @@ from typing import Any
 
 from tqdm import trange
 
+from workbench.engine.known import known_scores
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
-from workbench.play.known_scores import known_scores
 from workbench.play.match import Match
 from workbench.play.steps import seen_by
 from workbench.progress import is_watched
@@ -61,7 +61,7 @@ def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
 
 
 def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
-    return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment, seat)]
+    return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment.machine, seat)]
 
 
 def _replay(match: Match) -> Replay:

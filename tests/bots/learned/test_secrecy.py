@@ -8,7 +8,7 @@ import workbench as wb
 from tests.bots.learned.small_games import Ambush, Oddments, Whispers
 from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
-from workbench.bots import mind
+from workbench.bots import choosing
 from workbench.bots.learned import history, observation, responding
 from workbench.engine.kernels import words
 from workbench.play.loading import game_ids
@@ -26,7 +26,7 @@ def bot_for(game):
 
 def player_at(match, bot):
     """With no vocabulary, so that it lists every feature as unknown."""
-    (player,) = think_interpreted(match, bot.settings(match.variant.blueprint), 0, mind.JUDGE)[1].players
+    (player,) = think_interpreted(match, bot.settings(match.variant.blueprint), 0, choosing.JUDGE)[1].players
     features = player.agent.features
     features.vocabulary, features.slot_mask, features.unknown, features.unknown_room = words(1), 0, words(ROOM), ROOM
     return player
@@ -34,7 +34,7 @@ def player_at(match, bot):
 
 def features_at(match, bot):
     player = player_at(match, bot)
-    responding.respond(player, mind.CHOOSE, 7)
+    responding.respond(player, choosing.CHOOSE, 7)
     features = player.agent.features
     return features.unknown[: features.unknown_count].tolist(), features.digest
 

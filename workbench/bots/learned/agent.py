@@ -25,6 +25,7 @@ from workbench.bots.learned.history import History, add_history, read_option
 from workbench.bots.learned.network import Network, forward, new_network, prefer
 from workbench.bots.learned.observation import add_state
 from workbench.bots.learned.schema import Record, Schema
+from workbench.bots.payoffs import are_partners, points
 from workbench.engine import header, ops
 from workbench.engine.kernels import Numbers, Words, numbers, untouched_words, words
 from workbench.engine.ops import Machine
@@ -36,7 +37,7 @@ _ITEMS = 1 << 22  # features, in a decision or a round of training
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
 _LARGEST = 1e15  # score. An infinite one counts as this, and one that is no number as 0
 _ENDINGS = 8  # guesses that must agree on who wins, for an ending to count as known
-_SCORE, _LEAD, _GAIN, _CHANCE = (number << 40 for number in range(21, 25))
+_SCORE, _LEAD, _GAIN, _CHANCE, _TEAM, _PARTNER = (number << 40 for number in range(21, 27))
 
 
 class Agent(Struct):
@@ -135,6 +136,8 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
     open_group(features, OF_STATE)
     add_state(features, agent.schema, agent.guess)
     add_history(features, history, agent.schema, ops.read(machine, header.TURN))
+    if agent.schema.has_teams:
+        _add_teams(agent)
     if agent.schema.score_scale:
         _add_scores(agent)
     close_group(features)
@@ -155,6 +158,15 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
     prefer(agent.network, features.items, at, count, agent.preferences)
 
 
+def _add_teams(agent: Agent) -> None:
+    features = agent.features
+    add(features, mix(_TEAM + ops.team(agent.guess, features.viewer)), ONE)
+    partners = ops.partners(agent.guess, features.viewer)
+    for seat in range(agent.schema.seats):
+        if partners >> seat & 1 and seat != features.viewer:
+            add(features, whose(features, _PARTNER, seat), ONE)
+
+
 def _add_scores(agent: Agent) -> None:
     features, schema, own, best = agent.features, agent.schema, 0.0, -1e18
     for seat in range(schema.seats):
@@ -162,20 +174,20 @@ def _add_scores(agent: Agent) -> None:
         _add_points(agent, whose(features, _SCORE, seat), score, schema.score_scale)
         if seat == features.viewer:
             own = score
-        else:
+        elif not are_partners(agent.guess, features.viewer, seat, schema.has_teams):
             best = max(best, score)
-    if schema.seats > 1:
+    if best > -1e18:
         _add_points(agent, _LEAD, own - best, schema.score_scale)
 
 
 def score_of(agent: Agent, machine: Machine, seat: int) -> float:
-    score = ops.score(machine, seat)
+    score = points(machine, seat, agent.schema.has_teams)
     count_fuel(agent, machine)
     return max(-_LARGEST, min(_LARGEST, score)) if score == score else 0.0
 
 
-def _add_points(agent: Agent, name: int, points: float, scale: float) -> None:
-    steps = max(-_LARGEST, min(_LARGEST, points / agent.schema.score_step))
+def _add_points(agent: Agent, name: int, score: float, scale: float) -> None:
+    steps = max(-_LARGEST, min(_LARGEST, score / agent.schema.score_step))
     add_number(agent.features, name, int(steps), scale / agent.schema.score_step, ONE)
 
 

@@ -82,5 +82,7 @@ def judge(player: Player, all_seeing: bool) -> None:
             whole += player.outcome[2 * seat + WIN]
         for seat in range(seats):
             player.win_chances[seat] += (
-                player.outcome[2 * seat + WIN] / lines / (1.0 if agent.schema.can_defeat else whole)
+                player.outcome[2 * seat + WIN]
+                / lines
+                / (1.0 if agent.schema.can_defeat or agent.schema.has_teams else whole)
             )

@@ -74,6 +74,7 @@ class Describer:
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
             can_defeat=blueprint.can_defeat,
+            has_teams=bool(blueprint.teams),
             fuel=abi.fuel_for(blueprint.rules.patience),
             score_scale=survey.scales.get(SCORE, 0.0),
             fields=self._fields,

@@ -26,8 +26,14 @@ class GoalSetter:
         self._blueprint, self._seats = variant.blueprint, variant.seats
         is_lead = not (variant.blueprint.plays_for_score or variant.blueprint.can_defeat or variant.seats == 1)
         self.goal = goal or Goal(is_lead, 0.0, 1.0, 1.0, 0.0)
-        self.has_rivals = False  # whether one seat has been seen to win without another
+        # Whether the rules declare rivals, or one seat has been seen to win without another.
+        self.has_rivals = bool(variant.blueprint.teams) and not variant.blueprint.is_cooperative
         self._means, self._games = np.zeros(3 + 2 * variant.seats), 0
+
+    @property
+    def faces_rivals(self) -> bool:
+        """Seats that play for their own scores count as rivals too."""
+        return self.has_rivals or (self._seats > 1 and not (self.goal.win_weight or self._blueprint.is_cooperative))
 
     def take_in(self, tallies: Sequence[Tally], inexperience: float) -> None:
         """`inexperience` falls from 1 to 0 over a bot's first lesson."""
@@ -45,14 +51,15 @@ class GoalSetter:
         wins, win_squares = self._means[3::2].tolist(), self._means[4::2].tolist()
         spread = math.sqrt(max(squares - points * points, 0))
         if not spread > 1e-6 * abs(points) + 1e-90:
-            # Seats that always have one score, with no way to lose, are playing together.
-            is_lead = self.goal.is_lead and not (self._blueprint.has_score and self._games > _MEMORY / 5)
+            # Seats that always have one score, with no way to lose and no declared teams, are playing together.
+            are_partners = self._blueprint.has_score and not self._blueprint.teams and self._games > _MEMORY / 5
+            is_lead = self.goal.is_lead and not are_partners
             self.goal = dataclasses.replace(self.goal, is_lead=is_lead, centre=points)
         elif self._blueprint.plays_for_score:
             self.goal = Goal(False, points, spread, 0.0, 0.5)
         else:
             variance = math.fsum(square - win * win for win, square in zip(wins, win_squares, strict=True)) / seats
-            suspense = variance / ((seats - 1) / (seats * seats) if seats > 1 else 0.25)
+            suspense = variance / ((seats - 1) / (seats * seats) if seats > 1 and not self._blueprint.teams else 0.25)
             correlation = (points_won - points * math.fsum(wins) / seats) / spread / math.sqrt(max(variance, 1e-12))
             trust = max(-1.0, min(1.0, 2 * correlation)) if suspense > 0.05 else -1.0 if correlation < -0.1 else 1.0
             fading = _LAST_WEIGHT + (1 - _LAST_WEIGHT) * inexperience

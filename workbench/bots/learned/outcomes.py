@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.bots.learned.agent import Agent, score_of
 from workbench.bots.learned.network import POINTS, WIN
-from workbench.bots.mind import share_of_win
+from workbench.bots.payoffs import win_share
 from workbench.engine.kernels import Numbers
 from workbench.engine.ops import Machine
 from workbench.engine.structs import Struct
@@ -32,7 +32,7 @@ def final_values(agent: Agent, aim: Aim, machine: Machine, values: Numbers) -> N
     for seat in range(seats):
         if aim.is_lead:
             aim.scores[seat] -= whole / seats
-        values[2 * seat + WIN] = share_of_win(machine, seat, agent.schema.can_defeat)
+        values[2 * seat + WIN] = win_share(machine, seat, agent.schema.can_defeat, agent.schema.has_teams)
         values[2 * seat + POINTS] = max(-_FARTHEST, min(_FARTHEST, (aim.scores[seat] - aim.centre) / aim.spread))
 
 

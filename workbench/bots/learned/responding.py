@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from workbench.bots.choosing import ADVISE, APPLIED, APPLYING, JUDGE, JUDGE_ALL_SEEING, STARTED
 from workbench.bots.learned.beliefs import judge
 from workbench.bots.learned.history import note_events, note_option, note_start
 from workbench.bots.learned.player import Player, policy_choice
 from workbench.bots.learned.search import search_choice
-from workbench.bots.mind import ADVISE, APPLIED, APPLYING, JUDGE, JUDGE_ALL_SEEING, STARTED
 from workbench.engine import header, ops
 from workbench.engine.compiler import Kernels
 

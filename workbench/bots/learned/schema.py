@@ -92,7 +92,8 @@ class Schema(Struct):
     seats: int
     has_secrets: int
     has_hands: int  # whether a seat may hold something that the others could infer from its play
-    can_defeat: int
+    can_defeat: bool
+    has_teams: bool
     fuel: int  # what each op starts with
     score_scale: float  # 0 if the score is too slow to read at every decision
     score_step: float  # the least difference in it that counts

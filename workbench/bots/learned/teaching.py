@@ -73,7 +73,7 @@ class Teacher:
         """Against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""
         variant, final = self._variant, stages[-1][1]
         blueprint, seats = variant.blueprint, variant.seats
-        together = seats == 1 or (not final.goal.is_lead and not blueprint.plays_for_score)
+        together = seats == 1 or blueprint.is_cooperative or (not final.goal.is_lead and not blueprint.plays_for_score)
         in_points = blueprint.plays_for_score or (together and blueprint.has_score)
         games = seats * max(2, min(int(lesson.games * _MEASURING), _MOST_MEASURED) // seats)
         duels = []
@@ -89,5 +89,7 @@ class Teacher:
             if count == games and (ended := games - duel.unfinished) > 1:
                 mean = duel.total / ended
                 milestones.append(Milestone(learned, ended, mean, max(0.0, duel.squares / ended - mean * mean)))
-        par, unfinished = None if together or in_points else 1 / seats, duels[-1].unfinished / max(1, played[-1])
+        # What an even share is depends on the teams' sizes, so with teams the final bot's own result shows it.
+        par = None if together or in_points or blueprint.teams else 1 / seats
+        unfinished = duels[-1].unfinished / max(1, played[-1])
         return dataclasses.replace(lesson, unfinished=unfinished, in_points=in_points, par=par, milestones=milestones)

@@ -113,8 +113,7 @@ class Trainer:
     @property
     def _is_readable(self) -> bool:
         """Whether rivals could gain by knowing its habits."""
-        has_rivals = self._goals.has_rivals or (self._seats > 1 and not self._goals.goal.win_weight)
-        return has_rivals and (self._survey.has_blind_choices or self._insight > _TELLING)
+        return self._goals.faces_rivals and (self._survey.has_blind_choices or self._insight > _TELLING)
 
     @property
     def _purity(self) -> float:

@@ -16,7 +16,7 @@ LOG_LENGTH = -7  # in words
 FUEL = -8  # loop rounds left before the next decision
 HEAP_TOP = -9
 FAULT = -10
-TOTAL = -11  # a float: what EVALUATE or SCORE found
+TOTAL = -11  # a float: what EVALUATE or a later op found
 PICKED = -12  # the option being applied
 DEPTH = -13  # of recursion
 ESCAPED = -14  # the oldest list that has come to hold newer memory
@@ -35,6 +35,7 @@ COPY = 3  # a: the machine to copy from
 RESAMPLE = 4  # a: the seat, b: the seed
 EVALUATE = 5  # a: the seat
 SCORE = 6  # a: the seat
+TEAM, ROLE, PARTNERS, TEAM_SCORE = range(7, 11)  # a: the seat. Only where the rules declare teams or roles
 
 HEAP_CELLS = 8_000_000  # the most that the heap grows to
 ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel

@@ -27,11 +27,18 @@ from workbench.engine.interpreter import Stage, endless_loop
 from workbench.engine.kinds import FLOAT, INT, RecordKind
 from workbench.engine.layout import Shape
 from workbench.engine.sources import quoted_place
+from workbench.rules import sides
 from workbench.rules.chance import GAMMA
 from workbench.rules.components import Roster
 from workbench.rules.zones import Zone
 
 _FUEL_A_TURN = 20
+_OF_SIDES = {
+    abi.TEAM: sides.team_of,
+    abi.ROLE: sides.role_of,
+    abi.PARTNERS: sides.partners,
+    abi.TEAM_SCORE: sides.team_score,
+}
 _WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
 
 
@@ -40,7 +47,8 @@ def translate(blueprint: Blueprint) -> Translation:
     root = Instance(None, (), lambda *_: None, "@entry", program.place, stale=False)
     code = Emitter(program, root, call)
     play = _own(code, _play, 1)
-    asking = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
+    asking: dict[int, Callable[..., None]] = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
+    asking |= {op: _about_sides(question) for op, question in _OF_SIDES.items() if blueprint.has_labels}
     questions = {op: _own(code, body, 2) for op, body in asking.items()}
     while stale := [instance for instance in root.reach() if instance.stale]:
         settle(code, stale[-1])
@@ -176,6 +184,15 @@ def _score(code: Emitter, seat: Value, _: Value) -> None:
         for place, part in enumerate(parts):
             code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
         code.set_control(abi.TOTAL, coerce(code, code.call(sum, tuple_of(parts)) if parts else score, FLOAT).word)
+
+
+def _about_sides(question: Callable[..., float]) -> Callable[..., None]:
+    def answer(code: Emitter, seat: Value, _: Value) -> None:
+        with _looking(code):
+            found = code.call(question, Value(RefKind(code.program.blueprint.shape)), seat)
+            code.set_control(abi.TOTAL, coerce(code, found, FLOAT).word)
+
+    return answer
 
 
 def _copy_run(code: Emitter, start: int, count: Word, source: Word) -> None:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from workbench.engine.structs import Struct, address_of
 from workbench.errors import WorkbenchError
 from workbench.rules import chance
 
-TWINNED = (ops.__name__, vectors.__name__, chance.__name__, kernels.__name__)  # their functions have hand-written twins
+INTRINSIC = (ops.__name__, vectors.__name__, chance.__name__, kernels.__name__)  # modules of intrinsics
 
 
 class Kernels:
@@ -52,7 +52,7 @@ class Kernels:
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
         """Once they are loaded. It runs without the GIL."""
         result, error = ctypes.c_int64(), ctypes.c_void_p()
-        if self._entries[function](ctypes.byref(result), ctypes.byref(error), *_flattened(arguments)):
+        if self._entries[function](ctypes.byref(result), ctypes.byref(error), *map(_word, arguments)):
             raise Fault
         return result.value
 
@@ -96,7 +96,10 @@ class Kernels:
         digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
         functions = [function for kernel in self._functions for function in reachable(kernel)]
         structs = [value for each in functions for value in each.__globals__.values() if _is_struct(value)]
-        siblings = (str(Path(__file__).with_name(name)) for name in ("kernels.py", "numba_build.py", "objects.py"))
+        siblings = (
+            str(Path(__file__).with_name(name))
+            for name in ("kernels.py", "numba_build.py", "numba_types.py", "objects.py")
+        )
         for file in sorted(
             {*siblings, *map(inspect.getfile, (*functions, *structs, abi, header, kernels, ops, vectors, chance))}
         ):
@@ -113,7 +116,7 @@ def reachable(function: Any, found: list[Any] | None = None) -> list[Any]:
     found.append(function)
     for name in function.__code__.co_names:
         value = function.__globals__.get(name)
-        if isinstance(value, types.FunctionType) and value.__module__ not in TWINNED and value not in found:
+        if isinstance(value, types.FunctionType) and value.__module__ not in INTRINSIC and value not in found:
             reachable(value, found)
     return found
 
@@ -122,9 +125,5 @@ def _is_struct(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Struct)
 
 
-def _flattened(arguments: tuple[Any, ...]) -> Iterator[object]:
-    for argument in arguments:
-        if isinstance(argument, tuple):
-            yield from _flattened(argument)
-        else:
-            yield ctypes.c_int64(argument) if isinstance(argument, int) else ctypes.c_void_p(address_of(argument))
+def _word(argument: object) -> ctypes.c_int64:
+    return ctypes.c_int64(argument if isinstance(argument, int) else address_of(argument))

@@ -1,4 +1,4 @@
-"""Compiles a kernel with Numba, giving each function of `ops`, `vectors` and `chance` a twin in machine code."""
+"""Compiles a kernel with Numba, giving each function of `ops`, `vectors` and `chance` an intrinsic."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _DISPATCHERS: dict[Callable[..., Any], Any] = {}
 
 
 def build(kernels: list[Callable[..., int]]) -> bytes:
-    """An object file. In it each kernel takes a result pointer, an error pointer, then its arguments, flattened."""
+    """An object file. In it each kernel takes a result pointer, an error pointer, then its arguments."""
     results = [next(iter(_compiled(kernel).overloads.values())) for kernel in kernels]
     exports = {result.fndesc.llvm_func_name: kernel.__name__ for result, kernel in zip(results, kernels, strict=True)}
     module = binding.parse_assembly(results[0].library.get_llvm_str())
@@ -58,7 +58,7 @@ def _compiled(function: Any) -> Any:
 
 
 class _Code:
-    """Writes the LLVM instructions of one twin."""
+    """Writes the LLVM instructions of one intrinsic."""
 
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.builder = context, builder
@@ -79,6 +79,9 @@ class _Code:
     def total(self, op: int, machine: Any, seat: Any) -> Any:
         self.call(op, machine, seat)
         return self.load(machine, abi.TOTAL, NUMBER)
+
+    def whole(self, op: int, machine: Any, seat: Any) -> Any:
+        return self.builder.fptosi(self.total(op, machine, seat), WORD)
 
     def option(self, machine: Any, option: Any, word: Any) -> Any:
         start = self.builder.mul(option, self.load(machine, abi.OPTION_STRIDE))
@@ -142,7 +145,7 @@ def _word(value: Any) -> Any:
     return WORD((value + (1 << 63)) % (1 << 64) - (1 << 63)) if isinstance(value, int) else value
 
 
-def _twin(function: Callable[..., Any], write: Callable[..., Any]) -> None:
+def _intrinsic(function: Callable[..., Any], write: Callable[..., Any]) -> None:
     signature = signature_of(function)
 
     def typer(*arguments: Any) -> Any:
@@ -165,41 +168,47 @@ def _vector_operator(function: Callable[..., Any], instruction: str) -> None:
     )
 
 
-_twin(call_back, _Code.call_back)
-_twin(chance.advance, lambda code, state: code.builder.add(state, _word(chance.GAMMA)))
-_twin(chance.mix, _Code.mix)
-_twin(chance.below, _Code.below)
-_twin(ops.start, lambda code, machine, seed: code.call(abi.START, machine, seed))
-_twin(ops.apply, lambda code, machine, option: code.call(abi.APPLY, machine, option))
-_twin(ops.copy, lambda code, target, source: code.call(abi.COPY, target, source))
-_twin(ops.resample, lambda code, machine, seat, seed: code.call(abi.RESAMPLE, machine, seat, seed))
-_twin(ops.read, _Code.load)
-_twin(ops.set_flag, lambda code, machine, cell, value: code.builder.store(value, code.place(machine, cell)))
-_twin(ops.evaluate, lambda code, machine, seat: code.total(abi.EVALUATE, machine, seat))
-_twin(ops.score, lambda code, machine, seat: code.total(abi.SCORE, machine, seat))
-_twin(ops.score_part, lambda code, machine, part: code.load(machine, code.builder.add(part, _word(abi.PARTS)), NUMBER))
-_twin(ops.option_key, lambda code, machine, option: code.option(machine, option, 0))
-_twin(
+_intrinsic(call_back, _Code.call_back)
+_intrinsic(chance.advance, lambda code, state: code.builder.add(state, _word(chance.GAMMA)))
+_intrinsic(chance.mix, _Code.mix)
+_intrinsic(chance.below, _Code.below)
+_intrinsic(ops.start, lambda code, machine, seed: code.call(abi.START, machine, seed))
+_intrinsic(ops.apply, lambda code, machine, option: code.call(abi.APPLY, machine, option))
+_intrinsic(ops.copy, lambda code, target, source: code.call(abi.COPY, target, source))
+_intrinsic(ops.resample, lambda code, machine, seat, seed: code.call(abi.RESAMPLE, machine, seat, seed))
+_intrinsic(ops.read, _Code.load)
+_intrinsic(ops.set_flag, lambda code, machine, cell, value: code.builder.store(value, code.place(machine, cell)))
+_intrinsic(ops.evaluate, lambda code, machine, seat: code.total(abi.EVALUATE, machine, seat))
+_intrinsic(ops.score, lambda code, machine, seat: code.total(abi.SCORE, machine, seat))
+_intrinsic(ops.team, lambda code, machine, seat: code.whole(abi.TEAM, machine, seat))
+_intrinsic(ops.role, lambda code, machine, seat: code.whole(abi.ROLE, machine, seat))
+_intrinsic(ops.partners, lambda code, machine, seat: code.whole(abi.PARTNERS, machine, seat))
+_intrinsic(ops.team_score, lambda code, machine, seat: code.total(abi.TEAM_SCORE, machine, seat))
+_intrinsic(
+    ops.score_part, lambda code, machine, part: code.load(machine, code.builder.add(part, _word(abi.PARTS)), NUMBER)
+)
+_intrinsic(ops.option_key, lambda code, machine, option: code.option(machine, option, 0))
+_intrinsic(
     ops.option_word, lambda code, machine, option, word: code.option(machine, option, code.builder.add(word, _word(1)))
 )
-_twin(ops.log_length, lambda code, machine: code.load(machine, abi.LOG_LENGTH))
-_twin(ops.log_word, lambda code, machine, index: code.load(code.load(machine, abi.LOG), index))
-_twin(ops.cells, lambda code, machine: code.place(machine, 0))
-_twin(ops.as_float, lambda code, word: code.builder.bitcast(word, NUMBER))
-_twin(ops.first_difference, _Code.first_difference)
-_twin(ops.fuel_left, lambda code, machine: code.load(machine, abi.FUEL))
-_twin(vectors.load, lambda code, rows, row: code.builder.load(code.row(rows, row), align=4))
-_twin(vectors.store, lambda code, rows, row, vector: code.builder.store(vector, code.row(rows, row), align=4))
-_twin(
+_intrinsic(ops.log_length, lambda code, machine: code.load(machine, abi.LOG_LENGTH))
+_intrinsic(ops.log_word, lambda code, machine, index: code.load(code.load(machine, abi.LOG), index))
+_intrinsic(ops.cells, lambda code, machine: code.place(machine, 0))
+_intrinsic(ops.as_float, lambda code, word: code.builder.bitcast(word, NUMBER))
+_intrinsic(ops.first_difference, _Code.first_difference)
+_intrinsic(ops.fuel_left, lambda code, machine: code.load(machine, abi.FUEL))
+_intrinsic(vectors.load, lambda code, rows, row: code.builder.load(code.row(rows, row), align=4))
+_intrinsic(vectors.store, lambda code, rows, row, vector: code.builder.store(vector, code.row(rows, row), align=4))
+_intrinsic(
     vectors.element, lambda code, rows, at: code.builder.fpext(code.builder.load(code.builder.gep(rows, [at])), NUMBER)
 )
-_twin(
+_intrinsic(
     vectors.set_element,
     lambda code, rows, at, value: code.builder.store(code.builder.fptrunc(value, SINGLE), code.builder.gep(rows, [at])),
 )
-_twin(vectors.splat, _Code.splat)
-_twin(vectors.where_positive, _Code.where_positive)
-_twin(vectors.total, _Code.sum)
+_intrinsic(vectors.splat, _Code.splat)
+_intrinsic(vectors.where_positive, _Code.where_positive)
+_intrinsic(vectors.total, _Code.sum)
 _vector_operator(operator.add, "fadd")
 _vector_operator(operator.sub, "fsub")
 _vector_operator(operator.mul, "fmul")

@@ -32,8 +32,8 @@ class _StructType(numba.types.Type):  # type: ignore[misc]
         return _type_of(self.hints[name], vars(sys.modules[self.cls.__module__]))
 
     def place(self, context: Any, builder: Any, address: Any, name: str) -> Any:
-        pointer = builder.inttoptr(address, context.get_value_type(self.field(name)).as_pointer())
-        return builder.gep(pointer, [WORD(list(self.hints).index(name))])
+        word = builder.gep(builder.inttoptr(address, WORD.as_pointer()), [WORD(list(self.hints).index(name))])
+        return builder.bitcast(word, context.get_value_type(self.field(name)).as_pointer())
 
 
 vector_type = _VectorType("Vector")
@@ -66,12 +66,7 @@ def _type_of(name: str, names: Mapping[str, Any]) -> Any:
         return _TYPES[name]
     if name.startswith("list["):
         return numba.types.CPointer(_type_of(name[5:-1], names))
-    cls = names[name]
-    if issubclass(cls, Struct):
-        return _StructType(cls)
-    home = vars(sys.modules[cls.__module__])
-    fields = [_type_of(hint.__forward_arg__, home) for hint in inspect.get_annotations(cls).values()]
-    return numba.types.BaseTuple.from_types(fields, cls)
+    return _StructType(names[name])
 
 
 @infer_getattr

@@ -6,12 +6,12 @@ import html
 import re
 from typing import Any
 
+from workbench.engine.known import Standing, known_scores
 from workbench.picture import Panel, Scene, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
 from workbench.play.forking import OTHER_CONTENTS
-from workbench.play.known_scores import Standing, known_scores
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.play.steps import PERSON, SEALED_TEXT
@@ -82,8 +82,8 @@ def scores(table: TableState) -> list[Json]:
         return standing and {"total": standing[0], "parts": {label(name): each for name, each in standing[1].items()}}
 
     old, seat = table.branches.old_shown(), table.viewpoint
-    before = dict(enumerate(known_scores(old, seat))) if old and (seat or 0) < old.game.seats else {}
-    now = known_scores(table.match, seat)
+    before = dict(enumerate(known_scores(old.machine, seat))) if old and (seat or 0) < old.game.seats else {}
+    now = known_scores(table.match.machine, seat)
     return [{"score": written(each), "old": written(before.get(scorer))} for scorer, each in enumerate(now)]
 
 
@@ -95,7 +95,10 @@ def status(table: TableState) -> str:
             return f"Seat {match.player} is {table.pupils.doing}…"
         return f"Seat {match.player} {'is thinking…' if table.bots_busy else 'to play'}"
     winners = [str(seat) for seat in match.winners]
-    if len(winners) < 2:
+    teams = {match.machine.team(seat) for seat in match.winners}
+    if len(teams) == 1 and None not in teams and not match.variant.blueprint.is_cooperative:
+        result = f"Team {teams.pop()} wins"
+    elif len(winners) < 2:
         result = f"Seat {winners[0]} wins" if winners else "The game wins"
     elif len(winners) == match.game.seats:
         result = "Everyone wins" if match.variant.blueprint.can_defeat else "A draw"
