@@ -13,6 +13,7 @@ from typing import Any
 from workbench.errors import suggest
 from workbench.rules.base import Rules
 from workbench.rules.components import Container
+from workbench.rules.sides import Label, declared_teams
 from workbench.rules.zones import Zone
 
 _LIKE_A_LIST = "Work on `list(...)` of it, or `sorted(...)` of it"
@@ -28,7 +29,8 @@ def _no_zone(given: Mapping[str, Any]) -> bool:
 
 
 def _no_seats(given: Mapping[str, Any]) -> bool:
-    return any(isinstance(each, str) or not isinstance(each, Integral | Iterable) for each in given["winners"])
+    others = [each for each in given["winners"] if not (declared_teams(given["self"]) and isinstance(each, Label))]
+    return any(isinstance(each, str) or not isinstance(each, Integral | Iterable) for each in others)
 
 
 # For each call: whether its arguments show the usual slip, and what would work.

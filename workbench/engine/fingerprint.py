@@ -22,6 +22,7 @@ from workbench.engine.kinds import annotations_of
 from workbench.engine.meaning import Dotted, meaning_of
 from workbench.engine.params import declarations_of, params_class
 from workbench.engine.sources import NoSource, nested_codes
+from workbench.rules import sides
 from workbench.rules.base import Rules
 from workbench.rules.fields import PLAYERS, Declaration
 from workbench.rules.records import Action, Event, Record, Score, holes_of, template_of, wording_of
@@ -58,6 +59,8 @@ class _Digest:
 
     def finish(self) -> str:
         self._add((self._rules, annotations_of(self._rules.score).get("return") is int))
+        for declaration in sides.declarations(self._rules):
+            self._add(declaration)
         self._unused += [(-1, name, each.type) for name, each in sorted(declarations_of(self._params).items())]
         self._number(self._params)
         while self._waiting:

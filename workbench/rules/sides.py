@@ -128,6 +128,12 @@ def declared_roles(cls: Any) -> tuple[Label, ...]:
     return tuple(cls._declared_roles)
 
 
+def declarations(cls: type) -> list[tuple[object, ...]]:
+    """All that a fingerprint must cover."""
+    found = filter(None, (_declaration(cls, noun) for noun in ("team", "role")))
+    return [(mark.noun, mark.labels, mark.shared_score, getattr(cls, name)) for name, mark in found]
+
+
 def is_cooperative(cls: type) -> bool:
     """Whether there is one team, and no method that could keep a seat out of it."""
     found = _declaration(cls, "team") if len(declared_teams(cls)) == 1 else None
