@@ -10,14 +10,24 @@ python run.py COMMAND ...  any `workbench` command, such as: simulate pig --game
 import contextlib
 import hashlib
 import os
+import platform
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "[test]", "lint": "[test]", "bench": "[benchmark]"}
+INTEL_MAC = """Numba and llvmlite, which compile the rules, are no longer built for Python on Intel Macs.
+On a Mac with an Apple chip, install a Python that is built for it, delete .venv, and run this again.
+On an Intel Mac, run the workbench in Linux. With Docker, from this folder:
+
+  docker run -it --rm -p 127.0.0.1:8888:8888 -v "$PWD":/workbench -w /workbench python:3.13 \\
+    python run.py --ip=0.0.0.0 --allow-root --no-browser"""
+ARM_WINDOWS = """vl-convert, which draws the charts, is not built for ARM Python on Windows.
+Install the ordinary 64-bit (x64) Python, which Windows 11 runs on ARM too, delete .venv, and run this with that."""
 
 
 def run(*command: object, folder: Path | None = ROOT) -> None:
@@ -30,14 +40,33 @@ def run(*command: object, folder: Path | None = ROOT) -> None:
         sys.exit(process.returncode)
 
 
+def obstacle() -> str:
+    """Why this Python cannot have what the workbench needs, if it cannot."""
+    if sys.platform == "darwin" and platform.machine() == "x86_64":
+        return INTEL_MAC
+    return ARM_WINDOWS if sysconfig.get_platform() == "win-arm64" else ""
+
+
+def mend_path_file() -> None:
+    """pip names this folder in UTF-8, which Python 3.11 reads in the locale's encoding. A relative path is ASCII."""
+    for pattern in ("Lib/site-packages", "lib/*/site-packages"):
+        for file in ENVIRONMENT.glob(f"{pattern}/*tabletop_workbench*.pth"):
+            if not file.read_bytes().isascii():
+                file.write_text(os.path.relpath(ROOT, file.parent) + "\n", encoding="ascii")
+
+
 def install(extra: str) -> None:
     stamp = ENVIRONMENT / f"installed{extra.strip('[]')}"
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    mend_path_file()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
+    if problem := obstacle():
+        sys.exit(problem)
     print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr, flush=True)
     run(sys.executable, "-m", "venv", ENVIRONMENT)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extra}")
+    mend_path_file()
     stamp.write_text(digest)
 
 

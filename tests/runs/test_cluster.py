@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 import workbench as wb
 from tests.bots.test_honesty import assert_same_run
 from workbench.errors import RulesError
-from workbench.runs import simulation
+from workbench.runs import cluster, simulation
 
 CELL = """
 from __future__ import annotations
@@ -55,7 +55,7 @@ def hasty(view, actions, rng):
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
+    with LocalCluster(**options) as local, Client(local) as client:
         yield client
 
 
@@ -110,3 +110,18 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):
     monkeypatch.setattr(simulation, "progress_bar", killing)
     assert_same_run(wb.simulate(game, 3000, "greedy", 0, executor=client, out=tmp_path), local)
     assert victim not in client.run(os.getpid, on_error="ignore").values()
+
+
+def test_an_empty_cluster_is_waited_for_until_its_client_closes(monkeypatch):
+    def told(message, **_):
+        messages.append(message)
+        client.close()
+
+    messages, game = [], wb.load("pig")
+    monkeypatch.setattr(cluster, "print", told, raising=False)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty, Client(empty) as client:
+        for _ in ("midway", "from the start"):
+            with pytest.raises(wb.WorkbenchError, match="The Dask client is closed"):
+                wb.simulate(game, 10, "random", 0, executor=client)
+            assert cluster._local == {}
+    assert len(messages) == 1 and "Waiting for a worker" in messages[0]

@@ -20,14 +20,9 @@ _FEWEST_TO_CALL_CONSTANT = 10
 
 def student_t(freedom: int, alpha: float) -> float:
     """How many standard errors a two-sided interval reaches."""
-    z = -NormalDist().inv_cdf(alpha / 2)
-    if freedom < 2.3 * z * z:
-        from scipy.special import stdtrit
+    from scipy.special import stdtrit  # only once a figure is wanted, since SciPy is slow to import
 
-        return -float(stdtrit(freedom, alpha / 2))
-    # Fisher's series, good to 0.1% here, spares an ordinary summary the half second that importing SciPy takes.
-    terms = z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return sum(term / freedom**power for power, term in enumerate(terms))
+    return -float(stdtrit(freedom, alpha / 2))
 
 
 @dataclass(frozen=True)

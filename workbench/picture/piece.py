@@ -4,112 +4,111 @@ from __future__ import annotations
 
 import dataclasses
 import numbers
+import re
 import typing
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from types import UnionType
-from typing import Annotated, Any, ClassVar, TypeGuard
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+import msgspec
+from msgspec import Meta
 
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.picture.shapes import Area, Shape
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import COLOURS, INKS
 
-Check = Callable[[object], object]
-
 MOST_LETTERS = 2_000
 MOST_ITEMS = 1_000
 
 
-def _within(value: Any, low: float, high: float) -> TypeGuard[float]:
-    real = isinstance(value, int | float | numbers.Real) and not isinstance(value, bool)
-    return real and low <= value <= high
+def number(low: float, high: float, kind: str = "number") -> Meta:
+    return Meta(ge=low, le=high, description=f"It must be a {kind} from {low:,} to {high:,}.")
 
 
-def number(low: float, high: float) -> Callable[[object], float]:
-    def check(value: object) -> float:
-        if not _within(value, low, high):
-            raise ValueError(f"It must be a number from {low:,} to {high:,}.")
-        rounded = round(float(value), 1)
-        return int(rounded) if rounded.is_integer() else rounded
-
-    return check
+def whole(low: int, high: int) -> Meta:
+    return number(low, high, "whole number")
 
 
-def whole(low: int, high: int) -> Check:
-    def check(value: object) -> int:
-        if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-            raise ValueError(f"It must be a whole number from {low:,} to {high:,}.")
-        return int(value)
-
-    return check
+def one_of(names: Collection[str]) -> Meta:
+    return Meta(pattern=rf"\A(?:{'|'.join(map(re.escape, names))})\Z", examples=list(names))
 
 
-def one_of(names: Collection[str]) -> Check:
-    def check(value: object) -> str:
-        if not isinstance(value, str) or value not in names:
-            raise ValueError(suggest(value if isinstance(value, str) else "", names, most=50))
-        return str(value)
-
-    return check
-
-
-def wording(value: object) -> str:
-    if isinstance(value, bool | float) or _within(value, -1e30, 1e30):
-        return str(value)
-    if not isinstance(value, str) or len(value) > MOST_LETTERS:
-        raise ValueError(f"It must be a number or a text of at most {MOST_LETTERS:,} letters.")
-    return str(value)
-
-
-def _flag(value: object) -> bool:
-    if not isinstance(value, int) or value not in (0, 1):
-        raise ValueError("It must be True or False.")
-    return bool(value)
-
-
-coordinate = number(-20_000, 20_000)
-Coordinate = Annotated[float, coordinate]
+Coordinate = Annotated[float, number(-20_000, 20_000)]
 Length = Annotated[float, number(0, 20_000)]
 Size = Annotated[float, number(1, 20_000)]
 Count = Annotated[int, whole(0, 10**9)]
 Colour = Annotated[str, one_of(COLOURS)]
 Ink = Annotated[str, one_of(INKS)]
 SymbolName = Annotated[str, one_of((*SYMBOLS, ""))]
-Label = Annotated[str | int, wording]
+if TYPE_CHECKING:
+    Label = str | int
+else:
+    Label = str  # a number is taken as its text
 
 
-def _sequence(hints: tuple[Any, ...]) -> Check:
-    checks = [_check_for(hint) for hint in hints if hint is not ...]
-    fixed = len(hints) > 1 and hints[-1] is not ...
+@cache
+def checker(hint: Any) -> Callable[[object], Any]:
+    """Gives a value as a piece keeps it, or raises ValueError with what would work."""
+    holder: Any = msgspec.defstruct("Holder", [("value", hint)], array_like=True)  # a Struct's types are read once
 
-    def check(value: object) -> tuple[object, ...]:
-        if not isinstance(value, list | tuple | range) or len(value) > MOST_ITEMS:
-            raise ValueError(f"It must be a list of at most {MOST_ITEMS:,} items.")
-        if fixed and len(value) != len(checks):
-            raise ValueError(f"Each entry must have {len(checks)} items.")
-        return tuple(checks[index if fixed else 0](item) for index, item in enumerate(value))
+    def check(value: object) -> Any:
+        problem = ""
+        for reading in (None, _as_number, _as_text, _as_flag):
+            try:
+                return _kept(msgspec.convert((_each(value, reading) if reading else value,), holder).value)
+            except msgspec.ValidationError as error:
+                problem = problem or str(error).partition(" - at ")[0]
+        raise ValueError(_advice(hint, value) or f"{problem}.")
 
     return check
 
 
-def _check_for(hint: Any) -> Check:
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if origin is Annotated:
-        return typing.cast(Check, arguments[1])
-    if origin in (typing.Union, UnionType):
-        present = _check_for(arguments[0])
-        return lambda value: None if value is None else present(value)
-    if origin is not None:
-        return _sequence(arguments)
-    return _flag if hint is bool else wording
+def _each(value: Any, change: Callable[[Any], object], depth: int = 0) -> Any:
+    if not isinstance(value, (list, tuple, range)):
+        return change(value)
+    if len(value) > MOST_ITEMS or depth > 3:
+        raise ValueError(f"It must be a list of at most {MOST_ITEMS:,} items.")
+    return tuple(_each(item, change, depth + 1) for item in value)
+
+
+def _kept(value: Any) -> object:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() or (value := round(value, 1)).is_integer() else value
+    if isinstance(value, str) and len(value) > MOST_LETTERS:
+        raise ValueError(f"It must be a number or a text of at most {MOST_LETTERS:,} letters.")
+    return str(value) if isinstance(value, str) else _each(value, _kept) if isinstance(value, (list, tuple)) else value
+
+
+def _as_number(value: Any) -> object:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return value
+    return int(value) if isinstance(value, numbers.Integral) else float(value)
+
+
+def _as_text(value: Any) -> object:
+    is_vast = isinstance(value, int) and abs(value) > 1e30
+    return str(value) if isinstance(value, numbers.Real) and not is_vast else value
+
+
+def _as_flag(value: Any) -> object:
+    return bool(value) if isinstance(value, int) and value in (0, 1) else value
+
+
+def _advice(hint: Any, value: object) -> str | None:
+    if isinstance(hint, Meta):
+        return hint.description or suggest(value if isinstance(value, str) else "", hint.examples or (), most=50)
+    if hint in (str, bool):
+        return "It must be a number or a text." if hint is str else "It must be True or False."
+    is_list = typing.get_origin(hint) in (tuple, Sequence)
+    return None if is_list else next(filter(None, (_advice(part, value) for part in typing.get_args(hint)[::-1])), None)
 
 
 @cache
-def _checks(kind: type) -> dict[str, Check]:
+def _checks(kind: type) -> dict[str, Callable[[object], Any]]:
     hints = typing.get_type_hints(kind, include_extras=True)
-    return {each.name: _check_for(hints[each.name]) for each in dataclasses.fields(kind)}
+    return {each.name: checker(hints[each.name]) for each in dataclasses.fields(kind)}
 
 
 @dataclass(frozen=True)

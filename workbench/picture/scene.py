@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from workbench.engine.observation import Option
 from workbench.errors import WorkbenchError, brief, suggest
@@ -17,7 +17,7 @@ from workbench.files import write_whole
 from workbench.picture import svg
 from workbench.picture.counters import Die
 from workbench.picture.marks import Mark, Pointer
-from workbench.picture.piece import Piece, coordinate, number
+from workbench.picture.piece import Coordinate, Piece, checker, number
 from workbench.picture.shapes import Area, Point, Shape
 from workbench.rules.records import Action, Record
 
@@ -29,7 +29,7 @@ MOST_PIECES = 20_000
 MOST_SHAPES = 100_000
 MOST_SPOTS = 50_000
 MOST_DESCRIPTION = 20_000
-_side = number(1, 10_000)
+_side, _coordinate = checker(Annotated[float, number(1, 10_000)]), checker(Coordinate)
 
 
 class Scene:
@@ -116,7 +116,7 @@ class Scene:
             return self.spots[place]
         try:
             if isinstance(place, list | tuple) and len(place) == 2:
-                return Area.around(coordinate(place[0]), coordinate(place[1]), 28, 28)
+                return Area.around(_coordinate(place[0]), _coordinate(place[1]), 28, 28)
         except ValueError:
             pass
         raise WorkbenchError(f"A place is a spot's name or a pair of numbers (x, y), not {brief(place)}.")

@@ -1,4 +1,4 @@
-"""Fitting text into a box without a font at hand, from generous estimates of each letter's width."""
+"""Fitting text into a box, by Helvetica's metrics, which Arial and Liberation Sans share. Korean letters are square."""
 
 from __future__ import annotations
 
@@ -13,20 +13,21 @@ _SMALLEST = 8.0
 
 
 @lru_cache(maxsize=4096)
-def _letter_width(letter: str) -> float:
-    if unicodedata.combining(letter):
-        return 0
-    if unicodedata.east_asian_width(letter) in "WF" or letter in "W@%—…→":
-        return 1.0
-    if letter in " iljtfI.,:;'!|/[]":
-        return 0.29
-    if letter in "r-()":
-        return 0.35
-    return 0.84 if letter in "mwM" else 0.73 if letter.isupper() else 0.565
+def _letter_width(letter: str, bold: bool) -> float:
+    from reportlab.pdfbase.pdfmetrics import stringWidth
+
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf") or "\u1160" <= letter <= "\u11ff":
+        return 0  # an accent, a joiner, or the rest of a Korean syllable that is spelt out in parts
+    if not letter.encode("cp1252", "ignore"):  # then Helvetica's metrics lack it
+        if unicodedata.east_asian_width(letter) in "WF" or not letter.isalpha():
+            return 1
+        plain = unicodedata.normalize("NFD", letter)[0]
+        letter = plain if plain.isascii() else "O" if letter.isupper() else "o"
+    return float(stringWidth(letter, "Helvetica-Bold" if bold else "Helvetica", 1))
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return sum(map(_letter_width, text)) * size * (1.08 if bold else 1)
+    return sum(_letter_width(letter, bold) for letter in text) * size
 
 
 def _fitting(text: str, width: float, size: float, bold: bool) -> int:
@@ -63,7 +64,7 @@ def fit(text: str, width: float, height: float, size: float, bold: bool = False)
             return lines, size
         if size <= smallest:
             last = " ".join(lines[room - 1 : room + 1])
-            return [*lines[: room - 1], last[: _fitting(last, width - size * 1.08, size, bold)].rstrip() + "…"], size
+            return [*lines[: room - 1], last[: _fitting(last, width - size, size, bold)].rstrip() + "…"], size
         size = max(smallest, size * 0.93)
 
 

@@ -2,28 +2,40 @@
 
 from __future__ import annotations
 
-import re
+import json
+import os
 from pathlib import Path
 
 from workbench.assets import WIDGETS
 from workbench.picture.theme import PALETTES
 
-_LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[^"]+)";\n', re.MULTILINE)
+_MODULES = sorted(WIDGETS.rglob("*.js"))
 
 
 def script(entry: str) -> str:
-    """A module after all that it imports. They come to share one scope, so their top-level names must differ."""
-    sources: dict[Path, str] = {}
+    """Hands the browser each module under an address of its own, and lets it link them."""
+    names: dict[Path, str] = {}
+    lines = ['const at = (text) => URL.createObjectURL(new Blob([text], { type: "text/javascript" }));']
 
-    def gather(path: Path) -> None:
-        if path not in sources:
+    def address_of(path: Path) -> str:
+        if path not in names:
             text = path.read_text(encoding="utf-8")
-            for name in _LOCAL_IMPORT.findall(text):
-                gather((path.parent / name).resolve())
-            sources[path] = _LOCAL_IMPORT.sub("", text)
+            links = "".join(
+                f".replaceAll({json.dumps(quoted)}, JSON.stringify({address_of(other)}))"
+                for other in _MODULES
+                if (quoted := _as_imported(other, path)) in text
+            )
+            names[path] = f"module{len(names)}"
+            lines.append(f"const {names[path]} = at({json.dumps(text)}{links});")
+        return names[path]
 
-    gather(WIDGETS / entry)
-    return "\n".join(sources.values())
+    main = address_of(WIDGETS / entry)
+    return "\n".join([*lines, f"export default (await import({main})).default;"])
+
+
+def _as_imported(module: Path, importer: Path) -> str:
+    relative = Path(os.path.relpath(module, importer.parent)).as_posix()
+    return f'"{relative}"' if relative.startswith(".") else f'"./{relative}"'
 
 
 def stylesheet(*names: str) -> str:

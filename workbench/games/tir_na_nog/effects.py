@@ -42,6 +42,7 @@ def damage(board: Board, seat: int, card: Card, spot: Spot, amount: int) -> None
 
 
 def heal(board: Board, spot: Spot, amount: int) -> None:
+    """R6: it stops at full health."""
     if spot.area == Area.LEADER:
         side = board.sides[spot.seat]
         side.life = min(side.life + amount, board.params.leader_life)
@@ -53,7 +54,7 @@ def heal(board: Board, spot: Spot, amount: int) -> None:
 def draw(board: Board, seat: int, count: int) -> None:
     side = board.sides[seat]
     if count > len(side.deck):
-        board.starved[seat] = True
+        board.starved[seat] = True  # R7
     for _ in range(min(count, len(side.deck))):
         board.log(Drew(seat, side.deck.top))
         side.deck.deal(side.hand)
@@ -72,7 +73,7 @@ async def discard(board: Board, seat: int, count: int) -> None:
 
 def gain(board: Board, seat: int, amount: int) -> None:
     side = board.sides[seat]
-    side.resources = min(side.resources + amount, board.params.resource_cap)
+    side.resources = min(side.resources + amount, board.params.resource_cap)  # R4
 
 
 def buff_this_turn(board: Board, item: Item, effect: Effect, spot: Spot) -> None:

@@ -1,4 +1,4 @@
-"""The base actions of the turn, what priority allows, and settling. docs/games/tir-na-nog.md numbers the rules."""
+"""The rules of Tír na nÓg. T1 to T5 and R1 to R10 are the numbers in docs/games/tir-na-nog.md."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -44,6 +44,7 @@ class TirNaNog(Board):
     read_position = staticmethod(position.read)
 
     async def setup(self) -> None:
+        """R3."""
         for seat, side in enumerate(self.sides):
             deck = self.pick(self.params.deck_choices[seat].decks)
             self.log(TookDeck(seat, deck.name))
@@ -51,16 +52,16 @@ class TirNaNog(Board):
             side.deck.extend(deck.cards)
             self.shuffle(side.deck)
             effects.draw(self, seat, self.params.opening_hand)
-        effects.gain(self, 1, self.params.second_player_bonus)
+        effects.gain(self, 1, self.params.second_player_bonus)  # R4
 
     async def turn(self) -> None:
-        await super().turn()
+        await super().turn()  # T1
         self.turns_played += 1
-        if self.turns_played >= self.params.turn_limit:
+        if self.turns_played >= self.params.turn_limit:  # R7
             self.end(reason="turn limit")
 
     def score(self, seat: int) -> int:
-        return max(0, self.sides[seat].life)
+        return max(0, self.sides[seat].life)  # R7
 
     def evaluate(self, seat: int) -> float:
         return evaluation.lead(self, seat)
@@ -69,14 +70,17 @@ class TirNaNog(Board):
         position.check(self)
 
     def skips(self, step: str) -> bool:
+        """R10."""
         return step in self.params.skip_steps
 
     def auto_passes(self) -> bool:
+        """R9."""
         return self.params.auto_pass
 
     # The base actions (T2).
 
     def ready_and_collect(self) -> None:
+        """T2, with the income of R4. Units finish deploying (R5)."""
         side = self.sides[self.player]
         for unit in side.lanes:
             unit.exhausted = unit.deploying = False
@@ -88,6 +92,7 @@ class TirNaNog(Board):
         self.trigger_all(When.UPKEEP)
 
     async def move_units(self) -> None:
+        """T2."""
         while True:
             move = await self.choose(self.player, Confirm(), self.moves(), skip_forced=self.params.auto_pass)
             if not isinstance(move, Move):
@@ -97,16 +102,19 @@ class TirNaNog(Board):
             self.unit_at(move.origin).reset()
 
     def moves(self) -> Iterator[Move]:
+        """R5: a fully deployed unit goes once, to any empty lane."""
         for origin in self.units_of(self.player):
             if not self.unit_at(origin).deploying and not self.unit_at(origin).moved:
                 for target in self.empty_lanes(self.player):
                     yield Move(origin, target)
 
     def draw_for_turn(self) -> None:
+        """T2, but for the first turn (R3)."""
         if self.turns_played > 0 or self.params.first_player_draws:
             effects.draw(self, self.player, self.params.draw_count)
 
     async def declare(self) -> None:
+        """T4, R6."""
         # Attacks on the leader are listed first. They risk nothing, and a bot's lookahead ends on first options.
         attack = await self.choose(
             self.player,
@@ -121,9 +129,10 @@ class TirNaNog(Board):
             self.fight = Fight(attack.origin, unit.serial, attack.target, self.serial_at(attack.target))
             self.log(Attacked(self.player, unit.card, attack.target))
             self.trigger(self.player, unit.card, unit.serial, When.ATTACK)
-            self.count_for_loop()
+            self.count_for_loop()  # R7
 
     def attacks(self, area: Area) -> Iterator[Attack]:
+        """T2, R6: the attacker is fully deployed and ready."""
         for origin in self.units_of(self.player):
             if not self.unit_at(origin).deploying and not self.unit_at(origin).exhausted:
                 for target in self.defenders(origin):
@@ -131,9 +140,11 @@ class TirNaNog(Board):
                         yield Attack(origin, target)
 
     def no_attack(self) -> bool:
+        """T4."""
         return self.fight is None
 
     def fight_it_out(self) -> None:
+        """R6: both hit at once, unless either has left."""
         fight = self.fight
         self.fight = None
         if fight is not None and self.can_fight(fight):
@@ -147,11 +158,12 @@ class TirNaNog(Board):
         self.trigger_all(When.END_STEP)
 
     async def clean_up(self) -> None:
+        """T2, T5."""
         for side in self.sides:
             for unit in side.lanes:
                 unit.attack_this_turn = unit.health_this_turn = 0
                 unit.moved = False
-                if self.params.damage_heals:
+                if self.params.damage_heals:  # R6
                     unit.damage = 0
         for buff in self.lasting:
             self.trigger(buff.player, buff.card, buff.source, When.EFFECT_END, buff.target_serial)
@@ -159,6 +171,7 @@ class TirNaNog(Board):
         await effects.discard(self, self.player, len(self.sides[self.player].hand) - self.params.hand_limit)
 
     def trigger_all(self, when: When) -> None:
+        """R2: by lane, then through the resource zone."""
         for unit in self.sides[self.player].lanes:
             if unit.serial != 0:
                 self.trigger(self.player, unit.card, unit.serial, when)
@@ -168,6 +181,7 @@ class TirNaNog(Board):
     # Priority (T3, R1).
 
     def offers(self, seat: int) -> Iterator[Deploy | Play | Activate]:
+        """T3, R8: only an instant can do without a main step and an empty stack."""
         side = self.sides[seat]
         at_leisure = len(self.stack) == 0 and self.in_main_step(seat)
         for card in side.hand:
@@ -199,6 +213,7 @@ class TirNaNog(Board):
                     yield Activate(card, origin, ability.number, spot)
 
     def can_activate(self, seat: int, ability: Ability, use: Use, ready: bool) -> bool:
+        """T3, and once a turn (R7)."""
         return (
             ability.cost <= self.sides[seat].resources
             and (ready or not ability.exhausts)
@@ -215,12 +230,14 @@ class TirNaNog(Board):
             self.play_card(seat, action.card, 0, action.target)
 
     def play_card(self, seat: int, card: Card, ability: int, target: Spot) -> None:
+        """R1: pay, and it goes on the stack."""
         self.sides[seat].resources -= self.design(card).cost
         self.sides[seat].hand.remove(card)
         self.log(Played(seat, card))
         self.push(Item(seat, card, ability, True, self.new_serial(), target, self.serial_at(target)))
 
     def activate(self, seat: int, action: Activate) -> None:
+        """R1."""
         for place, ability in enumerate(self.design(action.card).abilities):
             if ability.when == When.ACTIVATED and ability.number == action.ability:
                 source = self.commit_source(seat, action, ability, place)
@@ -251,9 +268,11 @@ class TirNaNog(Board):
     # The stack (R1) and settling (R2).
 
     def fizzles(self, item: Item) -> bool:
+        """R1: its target has left."""
         return not self.still_there(item.target, item.target_serial)
 
     def abandon(self, item: Item) -> None:
+        """R1: a spent card goes to the graveyard."""
         if item.is_card:
             self.sides[item.player].graveyard.append(item.card)
 
@@ -267,6 +286,7 @@ class TirNaNog(Board):
                 await effects.apply(self, item, effect, spot)
 
     def enter_play(self, item: Item) -> None:
+        """R5."""
         if item.target == NOWHERE:
             self.sides[item.player].resource_zone.append(Resource(item.source, item.card, False))
         else:
@@ -275,6 +295,7 @@ class TirNaNog(Board):
         self.trigger(item.player, item.card, item.source, When.DEPLOY)
 
     async def settle(self) -> None:
+        """R2."""
         for seat, side in enumerate(self.sides):
             for number, unit in enumerate(side.lanes):
                 if unit.serial != 0 and self.health_left(unit) <= 0:
@@ -286,18 +307,21 @@ class TirNaNog(Board):
             self.waiting.pop(place)
 
     def check_end(self) -> None:
+        """R7."""
         fallen = self.sides[0].life <= 0 or self.sides[1].life <= 0
         if fallen or self.starved[0] or self.starved[1]:
             standing = [seat for seat in range(2) if self.sides[seat].life > 0 and not self.starved[seat]]
             self.end(standing, reason="both lost" if not standing else "leader fell" if fallen else "deck empty")
 
     def next_trigger(self) -> int:
+        """R2: the turn's player's first, and the oldest first."""
         for place, item in enumerate(self.waiting):
             if item.player == self.player:
                 return place
         return 0
 
     async def aim_trigger(self, item: Item) -> None:
+        """R2, and once a turn (R7)."""
         if Use(item.source, item.ability) in self.used:
             return
         aim = self.ability_of(item).target
