@@ -117,3 +117,29 @@ class Camp(Rules):
     def score(self, seat) -> Haul:
         gift = self.params.other_gift if seat else self.params.gift
         return Haul(self.gold[seat], self.fish[seat], self.pets[seat], gift)
+
+
+class Visit(Action, text="visit {stall}"):
+    stall: int
+
+
+class Stalls(Rules):
+    """Fair by symmetry at any size of table: a lot picks who starts, and each seat takes one of three fresh dice."""
+
+    class Params:
+        players: int = param(3, 2, 5)
+
+    scores: Array[int] = per_seat()
+    player: Seat
+    played: int
+
+    def setup(self):
+        self.player = self.random(self.seats)
+
+    async def turn(self):
+        dice = [self.roll(10) for _ in range(3)]
+        visit = await self.choose(self.player, [Visit(stall) for stall in range(3)])
+        self.scores[self.player] += dice[visit.stall]
+        self.player, self.played = self.next_seat(self.player), self.played + 1
+        if self.played == 4 * self.seats:
+            self.end(self.leaders())

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import workbench as wb
-from tests.analysis.planted import Camp
+from tests.analysis.planted import Camp, Stalls
 from tests.estimates.made_up import row
 from workbench.analysis.findings import Worry
 from workbench.estimates.measures import estimate_share
@@ -55,8 +55,12 @@ def test_lead_changes_agree_with_a_count_by_hand(fair):
     assert row(fair.findings, "halfway_leader_wins")["estimate"] == pytest.approx(sum(held) / len(held))
 
 
-def test_a_fair_game_is_rarely_flagged():
-    assert sum(bool(flagged(diagnose(100, seed))) for seed in range(4)) <= 1
+def test_fair_games_are_rarely_flagged():
+    """At the promised 5%, five alarms in 30 have a chance of 1 in 60. At 25%, they have one of 9 in 10."""
+    games = [wb.load(Camp), *(wb.load(Stalls, players=players) for players in (3, 5))]
+    options = {"games": 100, "bots": "greedy", "progress": False}
+    alarms = [flagged(wb.diagnose(game, seed=seed, **options)) for game in games for seed in range(10)]
+    assert sum(map(bool, alarms)) < 5, alarms
 
 
 def test_a_seats_edge_comes_first_with_a_game_to_replay():
