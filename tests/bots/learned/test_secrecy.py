@@ -101,7 +101,7 @@ def test_it_remembers_the_same_in_a_run_as_in_a_match(name, decisions):
     match = wb.simulate(game, 1, plan.bots[0], 0, max_decisions=decisions).replay(0)
     for seat in range(game.seats):
         recalled = latest_first(player_at(match, plan.bots[0]), seat)
-        assert recalled and recalled == latest_first(worker._thinker.players[0], seat)
+        assert recalled and recalled == latest_first(worker._lineup.players[0], seat)
 
 
 @pytest.mark.parametrize("name", [*game_ids(), Oddments])
