@@ -48,7 +48,7 @@ class Reach:
             self._waiting.append(("Params", params := params_class(rules)))
             self._waiting += ((name, declared.type) for name, declared in declarations_of(params).items())
             self._explore(playing=False)
-            self._forget_answers()
+            self.forget_answers()
         self._constants = [entry for entry in self._globals.values() if _is_data(entry[2])]
 
     def is_current(self) -> bool:
@@ -90,29 +90,30 @@ class Reach:
                 for space, name, value, _ in lent:
                     space[name] = value
                 if lent:
-                    self._forget_answers()
+                    self.forget_answers()
                 yield
             finally:
                 for space, name, value, newer in lent:
                     if newer is not MISSING and space.get(name, value) is value:
                         space[name] = newer
                 if lent:
-                    self._forget_answers()
+                    self.forget_answers()
 
     def changed_data(self) -> list[str]:
         """The names of the constants that are no longer what they were."""
         rebound = [name for space, name, value in self._constants if space.get(name) is not value]
         return rebound + self._data.changed()
 
-    def _forget_answers(self) -> None:
+    def forget_answers(self) -> None:
         """A cached answer may rest on a constant or a helper that has changed since."""
-        for cache in self._caches:
-            if hasattr(cache, "cache_clear"):
-                cache.cache_clear()
-            else:
-                for name in vars(cache).keys() - parts.attributes_of(cache).keys():
-                    if isinstance(getattr(type(cache), name, None), functools.cached_property):
-                        del vars(cache)[name]
+        with _GLOBALS:
+            for cache in self._caches:
+                if hasattr(cache, "cache_clear"):
+                    cache.cache_clear()
+                else:
+                    for name in vars(cache).keys() - parts.attributes_of(cache).keys():
+                        if isinstance(getattr(type(cache), name, None), functools.cached_property):
+                            del vars(cache)[name]
 
     def _explore(self, playing: bool) -> None:
         while self._waiting:

@@ -73,6 +73,7 @@ def simulate(
         supervision=Supervision(workers, bool(progress)),
         **options,
     )
+    plan.variant.blueprint.reach.forget_answers()  # machine code starts afresh, and a cached list may have been edited
     crew = None if executor is None else functools.partial(Cluster, plan, executor, workers)
     blind = [player for player in plan.bots if player.is_blind(plan.variant.blueprint)]
     for player in blind[:1]:

@@ -102,10 +102,10 @@ def game_from(turn, fields="", outside=""):
     return wb.load(module_from(f"{HEAD}\n{textwrap.dedent(outside)}\n{rules}").Game)
 
 
-def compiled_function(body):
+def compiled_function(body, outside=""):
     """`f(a, b)` with this body, as Python runs it and as machine code."""
     function = f"def f(a, b):\n{textwrap.indent(textwrap.dedent(body).strip(), '    ')}"
-    game = game_from("self.result = f(self.a, self.b)", "a: int\nb: int\nresult: int", function)
+    game = game_from("self.result = f(self.a, self.b)", "a: int\nb: int\nresult: int", f"{outside}\n{function}")
     variant = game.variant
     machine, fields = compiled(variant).machine(), variant.blueprint.shape.fields
 
@@ -115,3 +115,19 @@ def compiled_function(body):
         return machine[fields["result"].offset]
 
     return sys.modules[variant.blueprint.rules.__module__].f, native
+
+
+def outcome(function, errors, a, b):
+    try:
+        result = function(a, b)
+    except errors:
+        return "an error"
+    return result if isinstance(result, int) and -(2**63) <= result < 2**63 else "an error"
+
+
+def assert_agrees(body, numbers, outside=""):
+    python, native = compiled_function(body, outside)
+    pairs = list(itertools.product(numbers, repeat=2))
+    expected = {pair: outcome(python, Exception, *pair) for pair in pairs}
+    assert {pair: outcome(native, wb.WorkbenchError, *pair) for pair in pairs} == expected
+    assert set(expected.values()) != {"an error"}

@@ -1,6 +1,7 @@
 """`functools.cache` is honoured by compiled rules, and never changes an answer."""
 
 import math
+import sys
 
 import pytest
 
@@ -53,3 +54,10 @@ def test_a_cache_that_plain_python_would_get_wrong_is_named(body, argument, advi
     game = game_from(f"ask({argument})", SCORED, f"@functools.cache\ndef ask(thing):\n    {body}")
     with pytest.warns(InterpretedWarning, match=f"ask is cached, but .*{advice}"):
         scores(game)
+
+
+def test_a_cached_list_that_was_edited_between_runs_gives_one_result_at_both_speeds():
+    game = game_from("self.total = prices(3)[0]", SCORED, "@functools.cache\ndef prices(n):\n    return [n, 0]")
+    assert scores(game) == [3]
+    sys.modules[game.variant.blueprint.rules.__module__].prices(3).reverse()
+    assert wb.simulate(game, 1, "random", compiled=False).players["score"][0] == 3

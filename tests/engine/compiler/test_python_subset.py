@@ -1,11 +1,8 @@
 """Compiled code gives what Python gives, and a fault wherever Python raises."""
 
-import itertools
-
 import pytest
 
-import workbench as wb
-from tests.engine.compiler.programs import compiled_function
+from tests.engine.compiler.programs import assert_agrees
 
 SMALL = (-7, -3, -1, 0, 1, 2, 3, 5, 12)
 HUGE = (-(2**63), -(2**62), -(2**31), -1, 0, 1, 2, 62, 63, 64, 2**31, 2**62, 2**63 - 1)
@@ -203,22 +200,6 @@ STATEMENTS = [
 ]
 
 
-def outcome(function, errors, a, b):
-    try:
-        result = function(a, b)
-    except errors:
-        return "an error"
-    return result if isinstance(result, int) and -(2**63) <= result < 2**63 else "an error"
-
-
-def assert_agrees(body, numbers):
-    python, native = compiled_function(body)
-    pairs = list(itertools.product(numbers, repeat=2))
-    expected = {pair: outcome(python, Exception, *pair) for pair in pairs}
-    assert {pair: outcome(native, wb.WorkbenchError, *pair) for pair in pairs} == expected
-    assert set(expected.values()) != {"an error"}
-
-
 @pytest.mark.parametrize("expression", EXPRESSIONS)
 def test_expression(expression):
     assert_agrees(f"return {expression}", SMALL)
@@ -236,6 +217,9 @@ def test_statements(number):
         "a - b",
         "a * b",
         "a // b",
+        "a % b",
+        "int(a / b / 4)",
+        "(a < b * 1.0) + 2 * (a * 1.0 == b) + 4 * (a * 1.0 <= b)",
         "a >> b",
         "a << min(b, 99)",
         "1 << min(b, 99)",

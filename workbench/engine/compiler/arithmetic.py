@@ -129,10 +129,13 @@ def _whole_arithmetic(code: Emitter, name: str, left: Value, right: Value) -> Va
     if name in ("add", "sub", "mul"):
         return integer(code.checked(name, one, other))
     if name == "truediv":
-        for word in (one, other):  # Python would divide first, and round only then
-            inexact = code.compare("uge", code.op("add", word, _EXACT_FLOATS), 2 * _EXACT_FLOATS + 1)
-            code.fail_if(inexact, "a whole number here is too large to divide exactly with /")
-        return _float_arithmetic(code, name, coerce(code, left, FLOAT), coerce(code, right, FLOAT))
+        rounds = (code.compare("uge", code.op("add", word, _EXACT_FLOATS), 2 * _EXACT_FLOATS) for word in (one, other))
+        return conditional(
+            code,
+            code.any_of(rounds),
+            lambda: code.call(numbers.exact_quotient, left, right),
+            lambda: _float_arithmetic(code, name, coerce(code, left, FLOAT), coerce(code, right, FLOAT)),
+        )
     if isinstance(one, int) and isinstance(other, int) and (0 <= other < 64 if name == "pow" else other):
         result: int = getattr(operator, name)(one, other)
         if LOWEST <= result <= HIGHEST:
@@ -171,6 +174,8 @@ def _divide(code: Emitter, name: str, number: Word, divisor: Word) -> Word:
             code.op("and", number, divisor - 1) if name == "mod" else code.op("ashr", number, divisor.bit_length() - 1)
         )
     code.fail_if(code.compare("eq", divisor, 0), _BY_ZERO)
+    if name == "mod":
+        divisor = code.select(code.compare("eq", divisor, -1), 1, divisor)  # the same answer, and no overflow
     code.fail_if(code.op("and", code.compare("eq", divisor, -1), code.compare("eq", number, LOWEST)), OVERFLOW)
     rest = code.op("srem", number, divisor)
     # The processor rounds towards zero, and Python downwards.

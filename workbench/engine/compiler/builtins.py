@@ -16,7 +16,7 @@ from typing import Any
 
 from workbench.engine.compiler import arithmetic, comparisons, heap, operators, sequences, variables
 from workbench.engine.compiler.attributes import attribute, has_attribute
-from workbench.engine.compiler.classes import is_instance, python_class, refusal, written_method
+from workbench.engine.compiler.classes import is_instance, python_class, refusal, vet, written_method
 from workbench.engine.compiler.constants import constant, known_text, record, stands_for
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split, whole
 from workbench.engine.compiler.emitter import Emitter
@@ -36,6 +36,7 @@ from workbench.engine.compiler.values import (
     flavour_of,
     integer,
     is_number,
+    is_static,
     is_whole,
     members_of,
     static,
@@ -146,8 +147,8 @@ def _reversed(code: Emitter, items: Value) -> Value:
 def _zip(code: Emitter, first: Value, *others: Value, strict: Value | None = None) -> Value:
     groups = [sequences.opened(code, group) for group in (first, *others)]
     at, *more = [place for place, group in enumerate(groups) if not _is_row(group)] or [0]
-    if more:
-        raise Unsupported("zip is compiled for one generator or dict at a time. Write list(...) round the others")
+    if more or any(is_static(group.kind) for group in groups[:at]):
+        raise Unsupported("this zip is not compiled. Write list(...) round each generator or dict in it")
     is_strict = boolean(comparisons.truth(code, strict or NOTHING))
     return code.call(functions.zipped, tuple_of(groups[:at]), groups[at], tuple_of(groups[at + 1 :]), is_strict)
 
@@ -204,6 +205,7 @@ def construct(code: Emitter, cls: type, arguments: Sequence[Value], named: Mappi
 
 @for_each_member
 def _enum_member(code: Emitter, value: Value, kind: EnumKind) -> Value:
+    vet(kind)
     if value.kind == kind:
         return value
     if inspect.getattr_static(kind.cls, "_missing_") is not vars(Enum)["_missing_"]:

@@ -85,8 +85,8 @@ def _call_known(code: Emitter, thing: Any, arguments: Sequence[Value], named: Na
         given = _arguments(code, thing.tree, arguments, named, thing.defaults.get)
         return _inline(code, thing.scope.function, thing.tree, given, thing.scope)
     if isinstance(thing, _MEMOISED) and inspect.isfunction(function := thing.__wrapped__):
-        memos.check_arguments(function.__name__, [*arguments, *named.values()])
-        return memos.shared_result(code, function.__name__, _call_function(code, function, arguments, named, True))
+        memos.check_arguments(code, function, [*arguments, *named.values()])
+        return memos.shared_result(code, function, _call_function(code, function, arguments, named, True))
     key = thing if isinstance(thing, Hashable) else None
     if (version := TRANSLATED.get(key) or IN_PRELUDE.get(key) or (_is_prelude(thing) and thing)) and named:
         _check_keywords(thing, version, named)

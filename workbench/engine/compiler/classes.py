@@ -49,7 +49,7 @@ _COLLECTIONS: dict[str | None, tuple[Any, type]] = {
 _SCALARS: dict[Kind, Any] = {INT: 1, BOOL: True, FLOAT: 1.0, TEXT: "%s", NONE: None}
 _STAND_FOR: dict[type, type] = {Lazy: types.GeneratorType, Closure: types.FunctionType}
 _HARMLESS = {"__str__", "__repr__", "__format__", "__init__", "__new__", "__init_subclass__", "__annotate_func__"}
-_CONVERSIONS = ("__index__", "__int__", "__float__", "__getattr__", "__getitem__", "__call__", "__round__")
+_CONVERSIONS = ("__int__", "__getattr__", "__getitem__", "__call__")
 CHANGING_A_CONSTANT = "a constant or a parameter cannot change during play. Work on a copy: `.copy()`"
 
 
@@ -73,11 +73,11 @@ def python_class(kind: Kind) -> type:
 def written_method(kind: Kind, name: str) -> types.FunctionType | None:
     """A method that someone wrote in Python, as opposed to one built in or generated."""
     method = inspect.getattr_static(cls, name, None) if (cls := class_of(kind)) else None
-    if inspect.isfunction(method):
-        return None if method.__code__.co_filename == "<string>" or method.__module__ == "enum" else method
+    if getattr(method, "__module__", None) == "enum":
+        return None
     if isinstance(method, staticmethod | classmethod | functools.partialmethod) and name not in _HARMLESS:
         raise Unsupported(f"{kind}.{name} is compiled only as a plain method. Take the decorator off")
-    return None
+    return method if inspect.isfunction(method) and method.__code__.co_filename != "<string>" else None
 
 
 def method_of(kind: Kind, name: str) -> types.FunctionType | None:
@@ -108,8 +108,9 @@ def refusal(message: str, operation: Callable[..., object], *values: Value) -> U
 def vet(kind: Kind) -> None:
     """Refuses the classes whose instances do not behave as their words suggest."""
     for part in kinds_in(kind):
-        if written_method(part, "__getattribute__"):
-            raise Unsupported(f"{part} has __getattribute__. Use properties")
+        for name in ("__getattribute__", "__index__", "__float__"):
+            if written_method(part, name):
+                raise Unsupported(f"{part} has its own {name}. Use a property with a plain name")
         if isinstance(part, EnumKind):
             _vet_enum(part)
         elif isinstance(part, RecordKind):

@@ -17,6 +17,7 @@ from workbench.engine.compiler.sequences import length
 from workbench.engine.compiler.values import (
     LOCAL,
     RANGE,
+    Cached,
     Choice,
     ListKind,
     RefKind,
@@ -160,7 +161,8 @@ def identical(code: Emitter, left: Value, right: Value) -> Word:
         return for_each_pair(code, left, right, lambda one, other: boolean(identical(code, one, other))).word
     if NONE in (left.kind, right.kind):
         return int(left.kind == right.kind)
-    if not any(_has_identity(value.kind) for value in (left, right)):
+    is_cached = any(isinstance(site, Cached) for site in getattr(left.kind, "sites", ()))
+    if is_cached or not any(_has_identity(value.kind) for value in (left, right)):
         raise Unsupported("`is` is compiled for None, enums, lists and components. Write == to compare values")
     for one, other in ((left, right), (right, left)):
         if _has_identity(other.kind):

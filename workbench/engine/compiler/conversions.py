@@ -14,6 +14,7 @@ from workbench.engine.compiler.values import (
     Choice,
     ListKind,
     Missing,
+    StaticKind,
     Unsupported,
     Value,
     family_of,
@@ -77,13 +78,18 @@ def only(code: Emitter, value: Value, test: Callable[[Kind], bool], wanted: obje
         return split(code, value, lambda option: only(code, option, test, wanted))
     fitting = tuple(kind for kind in members_of(value.kind) if test(kind))
     if not fitting:
-        advice = ". Use // to divide, or round()" if value.kind == FLOAT else ""
-        raise Missing(f"this is a {value.kind}, where a {wanted} is needed{advice}")
+        raise _mismatch(value.kind, wanted)
     if len(fitting) == len(members_of(value.kind)):
         return value
     code.fail_if(code.all_of(code.compare("ne", value.word, kind.tag) for kind in fitting), f"this is not a {wanted}")
     narrower = UnionKind(fitting)
     return _member(value, fitting[0]) if len(fitting) == 1 else Value(narrower, value.words[: narrower.width])
+
+
+def _mismatch(kind: Kind, wanted: object) -> Unsupported:
+    advice = ". Use // to divide, or round()" if kind == FLOAT else ""
+    may_pass = isinstance(kind, StaticKind) or issubclass(getattr(kind, "cls", object), str)  # as NumPy's numbers do
+    return (Unsupported if may_pass else Missing)(f"this is a {kind}, where a {wanted} is needed{advice}")
 
 
 def whole(code: Emitter, value: Value) -> Word:
@@ -105,7 +111,7 @@ def coerce(code: Emitter, value: Value, target: Kind) -> Value:
     fitting = [kind for kind in members_of(target) if family_of(kind) == family_of(source)]
     fitting += [kind for kind in (INT, FLOAT) if is_whole(source) and kind in members_of(target)]
     if not fitting:
-        raise Missing(f"this is a {source}, where a {target} is needed")
+        raise _mismatch(source, target)
     if isinstance(target, UnionKind):
         member = source if source in fitting else fitting[0]
         words = (member.tag, *coerce(code, value, member).words)

@@ -6,6 +6,7 @@ A function that is given only plain values cannot reach the state, so an answer 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.comparisons import check_hashable
@@ -14,35 +15,41 @@ from workbench.engine.compiler.functions import invoke
 from workbench.engine.compiler.program import Instance
 from workbench.engine.compiler.values import (
     NEVER,
+    Cached,
     RefKind,
     Unsupported,
     Value,
     holds_lists,
+    is_number,
     kinds_in,
+    members_of,
     sites_in,
     tuple_of,
     with_sites,
 )
+from workbench.engine.kinds import BOOL, FLOAT
 
 _SLOTS = 4096  # answers in a table. A new one takes the place of any other with the same slot
 _REGION = "memos"
 
 
-def check_arguments(name: str, arguments: Sequence[Value]) -> None:
-    """Plain Python would go on giving its first answer for a component, however that changed."""
+def check_arguments(code: Emitter, function: Any, arguments: Sequence[Value]) -> None:
+    """Plain Python would go on giving its first answer for a component, and gives 1.0 its answer for 1."""
     check_hashable(given := tuple_of(arguments))
     if any(isinstance(kind, RefKind) for kind in kinds_in(given.kind)):
         raise Unsupported(
-            f"{name} is cached, but is given a part of the game, which changes. "
+            f"{function.__name__} is cached, but is given a part of the game, which changes. "
             "Pass it numbers, records or tuples, or take the decorator off"
         )
+    for kind in kinds_in(code.program.widen((function, len(arguments)), given.kind)):
+        if sum(map(is_number, members := members_of(kind))) > 1 and (FLOAT in members or BOOL in members):
+            raise Unsupported(f"{function.__name__} is cached, but is given {kind}. Pass int(...) or float(...) always")
 
 
-def shared_result(code: Emitter, name: str, result: Value) -> Value:
+def shared_result(code: Emitter, function: Any, result: Value) -> Value:
     """Plain Python hands every caller the same list, where ours is made afresh. That is the same while none changes."""
-    site = ("cached", name)
-    if code.program.is_marked(("changed", site)):
-        raise Unsupported(f"{name} is cached, but a list that it gives is changed later. Change a `.copy()` of it")
+    if code.program.is_marked(("changed", site := Cached(function))):
+        raise Unsupported(f"{function.__name__} is cached, but a list that it gives is changed. Change a copy of it")
     return Value(with_sites(result.kind, (sites | {site} for sites in sites_in(result.kind))), result.words)
 
 

@@ -24,6 +24,7 @@ from workbench.engine.compiler.values import (
     Lazy,
     ListKind,
     Missing,
+    StaticKind,
     Unsupported,
     Value,
     flavour_of,
@@ -201,23 +202,30 @@ def unpacked(code: Emitter, items: Value, count: int) -> Value:
     return tuple_of(subscript(code, items, integer(index)) for index in range(count))
 
 
+def _is_iterable(kind: Kind) -> bool:
+    is_lazy = isinstance(kind, StaticKind) and isinstance(kind.thing, Lazy)
+    return bool(is_lazy or flavour_of(kind) or written_method(kind, "__iter__"))
+
+
 def _check_iterable(items: Value) -> None:
     if items.flavour in ("set", "frozenset"):
         raise Unsupported(_SET_ORDER)
-    if not (items.flavour or isinstance(items.thing, Lazy) or written_method(items.kind, "__iter__")):
+    if not _is_iterable(items.kind):
         raise refusal(f"going through a {items.kind} is not compiled", iter, items)
 
 
 def opened(code: Emitter, items: Value) -> Value:
-    """What `iter` does at once, though the items are wanted later: a dict notes its size."""
+    """What `iter` does at once, though the items are wanted later: None fails, and a dict notes its size."""
 
-    def is_eager(kind: Kind) -> bool:
-        return bool(method := method_of(kind, "__iter__")) and not inspect.isgeneratorfunction(method)
+    def can_wait(kind: Kind) -> bool:
+        method = method_of(kind, "__iter__")
+        return inspect.isgeneratorfunction(method) if method else _is_iterable(kind)
 
     def each(member: Value) -> Value:
-        return _iterator(code, member) if is_eager(member.kind) else member
+        _check_iterable(member := contents(code, member))
+        return member if can_wait(member.kind) else _iterator(code, member)
 
-    return split(code, items, each) if any(map(is_eager, members_of(items.kind))) else contents(code, items)
+    return items if all(map(can_wait, members_of(items.kind))) else split(code, items, each)
 
 
 def _iterator(code: Emitter, items: Value) -> Value:

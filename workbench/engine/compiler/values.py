@@ -56,6 +56,13 @@ class ListKind(Scalar):
 
 
 @dataclass(frozen=True)
+class Cached:
+    """Among a list's sites, it says that the list may be a cached function's answer."""
+
+    function: Any
+
+
+@dataclass(frozen=True)
 class RefKind(Kind):
     """The offset of a component. That of the rules themselves is 0, and needs no word."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from typing import Any
 
 from workbench.engine.compiler.prelude.intrinsics import (
@@ -17,6 +18,7 @@ from workbench.engine.compiler.prelude.intrinsics import (
 )
 
 _RUN = 16  # items that are sorted by insertion, before runs are merged
+_ANY_FLAG = sys.version_info >= (3, 12)  # before, `reverse=` had to be a whole number
 
 
 def listed(items: Any = ()) -> Any:
@@ -168,7 +170,7 @@ class List(Sequence):
     @changes
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
         if key is None:
-            _sort(self, _itself, bool(reverse))
+            _sort(self, _itself, _flag(reverse))
         else:
             items = self.copy()
             self.clear()  # Python's list is empty while its keys are worked out, and must stay so
@@ -179,9 +181,13 @@ class List(Sequence):
 
 def sort_by(items: Any, key: Any, reverse: bool) -> None:
     rows = [(key(item), item) for item in items]
-    _sort(rows, _first, bool(reverse))
+    _sort(rows, _first, _flag(reverse))
     for index in range(len(rows)):
         items[index] = rows[index][1]
+
+
+def _flag(reverse: Any) -> bool:
+    return bool(reverse if _ANY_FLAG else operator.index(reverse))
 
 
 def _itself(item: Any) -> Any:

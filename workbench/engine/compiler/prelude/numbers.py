@@ -5,7 +5,8 @@ from __future__ import annotations
 from operator import index
 from typing import Any
 
-from workbench.engine.compiler.prelude.intrinsics import c_function
+from workbench.engine.compiler.prelude.intrinsics import c_function, shared
+from workbench.engine.kinds import LOWEST
 
 
 def power(base: int, exponent: int) -> int:
@@ -15,6 +16,19 @@ def power(base: int, exponent: int) -> int:
         exponent >>= 1
         base *= base if exponent else 1
     return result
+
+
+@shared
+def exact_quotient(number: int, divisor: int) -> float:
+    """Long division, for numbers that a float would round before they were divided."""
+    halve_number, halve_divisor = number == LOWEST, divisor == LOWEST  # its size does not fit in 64 bits
+    scale = (-1.0 if (number < 0) != (divisor < 0) else 1.0) * (1 + halve_number) / (1 + halve_divisor)
+    size = abs(divisor >> halve_divisor)
+    bits, rest = divmod(abs(number >> halve_number), size)
+    while number and bits < 1 << 55:
+        carries = rest >= size - rest
+        bits, rest, scale = 2 * bits + carries, rest - (size - rest) if carries else 2 * rest, scale / 2
+    return (bits | (rest != 0)) * scale
 
 
 def float_divmod(number: float, divisor: float) -> tuple[float, float]:

@@ -1,0 +1,119 @@
+"""The corners of Python: each is compiled exactly, or is refused with a rewrite that compiles."""
+
+from collections import Counter
+
+import pytest
+
+from tests.engine.compiler.fuzz import trial
+from tests.engine.compiler.programs import assert_agrees, compiled_function
+from workbench.engine.compiler import NotCompilable
+
+NUMBERS = (-2, 0, 1, 2, 5)
+OUTSIDE = """
+from collections import Counter, defaultdict
+from enum import IntFlag
+from fractions import Fraction
+
+class Way(Enum):
+    UP = (0, 1)
+    DOWN = (0, -1)
+    def __init__(self, dx, dy): self.dx, self.dy = dx, dy
+    def __lt__(self, other): return self.dy < other.dy
+
+class Land(IntFlag):
+    HILL = 1
+    WOOD = 2
+
+class Odd(IntEnum):
+    ONE = 1
+    def __add__(self, other): return 99
+
+class Price(Record):
+    amount: float
+
+class Die(Record):
+    pips: int
+    def __ne__(self, other): return self.pips % 2 != other.pips % 2
+    def __radd__(self, other): return other + self.pips
+
+ONE, FEW, NESTED = Fraction(1), [1, 2], {1: [1, 2], 2: [0.5], 5: []}
+
+@functools.cache
+def pair(n): return [n, 1]
+def extend(items): items.append(1)
+"""
+
+# A semicolon with a space on each side starts a new line.
+EXACT = [
+    "d = {0: 0} ; keys, values = d.keys(), d.values() ; d[a] = b ; return len(keys) + 10 * sum(values)",
+    "d = {1: 1, 2: 2} ; total = 0 ; for _, v in d.items(): ;   d[a] = b ;   total += v ; return total",
+    "d = {1: 1} ; waiting = enumerate(d) ; d[a] = 2 ; return len(list(waiting))",
+    "deck = [1, 2, 3, 4] ; list(zip(range(a), (deck.pop() for _ in range(b)))) ; return len(deck)",
+    "deck = [1, 2, 3, 4] ; list(zip((deck.pop() for _ in range(b)), range(a))) ; return len(deck)",
+    "deck = [1, a, b, b] ; any(x != y for x, y in itertools.pairwise(deck.pop() for _ in range(4))) ; return len(deck)",
+    "row = [a] ; pairs, back = itertools.product(row, row), reversed(row) ; row += [b] ; return len([*pairs, *back])",
+    "waiting = enumerate(None if a else [1]) ; return b",
+    "cards = [7, 7, a] ; cards.sort(key=lambda card: cards.count(card)) ; return cards[0]",
+    "cards = [3, a] ; cards.sort(key=lambda card: b > 0 and cards.append(1) or card) ; return cards[0]",
+    "return sum(i * k for i, k in enumerate(sorted(range(150), key=lambda k: k * k * a % 13, reverse=b > 0)))",
+    "return sorted([(a, None), (b, 1)])[0][0]",
+    "x = a if a > b else a / 2 if a else True ; return isinstance(x, int) + 2 * isinstance(x, bool) + 4 * (x is True)",
+    "x = 2 ** 60 + 1 if a else 0.5 ; return int(x % 2 * 2) + [1, 2][x % 2 if b else 0]",
+    "return int(a ** b * 1000) + isinstance(a ** b, int)",
+    "return (math.sqrt(math.inf if a else 4) > 5) + int(b % math.inf) + int(a // math.inf)",
+    "d = {1: 0, True: 1, 1.0: 2, a > 0: 3} ; return sum(isinstance(k, bool) for k in d) + 10 * d[b]",
+    "return (Die(a) != Die(b)) + 2 * ([Die(a)] != [Die(b)]) + 4 * sum([Die(a), Die(b)])",
+    "return (Way.UP if a else Way.DOWN).dy + (Way.UP > (Way.UP if b else Way.DOWN))",
+    "x = y = {1} ; x -= {a} ; u = v = frozenset({1}) ; u |= {b} ; return len(y) + 10 * len(v) + isinstance(u, set)",
+    "x = y = [1] ; x *= a ; x += range(b) ; return len(y)",
+    "x = FEW ; x = list(x) ; x.append(a) ; return sum(x) + int(sum(NESTED[b]) * 2)",
+    "x = pair(a).copy() ; extend(x) ; return len(x) + len(pair(b))",
+    "d, c = defaultdict(int).copy(), Counter().copy() ; return d[a] + c[b] + len(d) + 10 * len(c)",
+    "return ((None if a else b) in range(4)) + 2 * (a / 2 in range(3))",
+    "x = 0 ; match (a, b): ;   case (x, 1): pass ; match range(a): ;   case [_, y]: x += y ; return x",
+    "s = set(range(99)) ; for k in range(400): ;   s.discard(k * a % 131) ;   s.add(k * b % 127) ; "
+    "return sum(k * (k in s) for k in range(131)) + len(s)",
+]
+REFUSED = [
+    ("return {1: a}.keys() == {b: 1}.keys()", "Compare what they hold", "return set({1: a}) == set({b: 1})"),
+    ("return {1: a}.get(b, default=0)", "default", "return {1: a}.get(b, 0)"),
+    ("return {1: a}.most_common(1)[0][1]", "does not exist", "return Counter({1: a}).most_common(1)[0][1]"),
+    ("return len({[a]: 1})", "Use a tuple", "return len({(a,): 1})"),
+    ("return sum(reversed(lazily(a)))", r"reversed\(list", "return sum(reversed(list(lazily(a))))"),
+    ("return len(list(zip(lazily(a), evens(b))))", "Write list", "return len(list(zip(list(lazily(a)), evens(b))))"),
+    ("return list({a, b})[0]", r"sorted\(...\)", "return sorted({a, b})[0]"),
+    ("return int(sum({0.1, 0.2, a}))", r"sum\(sorted", "return int(sum(sorted({0.1, 0.2, a})))"),
+    ("return sorted([Way.UP, Way.DOWN])[a].dy", "key=", "return sorted(Way, key=lambda way: way.dy)[a].dy"),
+    ("return isinstance(Price(a).amount, int)", r"float\(...\)", "return isinstance(Price(float(a)).amount, int)"),
+    ("extend(pair(a)) ; return len(pair(a))", "Change a copy", "extend(pair(a).copy()) ; return len(pair(a))"),
+    ("return int(fibonacci(a) + fibonacci(1.0))", r"Pass int", "return fibonacci(a) + fibonacci(int(1.0))"),
+    ("return a in Colour", r"in list\(Colour\)", "return a in list(Colour)"),
+    ("return int(Land(a))", "Use an IntEnum", "return a & (Colour.RED | Colour.BLUE)"),
+    ("return Odd.ONE + a", "its own __add__", None),
+    ("return ONE == a", "comparing a Fraction", None),
+    ("return len('ab' if a else [1])", "len is not compiled", None),
+    ("return a % 10 ** 2 + b % 100_000_000_000_000_000_000", "fits in 64 bits", None),
+]
+
+
+def lines(text):
+    return text.replace(" ; ", "\n")
+
+
+@pytest.mark.parametrize("program", EXACT)
+def test_exact(program):
+    assert_agrees(lines(program), NUMBERS, OUTSIDE)
+
+
+@pytest.mark.parametrize(("program", "advice", "rewrite"), REFUSED)
+def test_refused(program, advice, rewrite):
+    with pytest.raises(NotCompilable, match=advice):
+        compiled_function(lines(program), OUTSIDE)
+    if rewrite:
+        assert_agrees(lines(rewrite), NUMBERS, OUTSIDE)
+
+
+def test_random_programs():
+    endings = sum(map(trial, range(25)), Counter())
+    assert endings["the same result"] > 0.6 * endings.total()
+    assert endings["the same error"] > 0
