@@ -119,7 +119,7 @@ def test_an_empty_cluster_is_waited_for_until_its_client_closes(monkeypatch):
 
     messages, game = [], wb.load("pig")
     monkeypatch.setattr(cluster, "print", told, raising=False)
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty, Client(empty) as client:
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty, Client(empty) as client:
         for _ in ("midway", "from the start"):
             with pytest.raises(wb.WorkbenchError, match="The Dask client is closed"):
                 wb.simulate(game, 10, "random", 0, executor=client)

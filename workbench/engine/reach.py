@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import inspect
+import operator
 import sys
 import threading
 import types
@@ -49,6 +50,7 @@ class Reach:
             self._waiting += ((name, declared.type) for name, declared in declarations_of(params).items())
             self._explore(playing=False)
             self.forget_answers()
+        self._spaces, self._names, self._values = ([each[part] for each in self._globals.values()] for part in range(3))
         self._constants = [entry for entry in self._globals.values() if _is_data(entry[2])]
 
     def is_current(self) -> bool:
@@ -57,11 +59,10 @@ class Reach:
         Rules that a newer class has replaced keep the globals that they had, so that the two can be compared.
         """
         with _GLOBALS:
-            rebound = any(space.get(name, MISSING) is not value for space, name, value in self._globals.values())
             defined = any(name in space for space, name in self._absent.values())
             if defined or self._data.changed() or self._code.changed():
                 return False
-            return not rebound or self.is_superseded()
+            return not self._is_rebound() or self.is_superseded()
 
     def is_superseded(self) -> bool:
         """Whether the rules' own cell has been run again, making another class of the same name."""
@@ -83,7 +84,7 @@ class Reach:
         with _GLOBALS:
             lent = [
                 (space, name, value, space.get(name, MISSING))
-                for space, name, value in self._globals.values()
+                for space, name, value in (self._globals.values() if self._is_rebound() else ())
                 if space.get(name) is not value
             ]
             try:
@@ -114,6 +115,9 @@ class Reach:
                     for name in vars(cache).keys() - parts.attributes_of(cache).keys():
                         if isinstance(getattr(type(cache), name, None), functools.cached_property):
                             del vars(cache)[name]
+
+    def _is_rebound(self) -> bool:
+        return any(map(operator.is_not, map(dict.get, self._spaces, self._names), self._values))  # type: ignore[arg-type]
 
     def _explore(self, playing: bool) -> None:
         while self._waiting:
@@ -156,14 +160,16 @@ class Reach:
             self._code.keep_names(cls)
             for name, value in members.items():
                 if not (issubclass(cls, Enum) and name.endswith("_")):
-                    (self._data if _is_data(value) else self._code).keep_entry(name, vars(cls), name)
+                    is_data = _is_data(value) and not (name.startswith("_") and issubclass(cls, Record | tuple))
+                    (self._data if is_data else self._code).keep_entry(name, vars(cls), name)
         hints = annotations_of(cls) if hasattr(cls, "_scope") else {}
         self._waiting += (("", base) for base in cls.__bases__)
         self._waiting += ((name, hint) for name, hint in hints.items() if name != "params")
         self._waiting += cls.__members__.items() if issubclass(cls, Enum) else ()
         self._waiting += ((name, it.default_factory) for name, it in vars(cls).get("__dataclass_fields__", {}).items())
         later = _OUTSIDE_PLAY if cls in self._rules.__mro__ else ()
-        self._waiting += ((name, value) for name, value in members.items() if name not in later)
+        kept = (types.FunctionType, type, property, staticmethod, classmethod) if _is_kit(cls.__module__) else object
+        self._waiting += ((name, it) for name, it in members.items() if name not in later and isinstance(it, kept))
 
     def _visit_function(self, function: types.FunctionType, playing: bool) -> None:
         module, code = parts.module_of(function), function.__code__
@@ -175,7 +181,8 @@ class Reach:
         if own:
             self.definitions.append(function)
             self.functions += [function] * playing
-            self._waiting.append((function.__name__, vars(function)))
+            self._code.keep_contents(function.__name__, vars(function))
+            self._waiting += vars(function).items()
             for name in ("__code__", "__defaults__", "__kwdefaults__"):
                 self._code.keep_attribute(function.__name__, function, name)
             for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):

@@ -47,12 +47,23 @@ class Snapshot:
         self._classes.append((cls, len(vars(cls)), set(members_of(cls))))
 
     def changed(self) -> list[str]:
-        names = [name for name, space, key, was in self._entries if _differs(space.get(key, MISSING), was)]
-        names += [name for name, it, key, was in self._attributes if _differs(getattr(it, key, MISSING), was)]
-        names += [name for name, array, was in self._arrays if array.tobytes() != was]
-        names += [cls.__name__ for cls, size, was in self._classes if len(vars(cls)) != size and _gained(cls, was)]
-        same_lengths = list(map(len, self._containers)) == self._lengths
-        if not (same_lengths and all(map(operator.is_, chain.from_iterable(self._containers), self._items))):
+        names = []
+        for name, space, key, was in self._entries:
+            if (now := space.get(key, MISSING)) is not was and _differs(now, was):
+                names.append(name)
+        for name, owner, key, was in self._attributes:
+            if (now := getattr(owner, key, MISSING)) is not was and _differs(now, was):
+                names.append(name)
+        for name, array, was in self._arrays:
+            if array.tobytes() != was:
+                names.append(name)
+        for cls, size, members in self._classes:
+            if len(vars(cls)) != size and _gained(cls, members):
+                names.append(cls.__name__)
+        if self._containers and (
+            list(map(len, self._containers)) != self._lengths
+            or not all(map(operator.is_, chain.from_iterable(self._containers), self._items))
+        ):
             start = 0
             for name, container, length in zip(self._names, self._containers, self._lengths, strict=True):
                 if len(container) != length or any(map(_differs, container, self._items[start : start + length])):
