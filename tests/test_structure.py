@@ -1,8 +1,12 @@
 """Imports run one way, games stand on the kit alone, and importing the package is light."""
 
 import ast
+import functools
+import graphlib
+import importlib.util
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -13,6 +17,7 @@ from workbench.play.loading import game_ids
 PACKAGE = Path(workbench.__file__).parent
 LAYERS = ["errors", "assets", "files", "cache", "seeds", "progress", "rules", "engine", "picture", "bots", "estimates"]
 LAYERS += ["play", "players", "runs", "checking", "analysis", "sharing", "ui", "games", "cli", "__main__", "__init__"]
+COMPILER = "workbench.engine.compiler"
 FILES = sorted(PACKAGE.rglob("*.py"))
 
 
@@ -20,12 +25,36 @@ def layer_of(file):
     return file.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
+def module_of(file):
+    return ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+def package_of(module):
+    return COMPILER if module.startswith(COMPILER) else ".".join(module.split(".")[:2])
+
+
+@functools.cache
+def nodes_of(file):
+    return list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
+
+
 def imports_of(file):
-    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+    """Whole names, also of imports that are relative, inside functions, or for types alone."""
+    here = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
+    for node in nodes_of(file):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = importlib.util.resolve_name("." * node.level + (node.module or ""), here)
+            yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def modules_used_by(file):
+    names = (name if name in MODULES else name.rpartition(".")[0] for name in imports_of(file))
+    return {name for name in names if name in MODULES}
+
+
+MODULES = {module_of(file): file for file in FILES}
 
 
 def layers_used_by(file):
@@ -40,6 +69,35 @@ def test_imports_point_up_the_layers():
         if LAYERS.index(used) > LAYERS.index(layer_of(file)) and layer_of(file) != "cli"
     ]
     assert wrong == []
+
+
+def test_no_imports_run_in_a_circle():
+    graph = {module: modules_used_by(file) - {module} for module, file in MODULES.items()}
+    graph["workbench.play.match"].remove("workbench.play.game")  # only for the type of `match.game`
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_the_compiler_has_one_door():
+    outside = (file for module, file in MODULES.items() if package_of(module) != COMPILER)
+    assert {used for file in outside for used in modules_used_by(file) if package_of(used) == COMPILER} == {COMPILER}
+
+
+def test_no_private_name_is_used_across_packages():
+    of_libraries = {"_asdict", "_fields", "_replace", "_canvas_manager", "_current_canvas"}
+    defined, used = defaultdict(set), set()
+    for module, file in MODULES.items():
+        package = package_of(module)
+        used |= {(package, module, name.rpartition(".")[2]) for name in imports_of(file)}
+        for node in nodes_of(file):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                defined[package].add(node.name)
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                defined[package].add(node.id)
+            elif isinstance(node, ast.Attribute):
+                is_own = isinstance(node.ctx, ast.Store) and getattr(node.value, "id", "") in ("self", "cls")
+                defined[package].add(node.attr) if is_own else used.add((package, module, node.attr))
+    private = ((package, module, name) for package, module, name in used if name[0] == "_" != name[-1])
+    assert sorted(it[1:] for it in private if it[2] not in defined[it[0]] | of_libraries) == []
 
 
 def test_games_stand_on_the_kit_alone():
