@@ -24,7 +24,7 @@ from workbench.rules.base import Rules
 from workbench.rules.boards import Track
 from workbench.rules.components import Container, Roster
 from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
-from workbench.rules.records import Action, Event, Score, show, words_of
+from workbench.rules.records import Action, Event, Score, show, wording_of, words_of
 from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
 
 MOST_SCORE_PARTS = 64
@@ -176,7 +176,7 @@ class Blueprint:
                 raise RulesError(f"{event}.{taken[0]}: traces have that column already. Rename the field.")
             if event.named.get("player", INT) != INT:
                 raise RulesError(f"{event}.player must be an int: it is the seat that the event belongs to.")
-            if issubclass(event.cls, Event) and event.cls._name == "decision":
+            if wording_of(event.cls).name == "decision":
                 raise RulesError(f"{event}: traces use the name 'decision' for the players' actions. Rename it.")
 
 
