@@ -96,8 +96,10 @@ def test_no_private_name_is_used_across_packages():
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 defined[package].add(node.id)
             elif isinstance(node, ast.Attribute):
-                is_own = isinstance(node.ctx, ast.Store) and getattr(node.value, "id", "") in ("self", "cls")
-                defined[package].add(node.attr) if is_own else used.add((package, module, node.attr))
+                if getattr(node.value, "id", "") not in ("self", "cls"):
+                    used.add((package, module, node.attr))
+                elif isinstance(node.ctx, ast.Store):
+                    defined[package].add(node.attr)
     private = ((package, module, name) for package, module, name in used if name[0] == "_" != name[-1])
     wrong = [f"{module}: {name}" for package, module, name in private if name not in defined[package] | of_libraries]
     assert not wrong, sorted(wrong)

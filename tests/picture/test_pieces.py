@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from tests.picture.contrast import contrast
+from workbench.engine.compiler import compiled
 from workbench.picture import Card, Die, Flowchart, Grid, PlayingCard, Ring, Track, seat_colour, spread
 from workbench.picture.shapes import Disc, Rect, Words
 from workbench.picture.text import fit, text_width, wrap
@@ -73,3 +74,31 @@ def test_text_shrinks_and_then_is_cut():
     lines, size = fit("deal two damage", 60, 0, 12)
     assert size == 8 and len(lines) == 1 and text_width(lines[0], size) <= 60
     assert fit("word " * 50, 60, 30, 12)[0][-1].endswith("…")
+
+
+def test_a_name_that_the_rules_share_serves_for_both_whichever_was_imported_last():
+    import workbench as wb
+    from workbench import picture, rules
+
+    class Snap(rules.Action):
+        card: picture.PlayingCard
+
+    class Both(rules.Rules):
+        board: picture.Grid[int] = rules.grid(2, 2)
+        path: picture.Track[int] = rules.track(3)
+
+        async def turn(self):
+            snap = await self.choose(0, Snap(picture.PlayingCard(self.roll(), rules.Suit.HEARTS)))
+            self.board[1, 1] = snap.card.rank if isinstance(snap.card, picture.PlayingCard) else 0
+            self.end(0 if self.board[1, 1] else 1)
+
+        @staticmethod
+        def picture(sight):
+            scene = picture.Scene(200, 200)
+            for piece in (rules.Grid(20, 0, 2, 2), rules.Track(0, 130, 3), rules.PlayingCard(150, 50, "7H", width=30)):
+                scene.add(piece)
+            return scene
+
+    game = wb.load(Both)
+    assert [isinstance(piece, picture.Grid) for piece in game.new().scene().pieces] == [True, False, False]
+    assert compiled(game.variant) and set(wb.simulate(game, 5, "random").players.filter(seat=0)["win"]) == {1}

@@ -23,6 +23,7 @@ from workbench.picture import (
     Pawn,
     Pile,
     PlayingCard,
+    Polygon,
     Region,
     Ring,
     Scene,
@@ -48,6 +49,7 @@ def everything(text="Ace"):
         Panel(0, 0, 400, 90, text, colour="green", note=text), Text(1, 1, text), Button(0, 0, 300, 20, text),
         Meter(0, 0, 50, 5, 2, 3), Box(0, 0, 5, 5, fill=None, stroke="line"), Circle(3, 3, 4), Region(0, 0, 1, 1),
         Line([(0, 0), (5.55, 9)], arrow=True), Symbol(5, 5, "crown"), Ring(50, 50, 40, 12),
+        Polygon([(0, 0), (9, 0), (4, 8)]),
     ]:  # fmt: skip
         scene.add(piece)
     scene.tie(text, text, "b2")

@@ -22,7 +22,7 @@ from workbench.errors import RulesError, brief
 from workbench.rules import sides
 from workbench.rules.base import Rules
 from workbench.rules.boards import Track
-from workbench.rules.components import Container, Roster
+from workbench.rules.components import Container, Roster, first_cells
 from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
 from workbench.rules.records import Action, Event, Score, show, wording_of, words_of
 from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
@@ -234,4 +234,6 @@ class Variant:
             return [int(bool(held)), sizes[0], audience, int(declared.ordered), *held]
         if place.is_a(Roster):
             return [0, *sizes]
-        return [*sizes, int(declared.ring)] if place.is_a(Track) else sizes if place.is_a(Container) else []
+        if not issubclass(content.cls, Container):
+            return []
+        return first_cells(content.cls, declared, sizes) + [int(declared.ring)] * place.is_a(Track)

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterator
 from enum import StrEnum
 from types import MappingProxyType, SimpleNamespace
-from typing import Any
+from typing import Any, TypeAlias
 
 from workbench.engine.kinds import Kind, TupleKind, UnionKind
 from workbench.engine.layout import Place, Shape
+from workbench.engine.windows import bind
 from workbench.rules.base import Seat
-from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid, Track
-from workbench.rules.components import Array, Roster
+from workbench.rules.boards import Cell, CellSet, Grid, Track
+from workbench.rules.components import Array, Container, Roster, room_for
 from workbench.rules.fields import Declaration, SeenBy
+from workbench.rules.hex_boards import Corners, Edges, Hexes
+from workbench.rules.mosaics import Mosaic
+from workbench.rules.networks import Places, Routes
+from workbench.rules.paths import Board, slots_of
 from workbench.rules.zones import Secret, Zone
 
-Cells = Sequence[int]
+Cells: TypeAlias = "array[int]"
 
 
 class Form(StrEnum):
@@ -28,6 +34,12 @@ class Form(StrEnum):
     TRACK = "track"
     GRID = "grid"
     CELL_SET = "cell set"
+    HEXES = "hexes"
+    CORNERS = "corners"
+    EDGES = "edges"
+    PLACES = "places"
+    ROUTES = "routes"
+    MOSAIC = "mosaic"
     ZONE = "zone"
     SECRET = "secret"
 
@@ -35,6 +47,12 @@ class Form(StrEnum):
 _FORMS = {  # the most specific first
     Secret: Form.SECRET,
     Zone: Form.ZONE,
+    Hexes: Form.HEXES,
+    Corners: Form.CORNERS,
+    Edges: Form.EDGES,
+    Places: Form.PLACES,
+    Routes: Form.ROUTES,
+    Mosaic: Form.MOSAIC,
     Grid: Form.GRID,
     CellSet: Form.CELL_SET,
     Track: Form.TRACK,
@@ -88,6 +106,27 @@ class Component:
     def holds_cards(self) -> bool:
         return self.form in (Form.ZONE, Form.SECRET)
 
+    @property
+    def is_board(self) -> bool:
+        """Whether it has an item on each of its places."""
+        return self.place.is_a(Board)
+
+    @functools.cached_property
+    def geometry(self) -> Any:
+        """A board or set of cells as it is before setup, to ask what its places and their neighbours are."""
+        return bind(self.shape, self._blank, self._blank, self.at)
+
+    @functools.cached_property
+    def places(self) -> dict[Any, Component]:
+        """Of a board that does not grow: the item on each."""
+        return {place: self.parts[slot] for place, slot in slots_of(self.geometry).items()} if self.is_board else {}
+
+    def has(self, place: object) -> bool:
+        """Whether that is one of a board's places."""
+        if self.form in (Form.CELL_SET, Form.MOSAIC):
+            return isinstance(place, Cell) and (self.form is Form.MOSAIC or self.geometry.inside(place))
+        return place in self.places
+
     @functools.cached_property
     def kind(self) -> Kind | None:
         """Of its value, cards or items. None if it is made of other components."""
@@ -96,6 +135,8 @@ class Component:
             return content
         if self.holds_cards:
             return content.card
+        if self.form is Form.MOSAIC and isinstance(content.item, TupleKind):
+            return content.item.items[1]
         return content.item if isinstance(content.item, Kind) and self.form is not Form.CELL_SET else None
 
     @property
@@ -114,13 +155,13 @@ class Component:
         if self.form in (Form.VALUE, Form.STRUCT):
             return ()
         first, second = self._blank[self.at], self._blank[min(self.at + 1, len(self._blank) - 1)]
-        if self.form in (Form.GRID, Form.CELL_SET):
+        if self.form in (Form.GRID, Form.CELL_SET, Form.HEXES, Form.CORNERS, Form.EDGES):
             return first, second
-        return (first,) if self.form in (Form.ARRAY, Form.TRACK) else (second,)
+        return (first,) if self.form in (Form.ARRAY, Form.TRACK, Form.PLACES, Form.ROUTES) else (second,)
 
     @functools.cached_property
     def parts(self) -> tuple[Component, ...]:
-        """A struct's fields, or the items of an array, roster, track or grid."""
+        """A struct's fields, or the items of an array, roster, track or board."""
         if self.form is Form.STRUCT:
             return tuple(
                 Component(place, self._blank, self, name)
@@ -128,9 +169,10 @@ class Component:
                 for name in [place.path.rpartition(".")[2]]
                 if not self.shape.fields[name].read_only
             )
-        if self.form in (Form.VALUE, Form.CELL_SET) or self.holds_cards:
+        if self.form in (Form.VALUE, Form.CELL_SET, Form.MOSAIC) or self.holds_cards:
             return ()
-        items = map(self.place.item, range(functools.reduce(operator.mul, self.size)))
+        assert issubclass(self.shape.cls, Container)
+        items = map(self.place.item, range(room_for(self.shape.cls, self.size)))
         return tuple(Component(place, self._blank, self) for place in items)
 
     def walk(self) -> Iterator[Component]:
@@ -160,26 +202,17 @@ class Component:
                     cards.sort(key=lambda card: card is None)
                 return cards[0] if self.form is Form.SECRET else tuple(cards)
             case Form.CELL_SET:
-                first, (width, _) = self.at + len(self.size), self.size
-                return tuple(
-                    cell
-                    for cell in self._squares
-                    for word, bit in [divmod(cell.y * (width + 1) + cell.x, BITS_A_WORD)]
-                    if cells[first + word] >> bit & 1
-                )
-            case Form.GRID:
-                items = (part.read(cells, seat) for part in self.parts)
-                return MappingProxyType(dict(zip(self._squares, items, strict=True)))
+                return tuple(bind(self.shape, cells, self._blank, self.at))
+            case Form.MOSAIC:
+                return MappingProxyType(dict(bind(self.shape, cells, self._blank, self.at).items()))
+        if self.is_board:
+            return MappingProxyType({place: part.read(cells, seat) for place, part in self.places.items()})
         return tuple(part.read(cells, seat) for part in self.parts[: cells[self.at]])
 
     @functools.cached_property
     def blank(self) -> Any:
         """Its value before setup."""
         return self.read(self._blank, None)
-
-    @functools.cached_property
-    def _squares(self) -> list[Cell]:
-        return [Cell(x, y) for y in range(self.size[1]) for x in range(self.size[0])]
 
     def __repr__(self) -> str:
         return f"<{self.form} {self.path}>"

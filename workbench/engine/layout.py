@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import inspect
-import math
 import typing
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,9 +13,12 @@ from workbench.engine import header
 from workbench.engine.kinds import INT, Kind, TupleKind, annotations_of, kind_of
 from workbench.errors import RulesError
 from workbench.rules.base import Rules
-from workbench.rules.boards import BITS_A_WORD, CellSet, Grid, Track
-from workbench.rules.components import Array, Component, Container, Roster, Struct, header_of
+from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid, Track
+from workbench.rules.components import Array, Component, Container, Roster, Struct, first_cells, header_of, room_for
 from workbench.rules.fields import UNSET, Declaration, SeenBy, declaration_of
+from workbench.rules.hex_boards import Corners, Edges, Hexes
+from workbench.rules.mosaics import Mosaic
+from workbench.rules.networks import Places, Routes, class_for
 from workbench.rules.zones import Secret, Zone
 
 MOST_CELLS = 1_000_000
@@ -24,6 +26,12 @@ MOST_CELLS = 1_000_000
 _MAKERS: dict[type, tuple[tuple[str, ...], str]] = {
     Secret: (("secret",), "secret(range(1, 7))"),
     Zone: (("zone", "pile", "hand"), "zone(10), pile(52) or hand(7)"),
+    Hexes: (("hexes",), "hexes(3)"),
+    Corners: (("hexes",), "hexes(3)"),
+    Edges: (("hexes",), "hexes(3)"),
+    Places: (("network",), 'network([("Ash", "Birch")])'),
+    Routes: (("network",), 'network([("Ash", "Birch")])'),
+    Mosaic: (("mosaic",), "mosaic(72)"),
     Grid: (("grid",), "grid(8, 8)"),
     CellSet: (("grid",), "grid(8, 8)"),
     Track: (("track",), "track(20)"),
@@ -126,7 +134,7 @@ class Place:
         if self.is_a(Struct, Rules):
             for member in self.members():
                 yield from member.walk()
-        elif isinstance(self.content, Shape) and not self.is_a(Zone, CellSet):
+        elif isinstance(self.content, Shape) and not self.is_a(Zone, CellSet, Mosaic):
             for index in range(self.content.capacity):
                 yield from self.item(index).walk()
 
@@ -191,22 +199,27 @@ class Planner:
         if not arguments and cls is not CellSet:
             raise RulesError(f"{where}: say what it holds, as in {cls.__name__}[int].")
         sizes = [self._most(size, where) for size in declaration.sizes]
-        count, item = math.prod(sizes), typing.cast(Kind | Shape, INT)
+        cls = class_for(typing.cast(type, cls), declaration.network) if declaration.network else cls
+        first = first_cells(cls, declaration, sizes)
+        count, item = room_for(cls, first), typing.cast(Kind | Shape, INT)
         if cls is CellSet:
             count = -(-(sizes[0] + 1) * sizes[1] // BITS_A_WORD)
         elif issubclass(cls, Zone):
             if cls is Secret and not declaration.redraw:
                 raise RulesError(f"{where}: secret(...) needs the values that it can take.")
             item = TupleKind((_value_kind(arguments[0], declaration.redraw, where), INT))
+        elif issubclass(cls, Mosaic):
+            item = TupleKind((kind_of(Cell), _value_kind(arguments[0], (), where)))
         else:
             item = self._content(arguments[0], declaration.item or Declaration(), where)
         if cls is Roster and not (isinstance(item, Shape) and issubclass(item.cls, Struct) and not item.holds_zones):
             raise RulesError(f"{where}: a Roster holds structs with no zone inside. For plain values use a Zone.")
         fields = {name: _engine_field(name, at) for at, name in enumerate(header_of(cls))}
         constants: tuple[tuple[str, int], ...] = ()
-        if not issubclass(cls, Zone | Roster):
-            named = zip(header_of(cls), declaration.sizes, sizes, strict=False)
-            constants = tuple((name, most) for name, size, most in named if size == most or size in self._fixed)
+        if not issubclass(cls, Zone | Roster | Mosaic):
+            least = [self._fixed.get(size, 0) if isinstance(size, str) else size for size in declaration.sizes]
+            named = zip(header_of(cls), first_cells(cls, declaration, least), first, strict=False)
+            constants = tuple((name, int(most)) for name, fewest, most in named if fewest == most)
         stride = max(1, size_of(item))
         _check_size(where, count * stride)
         return Shape(cls, fields, len(fields) + count * stride, item, stride, constants)
@@ -233,7 +246,7 @@ def _check_size(where: str, cells: int) -> None:
 def _made_by(maker: str) -> str:
     """The name of the usual container for a function such as `pile`."""
     usual = next(kind for kind, (makers, _) in reversed(_MAKERS.items()) if maker in makers)
-    return "Grid" if usual is CellSet else usual.__name__
+    return {CellSet: "Grid", Edges: "Hexes", Routes: "Places"}.get(usual, usual.__name__)
 
 
 def _declared(cls: type) -> dict[str, Any]:

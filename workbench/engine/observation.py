@@ -15,6 +15,8 @@ from workbench.engine.interpreter import Interpreter
 from workbench.engine.kinds import record_kind
 from workbench.engine.known import known
 from workbench.rules.boards import Cell
+from workbench.rules.hex_boards import Corner, Edge
+from workbench.rules.networks import Route
 from workbench.rules.records import Action, Record, field_values, kind_of_action
 
 
@@ -40,7 +42,7 @@ class Named(NamedTuple):
     """Something on the table that one field of an action names."""
 
     field: str
-    value: Any  # the card, cell or seat
+    value: Any  # the card, place or seat
     component: Component | None  # where it lies; None for a seat, or a cell of no declared board
 
 
@@ -134,34 +136,30 @@ class Observation:
             value = getattr(action, name)
             if is_seat(kind) and value is not None:
                 yield Named(name, value, None)
-            elif cells := list(cells_in(value)):
-                for cell in cells:
-                    boards = [board for board in self._boards if _is_on(cell, board)]
-                    yield from (Named(name, cell, board) for board in boards) if boards else [Named(name, cell, None)]
+            elif places := list(places_in(value)) or [value] * any(board.has(value) for board in self._boards):
+                for place in places:
+                    boards = [board for board in self._boards if board.has(place)]
+                    yield from (Named(name, place, board) for board in boards) if boards else [Named(name, place, None)]
             elif (source := self._sources.get((action, name))) and self._sees(source):
                 yield Named(name, source.item, source.component)
 
     @functools.cached_property
     def _boards(self) -> list[Component]:
         parts = self.description.components.values()
-        return [part for part in parts if part.form in (Form.GRID, Form.CELL_SET) and part.is_listed]
+        return [part for part in parts if (part.is_board or part.form is Form.CELL_SET) and part.is_listed]
 
     def _sees(self, source: provenance.Source) -> bool:
         if not source.component.is_listed:
             return False
         held = self.read(source.component)
         form = source.component.form
-        return source.item in ([held] if form is Form.SECRET else held.values() if form is Form.GRID else held)
+        return source.item in ([held] if form is Form.SECRET else held.values() if source.component.is_board else held)
 
 
-def cells_in(value: object) -> Iterator[Cell]:
-    if isinstance(value, Cell):
+def places_in(value: object) -> Iterator[Cell | Corner | Edge | Route]:
+    if isinstance(value, Cell | Corner | Edge | Route):
         yield value
     elif isinstance(value, Record | tuple):
         parts: Sequence[object] = field_values(value) if isinstance(value, Record) else value
         for part in parts:
-            yield from cells_in(part)
-
-
-def _is_on(cell: Cell, board: Component) -> bool:
-    return 0 <= cell.x < board.size[0] and 0 <= cell.y < board.size[1]
+            yield from places_in(part)

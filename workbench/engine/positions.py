@@ -11,14 +11,17 @@ from workbench.engine.blueprint import Variant
 from workbench.engine.components import Component, Form, is_seat
 from workbench.engine.description import description_of
 from workbench.engine.interpreter import Checkpoint, Interpreter, Stage, opening
-from workbench.engine.kinds import Kind, record_kind
+from workbench.engine.kinds import Kind, TupleKind, record_kind
 from workbench.engine.layout import Place, Shape
-from workbench.engine.notation import from_json, to_json
+from workbench.engine.notation import from_json, tidy, to_json
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.rules.base import Rules
 from workbench.rules.boards import Cell, CellSet, Grid
 from workbench.rules.components import Roster, Struct
+from workbench.rules.hex_boards import Hexes
+from workbench.rules.mosaics import Mosaic
+from workbench.rules.paths import Board, slots_of
 from workbench.rules.zones import Secret, Zone
 
 UNDER_WAY, OVER = "under_way", "over"
@@ -42,6 +45,10 @@ def _json(component: Component, value: Any, loadable: bool = True) -> Any:
     if kind is not None and component.form is Form.ZONE:
         cards = [None if card is None else to_json(kind, card, loadable) for card in value]
         return cards[::-1] if component.declaration.top_first else cards
+    if kind is not None and component.form is Form.MOSAIC:
+        return {str(cell): to_json(kind, tile, loadable) for cell, tile in value.items()}
+    if component.is_board and component.form is not Form.GRID:
+        return {str(place): _json(part, value[place], loadable) for place, part in component.places.items()}
     items = value.values() if component.form is Form.GRID else value
     written = [_json(part, item, loadable) for part, item in zip(parts, items, strict=False)]
     if component.form is Form.GRID:
@@ -116,6 +123,8 @@ class _Reader:
                 if not marks.inside(cell := self._parse(place, record_kind(Cell), text)):
                     raise _refusal(place, f"{cell} is off the board.")
                 marks.add(cell)
+        elif place.is_a(Hexes) or (place.is_a(Board) and not place.is_a(Grid)):
+            self._read_board(place, shape, data)
         elif place.is_a(Grid):
             height = self._cells[place.at + 1]
             for y, row in enumerate(reversed(_sequence(place, data, height, height))):
@@ -139,6 +148,24 @@ class _Reader:
             raise _refusal(place, f"{listing(missing)} must be given too.")
         for name, member in members.items():
             self.read(member, data[name])
+
+    def _read_board(self, place: Place, shape: Shape, data: Any) -> None:
+        """A place that is left out stays as it is before setup."""
+        if not isinstance(data, Mapping):
+            raise _refusal(place, f"{brief(data)} is not an object with an item for each place.")
+        board = bind(shape, self._cells, self._cells, place.at)
+        slots = {tidy(str(each)): slot for each, slot in slots_of(board).items()}
+        for name, item in data.items():
+            if isinstance(board, Mosaic) and isinstance(shape.item, TupleKind):
+                cell, tile = self._parse(place, shape.item, [name, item])
+                try:
+                    board[cell] = tile
+                except IndexError as error:
+                    raise _refusal(place, f"{error}.") from None
+            elif tidy(str(name)) in slots:
+                self.read(place.item(slots[tidy(str(name))]), item)
+            else:
+                raise _refusal(place, f"{brief(name)} is not on the board. {suggest(name, slots)}")
 
     def _read_zone(self, place: Place, shape: Shape, data: Any) -> None:
         cards = [self._parse(place, shape.card, card) for card in _sequence(place, data, 0, shape.capacity)]

@@ -1,24 +1,32 @@
 """Pictures of games. A rules class turns a `Sight` into a `Scene` of pieces; docs/pictures.md shows how."""
 
+from typing import TYPE_CHECKING
+
+from workbench import rules as kit
 from workbench.errors import RulesError, brief
-from workbench.picture.basics import Box, Button, Circle, Line, Meter, Panel, Region, Symbol, Text
+from workbench.picture.basics import Box, Button, Circle, Line, Meter, Panel, Polygon, Region, Symbol, Text
 from workbench.picture.boards import Grid, Ring, Track
 from workbench.picture.cards import Card, Pile, PlayingCard, spread
 from workbench.picture.counters import Die, Pawn, Tile, Token
-from workbench.picture.default import default_picture
+from workbench.picture.default import add_board, default_picture
 from workbench.picture.describe import describe
 from workbench.picture.flowchart import Flowchart
 from workbench.picture.scene import Scene
 from workbench.picture.sight import Sight
 from workbench.picture.theme import seat_colour
 from workbench.picture.turns import add_turn_chart, turn_chart
+from workbench.rules.drawn import PIECES
 from workbench.rules.stack import StackRules
 
 __all__ = [
     "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Line", "Meter", "Panel", "Pawn", "Pile",
-    "PlayingCard", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token", "Track",
-    "scene_of", "seat_colour", "spread", "turn_chart",
+    "PlayingCard", "Polygon", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token", "Track",
+    "add_board", "scene_of", "seat_colour", "spread", "turn_chart",
 ]  # fmt: skip
+
+if not TYPE_CHECKING:  # see rules/drawn.py
+    PIECES.update({kit.Grid: Grid, kit.Track: Track, kit.PlayingCard: PlayingCard})
+    Grid, Track, PlayingCard = kit.Grid, kit.Track, kit.PlayingCard
 
 
 def scene_of(rules: type, sight: Sight) -> Scene:

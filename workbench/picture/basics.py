@@ -9,6 +9,7 @@ from typing import Annotated
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Colour, Coordinate, Ink, Label, Length, Piece, Size, SymbolName, one_of
 from workbench.picture.shapes import Area, Disc, Rect, Shape, Stroke, Style, Words, arrow
+from workbench.picture.shapes import Polygon as Closed
 from workbench.picture.symbols import outline
 from workbench.picture.text import LEADING, block, fit, text_width
 from workbench.picture.theme import edge, lettering, symbol_of
@@ -183,11 +184,32 @@ class Line(Piece):
 
     @property
     def area(self) -> Area:
-        xs, ys = zip(*self.points, strict=True)
-        return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)).grown(self.weight + 3)
+        return Area.holding(self.points).grown(self.weight + 3)
 
     def shapes(self) -> Iterator[Shape]:
         if self.arrow:
             yield from arrow(self.points, self.colour, self.weight, self.dashed)
         else:
             yield Stroke(tuple(self.points), Style(None, self.colour, self.weight, self.dashed))
+
+
+@dataclass(frozen=True)
+class Polygon(Piece):
+    points: Sequence[tuple[Coordinate, Coordinate]]
+    _: KW_ONLY
+    fill: Colour | None = "panel"
+    stroke: Colour | None = None
+    weight: Length = 1
+    dashed: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.points) < 3:
+            raise WorkbenchError("A Polygon needs at least three points, as in Polygon([(0, 0), (50, 0), (25, 40)]).")
+
+    @property
+    def area(self) -> Area:
+        return Area.holding(self.points)
+
+    def shapes(self) -> Iterator[Shape]:
+        yield Closed(tuple(self.points), Style(self.fill, self.stroke, self.weight, self.dashed))

@@ -8,12 +8,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workbench.engine.components import Component, Form
-from workbench.engine.observation import Observation, Option, cells_in
+from workbench.engine.observation import Observation, Option, places_in
+from workbench.errors import WorkbenchError, brief, suggest
 from workbench.picture.basics import Button, Panel
 from workbench.picture.blocks import Block, flow
 from workbench.picture.drawers import Drawer
+from workbench.picture.maps import shape_of
 from workbench.picture.piece import Piece
 from workbench.picture.scene import Scene
+from workbench.picture.shapes import Area
+from workbench.picture.sight import Sight
 from workbench.picture.text import text_width
 from workbench.picture.theme import seat_colour
 from workbench.rules.boards import Cell
@@ -26,25 +30,41 @@ Entries = list[tuple[Component, Any]]
 
 
 def default_picture(seen: Observation) -> Scene:
-    drawer = Drawer(seen.description.seats)
-    blocks = _table(seen, drawer)
-    ties = {option: _clicks(option, drawer) for option in seen.options}
+    drawer = Drawer()
+    table = flow(_table(seen, drawer), _FULL, _GAP)
+    scene = Scene(_WIDTH, table.height + 2 * _MARGIN)
+    for piece in table.draw(_MARGIN, _MARGIN):
+        scene.add(piece)
+    ties = {option: _clicks(option, drawer, scene) for option in seen.options}
     if buttons := _buttons([option for option, ways in ties.items() if not ways]):
         ties |= {option: [(f"do {text}",)] for text, options in buttons.items() for option in options}
         row = flow([_button(text) for text in buttons], _FULL - 2 * _PADDING, 6)
-        blocks.append(_panel(f"Seat {seen.player} can", row, _FULL))
-    page = flow(blocks, _FULL, _GAP)
-    scene = Scene(_WIDTH, page.height + 2 * _MARGIN)
-    for piece in page.draw(_MARGIN, _MARGIN):
-        scene.add(piece)
+        panel = _panel(f"Seat {seen.player} can", row, _FULL)
+        for piece in panel.draw(_MARGIN, table.height + _MARGIN + _GAP):
+            scene.add(piece)
+        scene.height = min(round(scene.height + panel.height + _GAP), 10_000)
     for option, ways in ties.items():
         for spots in ways:
-            if all(spot in scene.spots for spot in spots):
+            if spots[0] in scene.spots:
                 scene.tie(option, *spots)
     if seen.recent:
-        cells = cells_in(tuple(seen.recent[-1].fields.values()))
+        cells = places_in(tuple(seen.recent[-1].fields.values()))
         scene.mark(*(str(cell) for cell in cells if str(cell) in scene.spots), arrow=True)
     return scene
+
+
+def add_board(scene: Scene, sight: Sight, name: str, left: float, top: float, width: float = 400) -> Area:
+    """Draw the board in the field `name`, with the others of its shape. Each place is a spot of its own name."""
+    parts = sight.observation.description.components if sight.observation else {}
+    boards = {path: part for path, part in parts.items() if part.is_board}
+    if sight.observation is None or name not in boards:
+        raise WorkbenchError(f"The rules have no board {brief(name)}. {suggest(name, boards)}")
+    alike = (part for part in boards.values() if shape_of(part) == shape_of(boards[name]) and part.is_listed)
+    layers = [(part, sight.observation.read(part)) for part in dict.fromkeys([boards[name], *alike])]
+    block = Drawer().board(layers, width)
+    for piece in block.draw(left, top):
+        scene.add(piece)
+    return Area(left, top, block.width, block.height)
 
 
 def _table(seen: Observation, drawer: Drawer) -> list[Block]:
@@ -62,7 +82,7 @@ def _table(seen: Observation, drawer: Drawer) -> list[Block]:
                 entries.append((item, held))
         elif (part.name, value) != ("player", seen.player):
             shared.append((part, value))
-    middle = [drawer.grid(size, inner)] if (size := _implied_board(seen)) else []
+    middle = [drawer.bare_squares(size, inner)] if (size := _implied_board(seen)) else []
     middle += [drawer.fields(shared, inner)] if shared else []
     blocks = [_panel("", flow(middle, inner, 22), _FULL)] if middle else []
     across = 2 if seats == 4 or any(part.form is not Form.VALUE for part, _ in own[0]) else 3
@@ -79,10 +99,11 @@ def _table(seen: Observation, drawer: Drawer) -> list[Block]:
 def _implied_board(seen: Observation) -> tuple[int, ...]:
     """The size of a board for the sets of cells and the pawns of a game that declares no grid."""
     parts = [part for part in seen.description.components.values() if part.is_listed]
-    if any(part.form is Form.GRID for part in parts):
+    if any(part.form in (Form.GRID, Form.HEXES, Form.CORNERS, Form.EDGES, Form.MOSAIC) for part in parts):
         return ()
     values = tuple(seen.read(part) for part in parts if part.kind)
-    cells = list(cells_in((values, *(option.action for option in seen.options))))
+    places = places_in((values, *(option.action for option in seen.options)))
+    cells = [place for place in places if isinstance(place, Cell)]
     sizes = [part.size for part in parts if part.form is Form.CELL_SET] + [(it.x + 1, it.y + 1) for it in cells]
     size = tuple(map(max, zip(*sizes, strict=True)))
     return size if size and min(size) > 0 and max(size) > 1 else ()
@@ -109,14 +130,18 @@ def _panel(title: str, body: Block, width: float, seat: int | None = None, activ
     return Block(width, height, draw)
 
 
-def _clicks(option: Option, drawer: Drawer) -> list[tuple[str, ...]]:
+def _clicks(option: Option, drawer: Drawer, scene: Scene) -> list[tuple[str, ...]]:
     """Each way to click the things that an action names, in the order of its fields."""
     steps: dict[tuple[str, Any], list[str]] = defaultdict(list)
     for field, value, part in option.names:
-        if isinstance(value, Cell):
-            steps[field, value] += drawer.spots.get((part, value)) or drawer.spots.get((None, value), [])
+        if part and (part, value) in drawer.spots:
+            spots = drawer.spots[part, value]
+        elif part is None and type(value) is int:
+            spots = [f"seat {value}"]
         else:
-            steps[field, value] += [f"seat {value}"] if part is None else drawer.spots.get((part, value), [])
+            is_place = part is None or part.form is Form.CELL_SET or (part.is_board and part.has(value))
+            spots = [f"{drawer.prefixes.get(part, '')}{value}"] * is_place
+        steps[field, value] += [spot for spot in spots if spot in scene.spots]
     ways = itertools.product(*(dict.fromkeys(spots) for spots in steps.values() if spots))
     return [way for way in itertools.islice(ways, _MOST_WAYS) if way]
 

@@ -23,6 +23,11 @@ class Area(NamedTuple):
     def around(cls, x: float, y: float, width: float, height: float) -> Area:
         return cls(x - width / 2, y - height / 2, width, height)
 
+    @classmethod
+    def holding(cls, points: Sequence[Point]) -> Area:
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
     @property
     def centre(self) -> Point:
         return self.left + self.width / 2, self.top + self.height / 2

@@ -12,6 +12,8 @@ from workbench.rules.fields import (
     derived,
     grid,
     hand,
+    hexes,
+    mosaic,
     per_seat,
     pile,
     secret,
@@ -19,6 +21,9 @@ from workbench.rules.fields import (
     under_way,
     zone,
 )
+from workbench.rules.hex_boards import HEX_WAYS, Corner, Corners, Edge, Edges, Hexes
+from workbench.rules.mosaics import Mosaic
+from workbench.rules.networks import Places, Route, Routes, network
 from workbench.rules.parameters import param
 from workbench.rules.records import Action, Event, Record, Score
 from workbench.rules.sides import roles, teams
@@ -29,6 +34,7 @@ from workbench.rules.zones import Secret, Zone
 
 __all__ = [
     "DIAGONAL",
+    "HEX_WAYS",
     "JOKER",
     "LOOP_LIMIT",
     "ORTHOGONAL",
@@ -36,14 +42,23 @@ __all__ = [
     "Array",
     "Cell",
     "CellSet",
+    "Corner",
+    "Corners",
+    "Edge",
+    "Edges",
     "Event",
     "Grid",
+    "Hexes",
     "Mistake",
+    "Mosaic",
     "Phase",
+    "Places",
     "PlayingCard",
     "Priority",
     "Record",
     "Roster",
+    "Route",
+    "Routes",
     "Rules",
     "Score",
     "Seat",
@@ -63,6 +78,9 @@ __all__ = [
     "derived",
     "grid",
     "hand",
+    "hexes",
+    "mosaic",
+    "network",
     "param",
     "per_seat",
     "pile",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from workbench.errors import WorkbenchError
 from workbench.rules.components import Array, Container, T
+from workbench.rules.drawn import AlsoDrawn
+from workbench.rules.paths import Board
 from workbench.rules.records import Record
 
 ORTHOGONAL = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -28,7 +30,7 @@ class Cell(Record):
 
     @classmethod
     def parse(cls, text: str) -> Cell:
-        if named := re.fullmatch(r"([a-z])([0-9]{1,4})", text.strip().lower()):
+        if named := re.fullmatch(r"([a-z])(-?[0-9]{1,4})", text.strip().lower()):
             return cls(ord(named[1]) - ord("a"), int(named[2]) - 1)
         if paired := re.fullmatch(r"\((-?[0-9]{1,4}), *(-?[0-9]{1,4})\)", text.strip()):
             return cls(int(paired[1]), int(paired[2]))
@@ -38,10 +40,14 @@ class Cell(Record):
         return Cell(self.x + dx, self.y + dy)
 
 
-class _Board(Container[T]):
+class _Squares(Container[T]):
     _header: ClassVar[tuple[str, ...]] = ("width", "height")
     width: int
     height: int
+
+    @staticmethod
+    def _room(header: Sequence[int]) -> int:
+        return header[0] * header[1]
 
     def inside(self, cell: Cell) -> bool:
         return 0 <= cell.x < self.width and 0 <= cell.y < self.height
@@ -72,8 +78,19 @@ class _Board(Container[T]):
         return cell
 
 
-class Grid(_Board[T]):
+class Grid(_Squares[T], Board[Cell, T], metaclass=AlsoDrawn):
     """An item on each cell: `grid[cell]` or `grid[x, y]`."""
+
+    _axes: ClassVar[tuple[tuple[int, int], ...]] = _AXES
+
+    def places(self) -> Iterator[Cell]:
+        return self.cells()
+
+    def _slot(self, cell: Cell) -> int:
+        return cell.y * self.width + cell.x
+
+    def _slots(self) -> int:
+        return self.width * self.height
 
     def __getitem__(self, where: Cell | tuple[int, int]) -> T:
         cell = self._checked(where)
@@ -89,7 +106,7 @@ class Grid(_Board[T]):
             yield self._item(index)
 
     def __repr__(self) -> str:
-        return repr([[self[x, y] for x in range(self.width)] for y in reversed(range(self.height))])
+        return repr([[self[cell] for cell in self.cells() if cell.y == y] for y in reversed(range(self.height))])
 
     def fill(self, value: T) -> None:
         for index in range(self.width * self.height):
@@ -97,7 +114,7 @@ class Grid(_Board[T]):
 
     def longest_line(self, cell: Cell) -> int:
         """The length of the longest straight line of equal items through `cell`: across, up or diagonal."""
-        return max(1 + self._equals(cell, dx, dy) + self._equals(cell, -dx, -dy) for dx, dy in _AXES)
+        return max(1 + self._equals(cell, dx, dy) + self._equals(cell, -dx, -dy) for dx, dy in self._axes)
 
     def _equals(self, start: Cell, dx: int, dy: int) -> int:
         count, item = 0, self[start]
@@ -108,7 +125,7 @@ class Grid(_Board[T]):
         return count
 
 
-class CellSet(_Board[int]):
+class CellSet(_Squares[int]):
     """Some of a grid's cells, kept as bits. A spare column of zeros stops lines from wrapping round the edge."""
 
     def __contains__(self, cell: Cell) -> bool:
@@ -167,7 +184,7 @@ class CellSet(_Board[int]):
         return (0, place) if self._words() == 1 else divmod(place, BITS_A_WORD)
 
 
-class Track(Array[T]):
+class Track(Array[T], metaclass=AlsoDrawn):
     """Places in a row or a ring, with an item on each."""
 
     _header = ("_size", "_ring")

@@ -6,6 +6,7 @@ import unicodedata
 from enum import IntEnum
 
 from workbench.errors import WorkbenchError
+from workbench.rules.drawn import AlsoDrawn
 from workbench.rules.records import Record
 
 _RANKS = "A23456789TJQK"
@@ -20,7 +21,7 @@ class Suit(IntEnum):
     CLUBS = 3
 
 
-class PlayingCard(Record):
+class PlayingCard(Record, metaclass=AlsoDrawn):
     """Ranks run from 1 (ace) to 13 (king), and a joker's is 0. It reads as rank then suit: AS, 7H, TD, JK."""
 
     rank: int

@@ -7,9 +7,10 @@ exception: the compiler has its own version of each.
 from __future__ import annotations
 
 import array as arrays
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
+from workbench.rules.fields import Declaration
 from workbench.rules.records import defining_scope
 
 T = TypeVar("T")
@@ -57,6 +58,16 @@ class Container(Component, Generic[T]):
     """Items of one type, after the cells named in `_header`."""
 
     _header: ClassVar[tuple[str, ...]]
+
+    @staticmethod
+    def _first_cells(declared: Declaration, sizes: Sequence[int]) -> list[int]:
+        """The header before setup."""
+        return list(sizes)
+
+    @staticmethod
+    def _room(header: Sequence[int]) -> int:
+        """How many items such a header needs."""
+        return header[0]
 
     @primitive
     def _item(self, index: int) -> Any:
@@ -155,6 +166,18 @@ READ_ITEM, WRITE_ITEM, MOVE_ITEMS = Container._item, Container._set_item, Contai
 def header_of(cls: type[Container[Any]]) -> tuple[str, ...]:
     """The names of the cells before a container's items."""
     return cls._header
+
+
+def first_cells(cls: type[Container[Any]], declared: Declaration, sizes: Sequence[int]) -> list[int]:
+    return cls._first_cells(declared, sizes)
+
+
+def room_for(cls: type[Container[Any]], header: Sequence[int]) -> int:
+    return cls._room(header)
+
+
+def add_to_scope(cls: Any, names: dict[str, Any]) -> None:
+    cls._scope = {**names, **scope_of(cls)}
 
 
 def scope_of(owner: object) -> dict[str, Any]:

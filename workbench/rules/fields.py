@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Any
 
 UNSET: Any = type("Unset", (), {"__repr__": lambda self: "UNSET", "__reduce__": lambda self: "UNSET"})()
@@ -18,6 +18,12 @@ class SeenBy(Enum):
     NOBODY = "nobody"
 
 
+class Outline(IntEnum):
+    HEXAGON = 0
+    RECTANGLE = 1
+    RHOMBUS = 2
+
+
 @dataclass(frozen=True)
 class Declaration:
     maker: str = ""  # the function that made it, for error messages
@@ -26,6 +32,8 @@ class Declaration:
     default: Any = UNSET
     bounds: tuple[int, int] | None = None
     ring: bool = False
+    outline: Outline | None = None  # of a board of hexes
+    network: Any = None
     seen_by: SeenBy = SeenBy.EVERYONE
     ordered: bool = True
     top_first: bool = False
@@ -57,6 +65,21 @@ def track(length: int | str, item: Any = UNSET, *, ring: bool = False) -> Any:
 def grid(width: int | str, height: int | str, item: Any = UNSET) -> Any:
     """The size of a Grid or a CellSet."""
     return Declaration("grid", (width, height), declaration_of(item))
+
+
+def hexes(across: int | str, rows: int | str | None = None, *, item: Any = UNSET, slanted: bool = False) -> Any:
+    """The size of a Hexes, Corners or Edges: a hexagon with so many hexes a side, or so many across in each of `rows`.
+
+    The rows make a rectangle, or if `slanted` a rhombus.
+    """
+    outline = Outline.RHOMBUS if slanted else Outline.HEXAGON if rows is None else Outline.RECTANGLE
+    sizes = (across,) if outline is Outline.HEXAGON else (across, across if rows is None else rows)
+    return Declaration("hexes", sizes, declaration_of(item), outline=outline)
+
+
+def mosaic(capacity: int, *, hexes: bool = False) -> Any:
+    """A board that grows to so many square tiles, or hexes."""
+    return Declaration("mosaic", (capacity,), outline=Outline.RHOMBUS if hexes else None)
 
 
 def zone(capacity: int, seen_by: SeenBy = SeenBy.EVERYONE, *, pool: str = "", redraw: Iterable[Any] = ()) -> Any:

@@ -21,6 +21,7 @@ from typing import Any
 from workbench.engine.sources import remember
 from workbench.errors import WorkbenchError
 from workbench.play.game import load
+from workbench.rules.components import add_to_scope
 from workbench.runs.plan import Plan
 
 _LOCK = threading.Lock()
@@ -66,7 +67,7 @@ def unpack(packed: bytes) -> Plan:
         rules, changes, options, scopes = pickle.loads(content)
         for value, names in scopes:
             if isinstance(value, type):
-                value._scope = {**names, **getattr(value, "_scope", {})}  # type: ignore[attr-defined]
+                add_to_scope(value, names)
             else:
                 value.__globals__.update(names)
         game = load(rules, **changes)

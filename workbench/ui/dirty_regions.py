@@ -21,12 +21,7 @@ class Layer(NamedTuple):
     def of(cls, piece: Piece) -> Layer:
         shapes = [(shape, _reach(shape)) for shape in piece.shapes()]
         corners = [(area.left + area.width * far, area.top + area.height * far) for _, area in shapes for far in (0, 1)]
-        return cls(piece, shapes, _around(corners or [(0, 0)]))
-
-
-def _around(points: Sequence[tuple[float, float]]) -> Area:
-    xs, ys = zip(*points, strict=True)
-    return Area(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+        return cls(piece, shapes, Area.holding(corners or [(0, 0)]))
 
 
 def _reach(shape: Shape) -> Area:
@@ -37,7 +32,7 @@ def _reach(shape: Shape) -> Area:
     margin = shape.style.weight / 2 + 2
     if isinstance(shape, Disc):
         return Area(shape.x, shape.y, 0, 0).grown(shape.radius + margin)
-    return (shape.area if isinstance(shape, Rect) else _around(shape.points)).grown(margin)
+    return (shape.area if isinstance(shape, Rect) else Area.holding(shape.points)).grown(margin)
 
 
 def patches(old: Sequence[Layer], new: Sequence[Layer]) -> list[Area] | None:

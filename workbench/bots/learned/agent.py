@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.bots.learned.boards import add_surroundings, square_at
+from workbench.bots.learned.boards import add_surroundings, add_vicinity, square_at
 from workbench.bots.learned.comparisons import add_comparisons
 from workbench.bots.learned.effects import add_effects
 from workbench.bots.learned.features import (
@@ -18,6 +18,7 @@ from workbench.bots.learned.features import (
     add_number,
     add_value,
     close_group,
+    digest_of,
     open_group,
     whose,
 )
@@ -147,7 +148,7 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
     for option in range(count):
         open_group(features, OF_OPTION)
         record = read_option(history, agent.schema, machine, option)
-        _add_option(features, agent.schema, record, history.fields)
+        _add_option(features, agent.schema, record, history.fields, ops.cells(agent.guess))
         add_comparisons(features, agent.schema, record, history.fields, agent.guess)
         if may_try and record.is_tried:
             features.digest = 0
@@ -191,13 +192,16 @@ def _add_points(agent: Agent, name: int, score: float, scale: float) -> None:
     add_number(agent.features, name, int(steps), scale / agent.schema.score_step, ONE)
 
 
-def _add_option(features: Features, schema: Schema, record: Record, fields: Words) -> None:
+def _add_option(features: Features, schema: Schema, record: Record, fields: Words, cells: Words) -> None:
     add(features, record.name, ONE)
     add_value(features, record.value, record.value.count, fields, 0, record.name, ONE)
+    for number in range(record.place_count):
+        offset, width, tag = record.places[3 * number], record.places[3 * number + 1], record.places[3 * number + 2]
+        add_vicinity(features, schema, cells, mix(tag ^ digest_of(fields, offset, width)) | 1, record.name ^ number)
     if schema.board_count:
         board = schema.boards[0]
         for number in range(record.cell_count):
-            x, y = fields[record.cells[number]], fields[record.cells[number] + 1]
+            x, y = fields[record.cells[number]] + board.origin, fields[record.cells[number] + 1] + board.origin
             if 0 <= x < board.width and 0 <= y < board.height:
                 add_surroundings(features, board, square_at(board, x, y), mix(record.name ^ number))
 

@@ -1,8 +1,8 @@
-"""Patterns on a grid: what stands together, and what stands around the square of a move."""
+"""Patterns on a board: what stands together, and what stands around the place of a move."""
 
 from __future__ import annotations
 
-from workbench.bots.learned.features import HALF, ONE, Features, add, digest_of
+from workbench.bots.learned.features import HALF, ONE, Features, add, add_value, digest_of, whose
 from workbench.bots.learned.schema import BITS, Board, Field, Schema
 from workbench.engine.kernels import Words
 from workbench.rules.chance import mix
@@ -15,8 +15,11 @@ def square_at(board: Board, x: int, y: int) -> int:
     return (y + BORDER) * (board.width + 2 * BORDER) + x + BORDER
 
 
-def square_of(board: Board, field: Field, bits: int) -> int:
+def square_of(board: Board, field: Field, cells: Words, bits: int) -> int:
     """Where a field lies; or for a word of a CellSet, where the lowest of these bits does."""
+    if field.cell_at:
+        x, y = cells[field.cell_at] + board.origin, cells[field.cell_at + 1] + board.origin
+        return square_at(board, x % board.width, y % board.height)
     index, width = field.square, board.width
     if field.value.parts[0].sort == BITS:
         width += 1
@@ -38,9 +41,11 @@ def clear_boards(schema: Schema) -> None:
 def lay_on(board: Board, field: Field, cells: Words) -> None:
     """Owners are not counted from the viewer here: on a board, each seat tends to have its own direction."""
     content, layer = digest_of(cells, field.at, field.width), field.family ^ (field.owner + 1) << 56
+    if field.cell_at and not content:
+        content = 1
     while content:
         is_set = field.value.parts[0].sort == BITS
-        board.squares[square_of(board, field, content)] ^= layer if is_set else mix(layer ^ content)
+        board.squares[square_of(board, field, cells, content)] ^= layer if is_set else mix(layer ^ content)
         content = content & content - 1 if is_set else 0
 
 
@@ -65,6 +70,18 @@ def add_surroundings(features: Features, board: Board, at: int, context: int) ->
         across, along = 1 if way & 1 else -1, up if way & 2 else -up
         corner = _pattern(squares[at], squares[at + across], squares[at + along], squares[at + across + along])
         add(features, context ^ corner ^ (way + 4) << 56, ONE)
+
+
+def add_vicinity(features: Features, schema: Schema, cells: Words, key: int, context: int) -> None:
+    """What lies at and beside a corner, edge, route or named place, wherever on the board it is."""
+    table, items, mask = schema.vicinities.table, schema.vicinities.items, schema.vicinities.mask
+    slot = key >> 8 & mask
+    while table[3 * slot] and table[3 * slot] != key:
+        slot = slot + 1 & mask
+    for at in range(table[3 * slot + 1], table[3 * slot + 2], 2):
+        field = schema.fields[items[at]]
+        name = whose(features, context ^ items[at + 1] ^ field.family, field.owner)
+        add_value(features, field.value, field.value.count, cells, field.at, name, HALF)
 
 
 def _pattern(first: int, second: int, third: int, fourth: int) -> int:

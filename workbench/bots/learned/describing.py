@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import string
 from collections.abc import Iterator
@@ -11,7 +10,8 @@ from typing import Any
 
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
-from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value
+from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value, name_of
+from workbench.bots.learned.vicinities import mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
 from workbench.engine.components import Component, Form, is_seat
@@ -25,6 +25,7 @@ from workbench.rules.records import Action, Event, holes_of, wording_of
 SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
+_MOSAIC = 27  # squares a side. Tiles farther out wrap round
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
 
 
@@ -36,10 +37,6 @@ class Survey:
     tried: list[str] = field(default_factory=list)  # the kinds of action whose effects are worked out
     is_varied: bool = False  # whether luck makes games differ even if the players never do
     has_blind_choices: bool = False  # whether a seat ever chooses in secret
-
-
-def name_of(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()) | 1
 
 
 class Describer:
@@ -56,6 +53,8 @@ class Describer:
         zones = () if description.has_secret_actions else description.zones
         self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
         self._visit(description.root, ())
+        mapped = mapped_boards(description.root)
+        self._place_kinds = place_kinds(mapped)
         field_at, spans = words(blueprint.shape.size), list[int]()
         for number, each in enumerate(self._fields):
             field_at[each.at : each.at + each.width] = words([number] * each.width)
@@ -86,6 +85,7 @@ class Describer:
             zone_count=len(self._zones),
             boards=list(self._boards.values()),
             board_count=len(self._boards),
+            vicinities=vicinities_of(mapped, self._fields, field_at),
             actions=actions,
             action_slots=len(actions),
             events=events,
@@ -105,14 +105,22 @@ class Describer:
             for word in range(-(-(width + 1) * height // BITS_A_WORD)):
                 bits = _value_of([Part(sort=BITS, name=name_of(f"bits {word}"), offset=0)])
                 self._add_field(part, part.at + len(part.size) + word, 1, bits, rosters, board, word * BITS_A_WORD)
+        elif part.form is Form.MOSAIC and part.kind:
+            board, value = self._board(_MOSAIC, _MOSAIC, _MOSAIC // 2), self._value(part.family, part.kind)
+            self._add_field(part, part.at, 1, self._value(f"{part.family} tiles", INT, skips_zero=True), rosters)
+            for index in range(part.size[0]):
+                at = part.place.item(index).at
+                self._add_field(part, at + 2, part.kind.width, value, (*rosters, part.at, index), board, cell_at=at)
         elif part.form is Form.ROSTER:
             self._add_field(part, part.at, 1, self._value(part.family, INT, skips_zero=True), rosters)
             for index, item in enumerate(part.parts):
                 self._visit(item, (*rosters, part.at, index))
         else:
-            board = self._board(*part.size) if part.form is Form.GRID and part.kind else -1
+            has_squares = part.form in (Form.GRID, Form.HEXES) and part.kind
+            board, used = self._board(*part.size) if has_squares else -1, set(part.places.values())
             for index, item in enumerate(part.parts):
-                self._visit(item, rosters, board, index * (part.form is Form.GRID))
+                if not part.is_board or item in used:
+                    self._visit(item, rosters, board, index * (part.form in (Form.GRID, Form.HEXES)))
 
     def _add_field(
         self,
@@ -123,16 +131,20 @@ class Describer:
         rosters: tuple[int, ...],
         board: int = -1,
         square: int = 0,
+        cell_at: int = 0,
     ) -> None:
         if width:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
+            where["cell_at"] = cell_at
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
-    def _board(self, width: int, height: int) -> int:
+    def _board(self, width: int, height: int, origin: int = 0) -> int:
         if (width, height) not in self._boards:
             squares = words((width + 2 * BORDER) * (height + 2 * BORDER))
             name = name_of(f"board {len(self._boards)}")
-            self._boards[width, height] = schema.Board(name=name, width=width, height=height, squares=squares)
+            self._boards[width, height] = schema.Board(
+                name=name, width=width, height=height, squares=squares, origin=origin
+            )
         return list(self._boards).index((width, height))
 
     def _zone(self, zone: Component) -> schema.Zone:
@@ -159,6 +171,7 @@ class Describer:
         text = wording.text if kind.cls.__str__ is Action.__str__ or not wording.text else f"<{kind}>"
         secret = text if wording.secret is None or not text else wording.secret
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
+        places = [(offsets[each], it.width, it.tag) for each, it in kind.named.items() if it in self._place_kinds]
         witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
         return schema.Record(
             tag=kind.tag,
@@ -166,6 +179,8 @@ class Describer:
             value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
             cells=words(cells),
             cell_count=len(cells),
+            places=words([word for place in places for word in place]),
+            place_count=len(places),
             name=name_of(str(kind)),
             is_public=wording.secret is None,
             wording=_wording(text),

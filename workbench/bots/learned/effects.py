@@ -45,7 +45,9 @@ def add_effects(
                 _add_change(features, field, old, new)
                 if field.board >= 0 and squares:
                     board, squares = schema.boards[field.board], squares - 1
-                    add_surroundings(features, board, square_of(board, field, old[at] ^ new[at]), board.name ^ _AROUND)
+                    add_surroundings(
+                        features, board, square_of(board, field, new, old[at] ^ new[at]), board.name ^ _AROUND
+                    )
             at = ops.first_difference(before, after, field.at + field.width, end)
     _add_moved_cards(features, schema, before, after)
     _add_events(features, schema, history, after)

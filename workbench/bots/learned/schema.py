@@ -5,11 +5,17 @@ A name is a digest of a field's path. It stays the same when parameters change, 
 
 from __future__ import annotations
 
+import hashlib
+
 from workbench.engine.kernels import Words
 from workbench.engine.structs import Struct
 
 NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
 NOBODY = -1
+
+
+def name_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()) | 1
 
 
 class Part(Struct):
@@ -44,6 +50,7 @@ class Field(Struct):
     depth: int  # how many those are
     board: int = -1  # its place in Schema.boards, if it lies on one
     square: int = 0  # which square; for a word of a CellSet, the number of its first bit
+    cell_at: int = 0  # of a mosaic's tile: where its Cell lies, which says the square instead
 
 
 class Zone(Struct):
@@ -67,6 +74,13 @@ class Board(Struct):
     width: int
     height: int
     squares: Words  # a digest of what is on each, with a border around them
+    origin: int = 0  # the column and row of Cell(0, 0)
+
+
+class Vicinities(Struct):
+    table: Words  # a hash table of each place's key, and the start and end of its items
+    mask: int
+    items: Words  # a field's number, then the name of how it lies to the place
 
 
 class Record(Struct):
@@ -77,6 +91,8 @@ class Record(Struct):
     value: Value
     cells: Words  # the offsets of the fields that name a square
     cell_count: int
+    places: Words  # of each field that names a place with a vicinity: its offset, width and tag
+    place_count: int
     name: int
     is_public: int
     wording: int  # the name of its text, or 0 if nobody hears of it
@@ -107,6 +123,7 @@ class Schema(Struct):
     zone_count: int
     boards: list[Board]
     board_count: int
+    vicinities: Vicinities
     actions: list[Record]  # each at its tag's remainder
     action_slots: int
     events: list[Record]
