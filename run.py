@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "[test]", "lint": "[test]", "bench": "[benchmark]"}
-INTEL_MAC = """Numba and llvmlite, which compile the rules, are no longer built for Python on Intel Macs.
+INTEL_MAC = """llvmlite, which compiles the rules, is no longer built for Python on Intel Macs.
 On a Mac with an Apple chip, install a Python that is built for it, delete .venv, and run this again.
 On an Intel Mac, run the workbench in Linux. With Docker, from this folder:
 

@@ -9,8 +9,6 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-import pytest
-
 import workbench
 from workbench.play.loading import game_ids
 
@@ -115,9 +113,8 @@ def test_nothing_else_imports_a_game():
     assert len(game_ids()) == 9
 
 
-@pytest.mark.parametrize("library", ["numba", "llvmlite"])
-def test_only_the_compiler_knows(library):
-    users = {file.parent for file in FILES if any(name.split(".")[0] == library for name in imports_of(file))}
+def test_only_the_compiler_knows_llvm():
+    users = {file.parent for file in FILES if any(name.split(".")[0] == "llvmlite" for name in imports_of(file))}
     assert users == {PACKAGE / "engine" / "compiler"}
 
 
@@ -127,4 +124,4 @@ def test_stepping_loads_no_widget_chart_or_compiler_code():
         "print(*{name.split('.')[0] for name in sys.modules})"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
-    assert not loaded & {"numba", "llvmlite", "altair", "polars", "ipywidgets", "anywidget", "scipy", "optuna"}
+    assert not loaded & {"llvmlite", "altair", "polars", "ipywidgets", "anywidget", "scipy", "optuna"}

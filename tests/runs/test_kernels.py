@@ -1,13 +1,7 @@
 """The cache of the compiled bots and run loop."""
 
-from tests.benchmarks.measuring import fresh_process
 from workbench.engine.compiler import Kernels, objects
 from workbench.players.machine_code import KERNELS
-
-
-def test_a_cached_start_does_not_import_numba():
-    code = "import sys, workbench as wb; wb.simulate(wb.load('pig'), 1); print('numba' in sys.modules)"
-    assert fresh_process(code).strip() == "False"
 
 
 def test_a_constant_from_any_module_is_part_of_the_digest(monkeypatch):

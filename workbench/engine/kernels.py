@@ -1,7 +1,7 @@
 """What kernels are written with. They are plain functions over `ops`, `vectors` and `chance` that also compile.
 
 A kernel, and each function that it calls, is annotated with int, float, bool, Machine, Machines, Words, Numbers, Rows,
-Vector or a Struct. It allocates nothing, and has no `:=`, which Numba mistypes.
+Vector or a Struct. It keeps to the compiled subset, allocates nothing, and its arithmetic is not checked.
 """
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ from array import array
 from typing import Any, ClassVar, dataclass_transform
 
 UNUSED: Any = None  # the default of a field that is filled in only where it is needed
-_SCALARS = {"int": "q", "float": "d", "bool": "?"}
+_SCALARS = {"int": "q", "float": "d", "bool": "q"}
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -26,12 +26,12 @@ class Struct:
         hints = inspect.get_annotations(cls)
         cls._size, cls._defaults = len(hints), {name: vars(cls)[name] for name in hints if name in vars(cls)}
         for place, (name, hint) in enumerate(hints.items()):
-            setattr(cls, name, _scalar(_SCALARS[hint], place) if hint in _SCALARS else _Pointer(name, place))
+            setattr(cls, name, _scalar(hint, place) if hint in _SCALARS else _Pointer(name, place))
 
     def __init__(self, **fields: Any) -> None:
         self._words = array("q", [0]) * self._size
         self._lists: dict[str, array[int]] = {}
-        self._views = {code: memoryview(self._words).cast("B").cast(code) for code in _SCALARS.values()}  # type: ignore[call-overload]
+        self._views = {code: memoryview(self._words).cast("B").cast(code) for code in "qd"}  # type: ignore[call-overload]
         for name, value in (self._defaults | fields).items():
             vars(type(self))[name].__set__(self, value)
 
@@ -60,10 +60,10 @@ def address_of(value: Any) -> int:
     return int(value.ctypes.data if hasattr(value, "ctypes") else getattr(value, "address", 0))
 
 
-def _scalar(code: str, place: int) -> property:
-    index = 8 * place if code == "?" else place  # a bool is the first byte of its word
+def _scalar(hint: str, place: int) -> property:
+    code = _SCALARS[hint]
 
     def write(struct: Any, value: float) -> None:
-        struct._views[code][index] = value
+        struct._views[code][place] = bool(value) if hint == "bool" else value
 
-    return property(lambda struct: struct._views[code][index], write)
+    return property(lambda struct: struct._views[code][place], write)

@@ -1,4 +1,4 @@
-"""Turns rules into machine code. Other packages use only the names here, which load neither LLVM nor Numba."""
+"""Turns rules into machine code. Other packages use only the names here, which do not load LLVM."""
 
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.kernels import Kernels

@@ -17,6 +17,7 @@ from workbench.engine.compiler.constants import constant, note_stand_ins
 from workbench.engine.compiler.conversions import coerce, dispatch, for_each_member
 from workbench.engine.compiler.emitter import READ_ONLY, Emitter
 from workbench.engine.compiler.ir import Word
+from workbench.engine.compiler.kernel_kinds import StructKind
 from workbench.engine.compiler.values import (
     LOCAL,
     NOTHING,
@@ -53,6 +54,8 @@ def attribute(code: Emitter, owner: Value, name: str) -> Value:
         return read_state(code, entry.content, code.op("add", owner.word, entry.offset), _region(kind.shape, entry))
     if isinstance(kind, RefKind) and name == "params" and issubclass(kind.shape.cls, Rules):
         return Value(PARAMS)
+    if isinstance(kind, StructKind):
+        return code.read(*kind.field(name), owner.word)
     if isinstance(kind, RecordKind) and name in kind.named:
         return owner.parts()[list(kind.named).index(name)]
     if isinstance(kind, EnumKind) and (name in ("name", "value") or all(name in vars(each) for each in kind.cls)):
@@ -78,6 +81,10 @@ def write_state(code: Emitter, content: Kind | Shape, offset: Word, region: str,
 
 @for_each_member
 def set_attribute(code: Emitter, owner: Value, name: str, value: Value) -> Value:
+    if isinstance(owner.kind, StructKind):
+        kind, at, region = owner.kind.field(name)
+        code.write(at, coerce(code, value, kind).words, region, owner.word)
+        return NOTHING
     if isinstance(owner.kind, RefKind):
         shape = owner.kind.shape
         if (entry := shape.fields.get(name)) and not entry.read_only:

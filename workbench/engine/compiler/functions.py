@@ -65,7 +65,7 @@ def settle(code: Emitter, instance: Instance) -> None:
         if instance.passes > _MOST_PASSES:
             instance.problems = [(instance.place, "the types here never settle. Keep one type in each variable")]
         else:
-            instance.finish = _Definition(Emitter(program, instance, code.caller)).text
+            instance.finish = _Definition(type(code)(program, instance, code.caller)).text
     program.open.pop()
     program.place = place
 

@@ -1,13 +1,14 @@
-"""Builds one LLVM function as text. Every value is a 64-bit word, and every variable a slot."""
+"""Builds one LLVM function as text. Every value is a 64-bit word or a kernel's vector, and every variable a slot."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, MutableSet
 from dataclasses import dataclass, field
 
 Word = int | str  # a constant, or the name of a temporary
 Facts = frozenset[Hashable]
+VECTOR = "<64 x float>"
 UNLIKELY = ", !prof !0"
 _TEMPORARY = re.compile(r"%t\d+")
 _NAMES = re.compile(r"%[ts]\d+")
@@ -35,6 +36,7 @@ class FunctionIR:
         self.resumptions: list[Block] = []  # where a paused function takes up again
         self.has_loose_temporaries = False  # some may be used where their definition does not dominate
         self._slots: list[str] = []
+        self._vector_slots: MutableSet[str] = set()
         self._count = 0
         self.pause_number = self.slot()  # which of the resumptions is next
 
@@ -55,6 +57,9 @@ class FunctionIR:
     def word(self, text: str) -> str:
         return self._named("%t", text)
 
+    def vector(self, text: str) -> str:
+        return self._named("%v", text)
+
     def scratch(self, text: str) -> str:
         """A value of any other type, to be used at once."""
         return self._named("%x", text)
@@ -70,10 +75,17 @@ class FunctionIR:
         return self._slots[-1]
 
     def get(self, slot: str) -> str:
+        if slot in self._vector_slots:
+            return self.vector(f"load {VECTOR}, ptr {slot}")
         return self.word(f"load i64, ptr {slot}")
 
     def set(self, slot: str, word: Word) -> None:
-        self.do(f"store i64 {word}, ptr {slot}")
+        if str(word).startswith("%v"):
+            self._vector_slots.add(slot)
+        self.do(f"store {self._type(slot)} {word}, ptr {slot}")
+
+    def _type(self, slot: str) -> str:
+        return VECTOR if slot in self._vector_slots else "i64"
 
     def close(self, text: str, *successors: Block) -> None:
         self.do(text)
@@ -115,7 +127,11 @@ class FunctionIR:
             self._spill(blocks, homes)
         lines = [f"define {signature} {{", "slots:"]
         for slot in self._slots:
-            place = f"getelementptr inbounds i64, ptr %m, i64 {frame_cell()}" if slot in kept else "alloca i64"
+            place = (
+                f"getelementptr inbounds i64, ptr %m, i64 {frame_cell()}"
+                if slot in kept
+                else f"alloca {self._type(slot)}"
+            )
             lines.append(f"{slot} = {place}")
         lines.append(f"br label %{self.entry.label}")
         for block in blocks:

@@ -1,4 +1,4 @@
-"""Builds kernels. No game is part of one, so it is compiled once on each computer, and loaded without Numba."""
+"""Builds kernels. No game is part of one, so it is compiled once on each computer."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench.engine import header, kernels, ops, vectors
-from workbench.engine.compiler import abi
 from workbench.engine.kernels import Fault
 from workbench.engine.structs import Struct, address_of
 from workbench.errors import WorkbenchError
@@ -51,8 +50,8 @@ class Kernels:
 
     def call(self, function: Callable[..., int], *arguments: Any) -> int:
         """Once they are loaded. It runs without the GIL."""
-        result, error = ctypes.c_int64(), ctypes.c_void_p()
-        if self._entries[function](ctypes.byref(result), ctypes.byref(error), *map(_word, arguments)):
+        result = ctypes.c_int64()
+        if self._entries[function](ctypes.byref(result), *map(_word, arguments)):
             raise Fault
         return result.value
 
@@ -68,22 +67,20 @@ class Kernels:
             self._engine = objects.link(objects.cached(f"kernels-{self.digest()}", self._compile))
             for function in self._functions:
                 address = self._engine.get_function_address(function.__name__)
-                self._entries[function] = ctypes.CFUNCTYPE(ctypes.c_int32)(address)
+                self._entries[function] = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
         except Exception as error:
             loading.set_exception(error)
         else:
             loading.set_result(None)
 
     def _compile(self) -> bytes:
-        """In a process of its own, which works beside the game's compile and takes Numba's memory away with it."""
+        """In a process of its own, which works beside the game's compile."""
         names = [f"{function.__module__}:{function.__name__}" for function in self._functions]
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-        # Numba would optimise each function again in every caller. Once, at the end, takes half the time.
-        environment |= {
-            "NUMBA_OPT": "0",
+        environment = {
+            **os.environ,
             "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)]),
         }
-        command = [sys.executable, "-P", "-m", f"{__package__}.numba_build", *names]
+        command = [sys.executable, "-P", "-m", f"{__package__}.kernel_build", *names]
         done = subprocess.run(command, env=environment, capture_output=True, start_new_session=True, check=False)
         if done.returncode:
             raise WorkbenchError(
@@ -96,14 +93,9 @@ class Kernels:
         digest = hashlib.sha256(repr([function.__name__ for function in self._functions]).encode())
         functions = [function for kernel in self._functions for function in reachable(kernel)]
         structs = [value for each in functions for value in each.__globals__.values() if _is_struct(value)]
-        siblings = (
-            str(Path(__file__).with_name(name))
-            for name in ("kernels.py", "numba_build.py", "numba_types.py", "objects.py")
-        )
-        for file in sorted(
-            {*siblings, *map(inspect.getfile, (*functions, *structs, abi, header, kernels, ops, vectors, chance))}
-        ):
-            digest.update(Path(file).read_bytes())
+        sources = map(inspect.getfile, (*functions, *structs, header, kernels, ops, vectors, chance))
+        for file in sorted({*Path(__file__).parent.rglob("*.py"), *map(Path, sources)}):
+            digest.update(file.read_bytes())
         for function in functions:  # constants may come from anywhere
             used = (function.__globals__.get(name) for name in function.__code__.co_names)
             digest.update(repr([value for value in used if isinstance(value, int | float)]).encode())

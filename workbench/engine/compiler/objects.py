@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from typing import Any
 
 import llvmlite
@@ -31,13 +31,13 @@ def _target_machine() -> Any:
     return llvm.Target.from_triple(triple).create_target_machine(cpu, features, 2, codemodel="jitdefault", jit=True)
 
 
-def emit(module: Any, exports: Mapping[str, str], unroll: bool = False) -> bytes:
-    """Optimise an LLVM module. Only the functions in `exports` stay visible, each under its new name."""
-    machine = _target_machine()
+def emit(text: str, exports: Collection[str], unroll: bool = False) -> bytes:
+    """Optimise an LLVM module. Only the functions in `exports` stay visible."""
+    machine, module = _target_machine(), llvm.parse_assembly(text, llvm.create_context())
+    module.triple, module.data_layout = _host()[0], str(machine.target_data)
+    module.verify()
     for function in module.functions:
-        if function.name in exports:
-            function.linkage, function.name = "external", exports[function.name]
-        elif not function.is_declaration:
+        if function.name not in exports and not function.is_declaration:
             function.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3 if unroll else 2)
     tuning.loop_vectorization, tuning.loop_unrolling = False, unroll  # the loops are short
@@ -67,10 +67,7 @@ def rules_address(text: str, before_building: Callable[[], None]) -> int:
 
     def build() -> bytes:
         before_building()
-        module = llvm.parse_assembly(text, llvm.create_context())
-        module.triple, module.data_layout = _host()[0], str(_target_machine().target_data)
-        module.verify()
-        return emit(module, {"entry": "entry"}, unroll=True)
+        return emit(text, ["entry"], unroll=True)
 
     name = hashlib.sha256(text.encode()).hexdigest()[:32]
     if name not in _engines:
