@@ -87,3 +87,29 @@ def test_slices_of_components_and_starred_options_agree():
 
 def test_a_large_board_of_bits_agrees():
     play_both_ways(wb.load(SAMPLES[2], size=9), range(4))
+
+
+def test_hashed_collections_agree_across_awaits_copies_and_parameters():
+    fields = """
+    class Params:
+        size: int = 20
+
+        @functools.cached_property
+        def tolls(self) -> dict[tuple[int, Mood], float]:
+            return {(np.int64(k), mood): k / 4 for k in range(self.size) for mood in Mood}
+
+        @functools.cached_property
+        def barred(self) -> frozenset[int]:
+            return frozenset(range(0, 2 * self.size, 3))
+    """
+    turn = """
+    seen, visits = set(), collections.Counter()
+    for _ in range(30):
+        place = (await self.choose(0, (Pick(k) for k in range(40) if k not in self.params.barred))).number
+        seen ^= {place, place + 1}
+        visits[place % 13, None] += self.params.tolls.get((place, Mood.WILD), 1)
+        self.log(Said(len(seen) + 100 * int(4 * visits[place % 13, None])))
+    """
+    game = game_from(turn, fields, "import numpy as np")
+    for size in (2, 20):
+        play_both_ways(game.replace(size=size), range(3))

@@ -33,7 +33,7 @@ from workbench.engine.compiler.values import (
     kinds_in,
     members_of,
 )
-from workbench.engine.kinds import BOOL, FLOAT, NONE, TEXT, EnumKind, Kind, RecordKind, TupleKind, UnionKind
+from workbench.engine.kinds import BOOL, FLOAT, NONE, TEXT, EnumKind, Kind, RecordKind, TableKind, TupleKind, UnionKind
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _SETS = ("set", "frozenset", "keys", "items")
@@ -132,10 +132,16 @@ def _equal_otherwise(left: Value, right: Value) -> Value:
         or all(flavour_of(kind) in _SETS for kind in kinds)
         or (any(isinstance(kind, RefKind) for kind in kinds) and not {list, tuple}.isdisjoint(classes))
         or left.flavour == right.flavour == "values"
+        or ({list, tuple} == set(classes) and any(_may_be_parameter(value) for value in (left, right)))
     )
     if doubtful and NONE not in kinds:
         raise Unsupported(f"comparing a {kinds[0]} with a {kinds[1]} is not compiled. Compare what they hold")
     return boolean(0)
+
+
+def _may_be_parameter(items: Value) -> bool:
+    """One declared as a Sequence may be a list or a tuple."""
+    return isinstance(items.kind, TableKind) and not items.is_constant
 
 
 def unequal(code: Emitter, left: Value, right: Value) -> Value:

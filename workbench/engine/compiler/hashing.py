@@ -6,7 +6,7 @@ from collections.abc import Collection
 from enum import Enum
 from typing import Any
 
-from workbench.engine.kinds import HIGHEST, LOWEST, float_word, kind_of
+from workbench.engine.kinds import HIGHEST, INT, LOWEST, float_word, kind_of
 from workbench.rules.chance import mix
 from workbench.rules.records import Record, field_values
 
@@ -37,4 +37,4 @@ def _hash(key: Any) -> int:
         return total
     if isinstance(key, float):
         return mix(int(key) if key.is_integer() and LOWEST <= key <= HIGHEST else float_word(key))
-    return mix(kind_of(type(key)).encode(key)[0]) if isinstance(key, int | str | Enum) else 0
+    return 0 if key is None else mix((kind_of(type(key)) if isinstance(key, str | Enum) else INT).encode(key)[0])

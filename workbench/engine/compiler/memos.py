@@ -22,8 +22,8 @@ from workbench.engine.compiler.values import (
     holds_lists,
     is_number,
     kinds_in,
+    lists_in,
     members_of,
-    sites_in,
     tuple_of,
     with_sites,
 )
@@ -50,7 +50,8 @@ def shared_result(code: Emitter, function: Any, result: Value) -> Value:
     """Plain Python hands every caller the same list, where ours is made afresh. That is the same while none changes."""
     if code.program.is_marked(("changed", site := Cached(function))):
         raise Unsupported(f"{function.__name__} is cached, but a list that it gives is changed. Change a copy of it")
-    return Value(with_sites(result.kind, (sites | {site} for sites in sites_in(result.kind))), result.words)
+    sites = (kind.sites if kind.flavour == "tuple" else kind.sites | {site} for kind in lists_in(result.kind))
+    return Value(with_sites(result.kind, sites), result.words)
 
 
 def recall(code: Emitter, instance: Instance, arguments: Sequence[Value]) -> Value:

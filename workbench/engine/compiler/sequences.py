@@ -42,7 +42,7 @@ from workbench.rules.zones import Zone
 _SHORT_LOOP = 1000
 _SET_ORDER = (
     "a set has no fixed order, so such games may not even replay. "
-    "Go through sorted(...) of it if it holds numbers or records; otherwise keep a list, or the keys of a dict"
+    "Go through sorted(...) of it if it holds numbers, or records of them; otherwise keep a list or a dict"
 )
 
 
