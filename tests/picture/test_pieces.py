@@ -78,27 +78,28 @@ def test_text_shrinks_and_then_is_cut():
 
 def test_a_name_that_the_rules_share_serves_for_both_whichever_was_imported_last():
     import workbench as wb
-    from workbench import picture, rules
+    from workbench import picture as drawn
+    from workbench import rules
 
     class Snap(rules.Action):
-        card: picture.PlayingCard
+        card: drawn.PlayingCard
 
     class Both(rules.Rules):
-        board: picture.Grid[int] = rules.grid(2, 2)
-        path: picture.Track[int] = rules.track(3)
+        board: drawn.Grid[int] = rules.grid(2, 2)
+        path: drawn.Track[int] = rules.track(3)
 
         async def turn(self):
-            snap = await self.choose(0, Snap(picture.PlayingCard(self.roll(), rules.Suit.HEARTS)))
-            self.board[1, 1] = snap.card.rank if isinstance(snap.card, picture.PlayingCard) else 0
+            snap = await self.choose(0, Snap(drawn.PlayingCard(self.roll(), rules.Suit.HEARTS)))
+            self.board[1, 1] = snap.card.rank if isinstance(snap.card, drawn.PlayingCard) else 0
             self.end(0 if self.board[1, 1] else 1)
 
         @staticmethod
         def picture(sight):
-            scene = picture.Scene(200, 200)
+            scene = drawn.Scene(200, 200)
             for piece in (rules.Grid(20, 0, 2, 2), rules.Track(0, 130, 3), rules.PlayingCard(150, 50, "7H", width=30)):
                 scene.add(piece)
             return scene
 
     game = wb.load(Both)
-    assert [isinstance(piece, picture.Grid) for piece in game.new().scene().pieces] == [True, False, False]
+    assert [isinstance(piece, drawn.Grid) for piece in game.new().scene().pieces] == [True, False, False]
     assert compiled(game.variant) and set(wb.simulate(game, 5, "random").players.filter(seat=0)["win"]) == {1}

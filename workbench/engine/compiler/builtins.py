@@ -193,7 +193,7 @@ def construct(code: Emitter, cls: type, arguments: Sequence[Value], named: Mappi
         )
         raise Unsupported(f"making a {cls.__name__} is not compiled. {advice}")
     try:
-        given, kind = inspect.signature(cls.__init__).bind(None, *arguments, **named), record_kind(cls)  # type: ignore[misc]
+        given, kind = inspect.signature(cls.__init__).bind(None, *arguments, **named), record_kind(cls)
     except (TypeError, RulesError) as error:
         raise Unsupported(f"{cls.__name__}: {error}") from None
     if written_method(kind, "__init__") or cls.__new__ is not object.__new__:
