@@ -1,6 +1,8 @@
 """`python -m tests.engine.compiler.fuzz --seed 0 --minutes 60` holds random programs' machine code against Python."""
 
 import argparse
+import contextlib
+import io
 import itertools
 import os
 import sys
@@ -23,7 +25,7 @@ LIMITS = ("does not fit in 64 bits", "a nan cannot")  # errors that only compile
 def trial(seed):
     """How one program ends for each pair of arguments. Raises AssertionError if the two speeds differ."""
     source = Writer(seed).program()
-    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning), contextlib.redirect_stderr(io.StringIO()):
         game = game_from("f(self, self.a, self.b)", "a: int\nb: int\nsteps: int\ntrace: int", SUPPORT + source)
         try:
             machine = compiled(game.variant).machine()
