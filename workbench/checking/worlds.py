@@ -139,9 +139,8 @@ class _Comparison:
         cells = cells[:]
         for pool in self._match.variant.blueprint.pools:
             width = pool.width
-            slots = [
-                at for at in hiding.unseen_slots(cells, pool, self._seat) if tuple(cells[at : at + width]) not in pinned
-            ]
+            unclued = (at for at in hiding.unseen_slots(cells, pool, self._seat) if cells[at + width] <= ALL_SEATS)
+            slots = [at for at in unclued if tuple(cells[at : at + width]) not in pinned]
             faces = [array("q", pool.faces[at : at + width]) for at in range(0, len(pool.faces), width)]
             cards = [cells[at : at + width] for at in slots]
             dealt = self._rng.choices(faces, k=len(slots)) if faces else self._rng.sample(cards, len(cards))

@@ -24,6 +24,7 @@ from workbench.rules.base import Rules
 from workbench.rules.boards import Track
 from workbench.rules.components import Container, Roster, first_cells
 from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
+from workbench.rules.knowledge import Clues
 from workbench.rules.records import Action, Event, Score, show, wording_of, words_of
 from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
 
@@ -231,7 +232,10 @@ class Variant:
             audiences = {SeenBy.EVERYONE: ALL_SEATS, SeenBy.OWNER: own, SeenBy.OTHERS: ALL_SEATS ^ own}
             audience = audiences.get(declared.seen_by, 0)
             held = [*content.card.encode(declared.redraw[0]), audience] if place.is_a(Secret) else []
-            return [int(bool(held)), sizes[0], audience, int(declared.ordered), *held]
+            return [int(bool(held)), sizes[0], audience, int(declared.ordered), 0, *held]
+        if place.is_a(Clues):
+            rows = (word for card in declared.redraw for word in (*content.card.encode(card), 0))
+            return [*first_cells(Clues, declared, sizes), *rows]
         if place.is_a(Roster):
             return [0, *sizes]
         if not issubclass(content.cls, Container):

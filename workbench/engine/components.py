@@ -18,10 +18,11 @@ from workbench.rules.boards import Cell, CellSet, Grid, Track
 from workbench.rules.components import Array, Container, Roster, room_for
 from workbench.rules.fields import Declaration, SeenBy
 from workbench.rules.hex_boards import Corners, Edges, Hexes
+from workbench.rules.knowledge import Clues
 from workbench.rules.mosaics import Mosaic
 from workbench.rules.networks import Places, Routes
 from workbench.rules.paths import Board, slots_of
-from workbench.rules.zones import Secret, Zone
+from workbench.rules.zones import ALL_SEATS, Secret, Zone
 
 Cells: TypeAlias = "array[int]"
 
@@ -42,11 +43,13 @@ class Form(StrEnum):
     MOSAIC = "mosaic"
     ZONE = "zone"
     SECRET = "secret"
+    CLUES = "clues"
 
 
 _FORMS = {  # the most specific first
     Secret: Form.SECRET,
     Zone: Form.ZONE,
+    Clues: Form.CLUES,
     Hexes: Form.HEXES,
     Corners: Form.CORNERS,
     Edges: Form.EDGES,
@@ -78,7 +81,9 @@ class Component:
         self.family: str = ".".join(filter(None, (outer.family if outer else "", name)))
         self.under_way: bool = place.declaration.under_way or bool(outer and outer.under_way)
         # Whether views and pictures show it.
-        self.is_listed: bool = not (place.private or place.declaration.derived) and (not outer or outer.is_listed)
+        self.is_listed: bool = (not outer or outer.is_listed) and not (
+            place.private or place.declaration.derived or place.is_a(Clues)
+        )
         self.path, self.owner, self.at = place.path, place.owner, place.at
         self.form = next((form for cls, form in _FORMS.items() if place.is_a(cls)), None) or (
             Form.VALUE if isinstance(place.content, Kind) else Form.STRUCT
@@ -133,7 +138,7 @@ class Component:
         content = self.place.content
         if isinstance(content, Kind):
             return content
-        if self.holds_cards:
+        if self.holds_cards or self.form is Form.CLUES:
             return content.card
         if self.form is Form.MOSAIC and isinstance(content.item, TupleKind):
             return content.item.items[1]
@@ -169,7 +174,7 @@ class Component:
                 for name in [place.path.rpartition(".")[2]]
                 if not self.shape.fields[name].read_only
             )
-        if self.form in (Form.VALUE, Form.CELL_SET, Form.MOSAIC) or self.holds_cards:
+        if self.form in (Form.VALUE, Form.CELL_SET, Form.MOSAIC, Form.CLUES) or self.holds_cards:
             return ()
         assert issubclass(self.shape.cls, Container)
         items = map(self.place.item, range(room_for(self.shape.cls, self.size)))
@@ -186,7 +191,7 @@ class Component:
         shape = self.shape
         kind, first = shape.card, self.at + shape.first
         for at in range(first, first + cells[self.at] * shape.stride, shape.stride):
-            yield kind.decode(cells, at), cells[at + kind.width]
+            yield kind.decode(cells, at), cells[at + kind.width] & ALL_SEATS
 
     def read(self, cells: Cells, seat: int | None) -> Any:
         """Its value as `seat` knows it, with None for each thing unseen. The seat None sees everything."""
@@ -201,7 +206,7 @@ class Component:
                 if not self.declaration.ordered:
                     cards.sort(key=lambda card: card is None)
                 return cards[0] if self.form is Form.SECRET else tuple(cards)
-            case Form.CELL_SET:
+            case Form.CELL_SET | Form.CLUES:
                 return tuple(bind(self.shape, cells, self._blank, self.at))
             case Form.MOSAIC:
                 return MappingProxyType(dict(bind(self.shape, cells, self._blank, self.at).items()))

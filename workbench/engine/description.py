@@ -11,11 +11,13 @@ from enum import Enum
 from types import MappingProxyType
 from typing import Any
 
-from workbench.engine import header
+from workbench.engine import clues, header
 from workbench.engine.blueprint import Variant
 from workbench.engine.components import Cells, Component, Form, annotation_of, members_of
+from workbench.engine.hiding import FIRST_CARD
 from workbench.engine.interpreter import Interpreter, Stage, opening
 from workbench.engine.kinds import Kind, RecordKind
+from workbench.errors import WorkbenchError, brief, suggest
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import Record, Wording, field_values, show, wording_of
 from workbench.rules.tables import Table
@@ -101,6 +103,32 @@ class Description:
     @property
     def has_secret_actions(self) -> bool:
         return any(action.is_secret for action in self.actions)
+
+    def could_be(self, path: str, cells: Cells, seat: int | None) -> tuple[tuple[Any, ...], ...]:
+        """For each card that `read` gives of a zone: those that fit what the seat has seen or was told of it."""
+        zones = {zone.path: zone for zone in self.zones if not zone.place.private}
+        if path not in zones:
+            raise WorkbenchError(f"The rules have no zone {brief(path)}. {suggest(path, zones)}")
+        zone, stride = zones[path], zones[path].shape.stride
+        table = next((it for it in self.components.values() if it.form is Form.CLUES and it.kind == zone.kind), None)
+        found: list[tuple[int, tuple[Any, ...]]] = []
+        for place, (card, seen) in enumerate(zone.cards(cells), 1):
+            if seat is None or seen >> seat & 1:
+                found.append((-1, (card,)))
+            elif table is None:
+                found.append((0, ()))
+            else:
+                need = cells[zone.at + FIRST_CARD + place * stride - 1] & clues.heard_by(cells, table.at, seat)
+                rows = enumerate(table.read(cells, None))
+                truths = (
+                    (clues.truth_in_row(cells, table.at + clues.FIRST_ROW + n * stride, stride - 1), it)
+                    for n, it in rows
+                )
+                fitting = (it for truth, it in truths if not need & ~truth)
+                found.append((need, tuple(sorted(fitting, key=zone.shape.card.encode))))
+        if not zone.declaration.ordered:
+            found.sort(key=lambda entry: entry[0])
+        return tuple(cards for _, cards in found)
 
     def card_kind(self, kind: Kind | None) -> Kind | None:
         """The kind of card that a value of this kind can be, if any."""

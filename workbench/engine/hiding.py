@@ -5,18 +5,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, MutableSequence
+from collections.abc import Iterable
 
 from workbench.engine import header
+from workbench.engine.clues import FACTS, Cells, fitted, heard_by, random_below, retell, truth_of
+from workbench.engine.kinds import Kind
 from workbench.engine.layout import Place, Shape, size_of
+from workbench.errors import RulesError
 from workbench.rules.boards import CellSet
-from workbench.rules.chance import advance, below, mix
+from workbench.rules.chance import advance, mix
 from workbench.rules.components import Container, Roster, header_of
 from workbench.rules.fields import SeenBy
+from workbench.rules.knowledge import Clues
 from workbench.rules.records import Record
 from workbench.rules.zones import Secret, Zone
 
-Cells = MutableSequence[int]
+_MOST_DRAWS = 10_000  # for a face that fits its clues
 ORDERED, FIRST_CARD = header_of(Zone).index("_ordered"), len(header_of(Zone))
 
 
@@ -26,6 +30,7 @@ class Pool(Record):
     width: int
     zones: tuple[int, ...]
     faces: tuple[int, ...]
+    clues: int  # where the Clues about such cards lie, or 0
 
 
 class Span(Record):
@@ -34,15 +39,19 @@ class Span(Record):
 
 
 def pools_of(root: Place) -> tuple[Pool, ...]:
-    groups: dict[tuple[object, ...], tuple[int, list[int], tuple[int, ...]]] = {}
+    groups: dict[tuple[object, ...], tuple[Kind, list[int], tuple[int, ...]]] = {}
+    tables: dict[Kind, int] = {}
     for place in root.walk():
-        declared = place.declaration
-        if isinstance(place.content, Shape) and place.is_a(Zone) and declared.seen_by is not SeenBy.EVERYONE:
-            card = place.content.card
-            faces = tuple(word for face in declared.redraw for word in card.encode(face))
-            key = (card, faces, declared.pool, place.owner if declared.pool.startswith("own") else None)
-            groups.setdefault(key, (card.width, [], faces))[1].append(place.at)
-    return tuple(Pool(width, tuple(zones), faces) for width, zones, faces in groups.values())
+        declared, shape = place.declaration, place.content
+        if isinstance(shape, Shape) and place.is_a(Zone) and declared.seen_by is not SeenBy.EVERYONE:
+            faces = tuple(word for face in declared.redraw for word in shape.card.encode(face))
+            key = (shape.card, faces, declared.pool, place.owner if declared.pool.startswith("own") else None)
+            groups.setdefault(key, (shape.card, [], faces))[1].append(place.at)
+        elif isinstance(shape, Shape) and place.is_a(Clues):
+            if shape.card in tables or place.private or declared.under_way:
+                raise RulesError(f"{place.path}: one plain field holds all the Clues about each type of card.")
+            tables[shape.card] = place.at
+    return tuple(Pool(card.width, tuple(zones), faces, tables.get(card, 0)) for card, zones, faces in groups.values())
 
 
 def cached_spans(root: Place) -> tuple[Span, ...]:
@@ -76,18 +85,40 @@ def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> Non
     cells[header.GUESSED] |= ~(1 << seat)
     for pool in pools:
         unseen = unseen_slots(cells, pool, seat)
+        heard = heard_by(cells, pool.clues, seat) if pool.clues else 0
+        if heard:
+            _sort_hands(cells, pool, seat, heard)
         if pool.faces:
             for slot in unseen:
-                face = _random(cells, len(pool.faces) // pool.width) * pool.width
-                for word in range(pool.width):
-                    cells[slot + word] = pool.faces[face + word]
+                _redraw(cells, pool, slot, cells[slot + pool.width] & heard)
         elif len(unseen) > 1:
-            _redeal(cells, unseen, pool.width)
+            _redeal(cells, unseen, pool, heard)
+        if pool.clues and cells[pool.clues + FACTS]:
+            for slot in unseen:
+                retell(cells, pool.clues, slot, pool.width)
 
 
-def _random(cells: Cells, count: int) -> int:
-    cells[header.RNG] = advance(cells[header.RNG])
-    return below(cells[header.RNG], count)
+def _redraw(cells: Cells, pool: Pool, slot: int, need: int) -> None:
+    for _ in range(_MOST_DRAWS):
+        face = random_below(cells, len(pool.faces) // pool.width) * pool.width
+        for word in range(pool.width):
+            cells[slot + word] = pool.faces[face + word]
+        if not need or not need & ~truth_of(cells, pool.clues, slot, pool.width):
+            return
+
+
+def _sort_hands(cells: Cells, pool: Pool, seat: int, heard: int) -> None:
+    """The unseen cards go by what the seat was told of them, since where they sat was hidden."""
+    stride = pool.width + 1
+    for zone in pool.zones:
+        first = zone + FIRST_CARD
+        for slot in range(first + stride, first + cells[zone] * stride * (not cells[zone + ORDERED]), stride):
+            at = slot
+            while (
+                at > first and not cells[at - 1] >> seat & 1 and cells[at - 1] & heard > cells[at + pool.width] & heard
+            ):
+                _swap(cells, at - stride, at, stride)
+                at -= stride
 
 
 def unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
@@ -109,11 +140,15 @@ def unseen_slots(cells: Cells, pool: Pool, seat: int) -> list[int]:
     return unseen
 
 
-def _redeal(cells: Cells, slots: list[int], width: int) -> None:
+def _redeal(cells: Cells, slots: list[int], pool: Pool, heard: int) -> None:
+    width = pool.width
     order = _by_content(cells, slots, width)
     for index in range(1, len(order)):
-        other = _random(cells, index + 1)
+        other = random_below(cells, index + 1)
         order[index], order[other] = order[other], order[index]
+    if heard and any(cells[slot + width] & heard for slot in slots):
+        truths = [truth_of(cells, pool.clues, slot, width) for slot in order]
+        order = [order[card] for card in fitted(cells, [cells[slot + width] & heard for slot in slots], truths)]
     column = [0] * len(slots)
     for word in range(width):
         for index in range(len(slots)):

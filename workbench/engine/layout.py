@@ -17,6 +17,7 @@ from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid, Track
 from workbench.rules.components import Array, Component, Container, Roster, Struct, first_cells, header_of, room_for
 from workbench.rules.fields import UNSET, Declaration, SeenBy, declaration_of
 from workbench.rules.hex_boards import Corners, Edges, Hexes
+from workbench.rules.knowledge import Clues
 from workbench.rules.mosaics import Mosaic
 from workbench.rules.networks import Places, Routes, class_for
 from workbench.rules.zones import Secret, Zone
@@ -26,6 +27,7 @@ MOST_CELLS = 1_000_000
 _MAKERS: dict[type, tuple[tuple[str, ...], str]] = {
     Secret: (("secret",), "secret(range(1, 7))"),
     Zone: (("zone", "pile", "hand"), "zone(10), pile(52) or hand(7)"),
+    Clues: (("clues",), "clues(playing_cards())"),
     Hexes: (("hexes",), "hexes(3)"),
     Corners: (("hexes",), "hexes(3)"),
     Edges: (("hexes",), "hexes(3)"),
@@ -134,7 +136,7 @@ class Place:
         if self.is_a(Struct, Rules):
             for member in self.members():
                 yield from member.walk()
-        elif isinstance(self.content, Shape) and not self.is_a(Zone, CellSet, Mosaic):
+        elif isinstance(self.content, Shape) and not self.is_a(Zone, CellSet, Mosaic, Clues):
             for index in range(self.content.capacity):
                 yield from self.item(index).walk()
 
@@ -204,7 +206,7 @@ class Planner:
         count, item = room_for(cls, first), typing.cast(Kind | Shape, INT)
         if cls is CellSet:
             count = -(-(sizes[0] + 1) * sizes[1] // BITS_A_WORD)
-        elif issubclass(cls, Zone):
+        elif issubclass(cls, Zone | Clues):
             if cls is Secret and not declaration.redraw:
                 raise RulesError(f"{where}: secret(...) needs the values that it can take.")
             item = TupleKind((_value_kind(arguments[0], declaration.redraw, where), INT))
@@ -216,7 +218,7 @@ class Planner:
             raise RulesError(f"{where}: a Roster holds structs with no zone inside. For plain values use a Zone.")
         fields = {name: _engine_field(name, at) for at, name in enumerate(header_of(cls))}
         constants: tuple[tuple[str, int], ...] = ()
-        if not issubclass(cls, Zone | Roster | Mosaic):
+        if not issubclass(cls, Zone | Roster | Mosaic | Clues):
             least = [self._fixed.get(size, 0) if isinstance(size, str) else size for size in declaration.sizes]
             named = zip(header_of(cls), first_cells(cls, declaration, least), first, strict=False)
             constants = tuple((name, int(most)) for name, fewest, most in named if fewest == most)

@@ -104,6 +104,10 @@ class Observation:
     def read(self, component: Component) -> Any:
         return component.read(self._cells, self.seat)
 
+    def could_be(self, zone: str) -> tuple[tuple[Any, ...], ...]:
+        """For each card of a zone, such as "hands[0]": the cards that fit what the seat has seen or was told of it."""
+        return self.description.could_be(zone, self._cells, self.seat)
+
     @functools.cached_property
     def log(self) -> tuple[Seen, ...]:
         """The actions and events that the seat saw, in order."""

@@ -20,6 +20,7 @@ from workbench.rules.base import Rules
 from workbench.rules.boards import Cell, CellSet, Grid
 from workbench.rules.components import Roster, Struct
 from workbench.rules.hex_boards import Hexes
+from workbench.rules.knowledge import Clues
 from workbench.rules.mosaics import Mosaic
 from workbench.rules.paths import Board, slots_of
 from workbench.rules.zones import Secret, Zone
@@ -30,7 +31,8 @@ UNDER_WAY, OVER = "under_way", "over"
 def _listed(place: Place) -> dict[str, Place]:
     assert isinstance(place.content, Shape)
     fields = place.content.fields
-    return {name: place.member(entry) for name, entry in fields.items() if not entry.private and not entry.read_only}
+    members = {name: place.member(entry) for name, entry in fields.items() if not entry.private and not entry.read_only}
+    return {name: member for name, member in members.items() if not member.is_a(Clues)}
 
 
 def _json(component: Component, value: Any, loadable: bool = True) -> Any:

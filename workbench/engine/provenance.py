@@ -99,7 +99,7 @@ class _Tracer(Interpreter):
         read, write = READ_ITEM.__name__, WRITE_ITEM.__name__
         if component.holds_cards:
             vars(window)[write] = functools.partial(self._write, component, getattr(window, write))
-        if component.form is Form.MOSAIC:
+        if component.form in (Form.MOSAIC, Form.CLUES):
             return
         if component.kind is not None:
             vars(window)[read] = functools.partial(self._hand_out, component, getattr(window, read))

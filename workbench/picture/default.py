@@ -30,7 +30,7 @@ Entries = list[tuple[Component, Any]]
 
 
 def default_picture(seen: Observation) -> Scene:
-    drawer = Drawer()
+    drawer = Drawer(seen)
     table = flow(_table(seen, drawer), _FULL, _GAP)
     scene = Scene(_WIDTH, table.height + 2 * _MARGIN)
     for piece in table.draw(_MARGIN, _MARGIN):
@@ -61,7 +61,7 @@ def add_board(scene: Scene, sight: Sight, name: str, left: float, top: float, wi
         raise WorkbenchError(f"The rules have no board {brief(name)}. {suggest(name, boards)}")
     alike = (part for part in boards.values() if shape_of(part) == shape_of(boards[name]) and part.is_listed)
     layers = [(part, sight.observation.read(part)) for part in dict.fromkeys([boards[name], *alike])]
-    block = Drawer().board(layers, width)
+    block = Drawer(sight.observation).board(layers, width)
     for piece in block.draw(left, top):
         scene.add(piece)
     return Area(left, top, block.width, block.height)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.engine.components import Fields
 from workbench.picture.sight import Sight
-from workbench.rules.records import Record, show
+from workbench.rules.records import Record, field_values, show
 
 _MOST_LETTERS = 1_500
 
@@ -30,6 +30,20 @@ def phrase(value: object) -> str:
         nested = any(isinstance(item, list | tuple | Mapping) for item in value)
         return ("; " if nested else ", ").join(map(phrase, value)) or "none"
     return phrase(vars(value)) if isinstance(value, Fields) else show(value)
+
+
+def narrowed(every: Sequence[object], left: Sequence[object]) -> str:
+    """What is known of a card that is one of those `left`, field by field: "red", or "not 1, 2"."""
+
+    def fields(cards: Sequence[object]) -> list[list[object]]:
+        rows = (field_values(card) if isinstance(card, Record) else (card,) for card in cards)
+        return [list(dict.fromkeys(column)) for column in zip(*rows, strict=True)]
+
+    told = []
+    for had, has in zip(fields(every), fields(left), strict=False):
+        if gone := [value for value in had if value not in has]:
+            told.append(phrase(has) if len(has) <= len(gone) else f"not {phrase(sorted(gone, key=phrase))}")
+    return "\n".join(told)
 
 
 def _spoken(value: object) -> object:

@@ -9,12 +9,12 @@ from typing import Any
 
 from workbench import rules
 from workbench.engine.components import Component, Fields, Form, is_seat
-from workbench.engine.observation import places_in
+from workbench.engine.observation import Observation, places_in
 from workbench.picture.basics import Box, Region
 from workbench.picture.blocks import Block, captioned, centred, flow, words
 from workbench.picture.cards import Card, Pile, PlayingCard
 from workbench.picture.counters import Die
-from workbench.picture.describe import label, phrase
+from workbench.picture.describe import label, narrowed, phrase
 from workbench.picture.looks import Figure, colour_of, look_of, on_square
 from workbench.picture.maps import Map, board_block, shape_of, sided_tile, sides_of, squares
 from workbench.picture.piece import Piece
@@ -34,7 +34,8 @@ _PLACES = {
 
 
 class Drawer:
-    def __init__(self) -> None:
+    def __init__(self, seen: Observation) -> None:
+        self._seen = seen
         self.spots: dict[tuple[Component, Any], list[str]] = defaultdict(list)  # of each card
         self.prefixes: dict[Component | None, str] = {}  # of the spots on each board
         self._copies: Counter[str] = Counter()  # by spot
@@ -74,6 +75,8 @@ class Drawer:
     def _component(self, part: Component, value: Any, width: float) -> Block:
         if part.form is Form.STRUCT:
             return self.fields(((each, value[each.name]) for each in part.parts if each.is_listed), width)
+        if part.holds_cards and any(told := self._told(part, [value] if part.form is Form.SECRET else value)):
+            return self._clued(part, [value] if part.form is Form.SECRET else value, told, width)
         if part.form is Form.SECRET:
             return self._item(part, value, width)
         if part.form is Form.VALUE:
@@ -93,6 +96,27 @@ class Drawer:
         if part.form is Form.ZONE and len(value) > 5 and all(card is None for card in value):
             return centred(44, 60, lambda x, y: Pile(x - 2, y - 2, len(value), width=40))
         return self._row(part, value[::-1] if part.declaration.top_first else value, width)
+
+    def _told(self, part: Component, cards: Sequence[Any]) -> list[str]:
+        """What clues say of each unseen card."""
+        tables = (it for it in self._seen.description.root.parts if it.form is Form.CLUES and it.kind == part.kind)
+        if None not in cards or len(cards) > _MOST_SHOWN or (table := next(tables, None)) is None:
+            return []
+        fitting = zip(cards, self._seen.could_be(part.path), strict=True)
+        return [narrowed(self._seen.read(table), left) if card is None else "" for card, left in fitting]
+
+    def _clued(self, part: Component, cards: Sequence[Any], told: list[str], width: float) -> Block:
+        def draw(card: Block, text: str) -> Block:
+            note = words(text, 60, 11)
+            return Block(
+                max(card.width, note.width),
+                card.height + 2 + note.height,
+                lambda x, y: [*card.draw(x, y), *note.draw(x, y + card.height + 2)],
+            )
+
+        return flow(
+            [draw(self._item(part, card, width), text) for card, text in zip(cards, told, strict=True)], width, 4
+        )
 
     def _row(self, part: Component, items: Sequence[Any], width: float) -> Block:
         is_tall = part.declaration.top_first and len(items) > _MOST_SPREAD

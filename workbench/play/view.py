@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from workbench.engine import header, positions
 from workbench.engine.blueprint import Variant
+from workbench.engine.description import description_of
 from workbench.errors import suggest
 
 
@@ -75,6 +76,10 @@ class View(dict[str, Any]):
     @property
     def params(self) -> ViewParams:
         return ViewParams(self._variant)
+
+    def could_be(self, zone: str) -> tuple[tuple[Any, ...], ...]:
+        """As an observation's."""
+        return description_of(self._variant).could_be(zone, self._cells, self._seat)
 
     def __missing__(self, key: str) -> Any:
         """The key "under_way" marks a state that cannot load, so at a turn's start it is answered but not held."""

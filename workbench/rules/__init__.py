@@ -9,6 +9,7 @@ from workbench.rules.fields import (
     SeenBy,
     array,
     bounded,
+    clues,
     derived,
     grid,
     hand,
@@ -22,6 +23,7 @@ from workbench.rules.fields import (
     zone,
 )
 from workbench.rules.hex_boards import HEX_WAYS, Corner, Corners, Edge, Edges, Hexes
+from workbench.rules.knowledge import Clues
 from workbench.rules.mosaics import Mosaic
 from workbench.rules.networks import Places, Route, Routes, network
 from workbench.rules.parameters import param
@@ -42,6 +44,7 @@ __all__ = [
     "Array",
     "Cell",
     "CellSet",
+    "Clues",
     "Corner",
     "Corners",
     "Edge",
@@ -75,6 +78,7 @@ __all__ = [
     "array",
     "bounded",
     "check_rows",
+    "clues",
     "derived",
     "grid",
     "hand",

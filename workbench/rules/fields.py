@@ -107,6 +107,12 @@ def secret(among: Iterable[Any], seen_by: SeenBy = SeenBy.OWNER) -> Any:
     return Declaration("secret", (1,), seen_by=seen_by, redraw=tuple(among))
 
 
+def clues(cards: Iterable[Any] | int) -> Any:
+    """The cards that a `Clues` can be about; or how many different ones there can be, for setup to `extend` it."""
+    known = () if isinstance(cards, int) else tuple(dict.fromkeys(cards))
+    return Declaration("clues", (cards if isinstance(cards, int) else len(known),), redraw=known)
+
+
 def bounded(low: int, high: int) -> Any:
     """A whole number that starts at `low`, and that a loaded position must keep from `low` to `high`."""
     return Declaration(default=low, bounds=(low, high))

@@ -9,6 +9,9 @@ from workbench.rules.components import Container, T
 
 MOST_SEATS = 16
 ALL_SEATS = (1 << MOST_SEATS) - 1
+# Above a card's bits for the seats that know it lie those for what has been told of it: see knowledge.py.
+MOST_FACTS = 23
+YES, NO, ALL_FACTS = MOST_SEATS, MOST_SEATS + MOST_FACTS, (1 << MOST_FACTS) - 1
 
 
 class Zone(Container[T]):
@@ -17,11 +20,12 @@ class Zone(Container[T]):
     Each item is stored as (card, the seats that know it as a bit mask).
     """
 
-    _header = ("_size", "_capacity", "_audience", "_ordered")
+    _header = ("_size", "_capacity", "_audience", "_ordered", "_has_clues")
     _size: int
     _capacity: int
     _audience: int  # the seats that see everything here
     _ordered: int  # whether the others can follow a card's place
+    _has_clues: int
 
     def __len__(self) -> int:
         return self._size
@@ -73,12 +77,12 @@ class Zone(Container[T]):
         """Take a card out of the game, by default the top one."""
         place = self._place(index)
         card: T = self._item(place)[0]
-        self._close(place)
+        self._take_out(place)
         return card
 
     def remove(self, card: T) -> None:
         """Take a named card out of the game, openly."""
-        self._close(self._find(card))
+        self._take_out(self._find(card))
 
     def clear(self) -> None:
         self._size = 0
@@ -127,7 +131,7 @@ class Zone(Container[T]):
         """Show one card to one seat, or to all."""
         place = self._place(index)
         card, seen = self._item(place)
-        self._set_item(place, (card, ALL_SEATS if to is None else seen | 1 << to))
+        self._set_item(place, (card, seen | (ALL_SEATS if to is None else 1 << to)))
 
     def _place(self, index: int) -> int:
         place = index + self._size if index < 0 else index
@@ -149,13 +153,41 @@ class Zone(Container[T]):
 
     def _hand_over(self, place: int, to: Zone[T]) -> None:
         watchers = self._audience | to._audience
-        card = self._item(place)[0]
-        self._close(place)
+        card, known = self._item(place)[0], watchers
+        if self._has_clues and watchers != ALL_SEATS:  # what was told of all the cards stays true of each
+            common = ~ALL_SEATS
+            for index in range(self._size):
+                common &= self._item(index)[1]
+            known |= common
+        self._take_out(place)
         if watchers != ALL_SEATS:
             for index in range(self._size):
                 kept, seen = self._item(index)
-                self._set_item(index, (kept, seen & watchers))
-        to._put(card, watchers)
+                self._set_item(index, (kept, seen & known))
+        to._put(card, known)
+
+    def _take_out(self, place: int) -> None:
+        if self._has_clues and not self._ordered:
+            self._blur_clues(place)
+        self._close(place)
+
+    def _blur_clues(self, leaving: int) -> None:
+        """Nobody can tell whether the card that leaves a hand was there when a clue was told, or came later."""
+        everywhere, anywhere_true = ALL_FACTS, 0
+        for index in range(self._size):
+            seen = self._item(index)[1]
+            everywhere, anywhere_true = everywhere & (seen >> YES | seen >> NO), anywhere_true | seen >> YES
+        lost = anywhere_true & ~everywhere & ALL_FACTS
+        kept = ~(lost << YES | lost << NO)
+        own = most = self._item(leaving)[1] & kept & ~ALL_SEATS
+        oldest = leaving
+        for index in range(self._size):
+            card, seen = self._item(index)
+            self._set_item(index, (card, seen & kept))
+            if seen & kept & most == most != seen & kept & ~ALL_SEATS:
+                oldest, most = index, seen & kept & ~ALL_SEATS
+        card, seen = self._item(oldest)
+        self._set_item(oldest, (card, seen & ALL_SEATS | own))
 
     def _find(self, card: T) -> int:
         place = self.index(card)
@@ -169,8 +201,8 @@ class Zone(Container[T]):
         for index in range(self._size):
             other, seen = self._item(index)
             if index != place and other == card:
-                self._set_item(index, (other, seen & known))
-                known |= seen
+                self._set_item(index, (other, seen & (known | ~ALL_SEATS)))
+                known |= seen & ALL_SEATS
         self._set_item(place, (card, known))
 
 

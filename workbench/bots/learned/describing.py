@@ -21,6 +21,7 @@ from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, Kind, RecordKind, Tup
 from workbench.rules.boards import BITS_A_WORD, Cell
 from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event, holes_of, wording_of
+from workbench.rules.zones import MOST_FACTS
 
 SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
@@ -52,6 +53,7 @@ class Describer:
         # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
         zones = () if description.has_secret_actions else description.zones
         self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
+        self._clues = {part.kind: part.at for part in description.root.walk() if part.form is Form.CLUES}
         self._visit(description.root, ())
         mapped = mapped_boards(description.root)
         self._place_kinds = place_kinds(mapped)
@@ -86,6 +88,7 @@ class Describer:
             boards=list(self._boards.values()),
             board_count=len(self._boards),
             vicinities=vicinities_of(mapped, self._fields, field_at),
+            facts=words(MOST_FACTS),
             actions=actions,
             action_slots=len(actions),
             events=events,
@@ -161,6 +164,7 @@ class Describer:
             has_top=in_order,
             has_places=in_order and capacity <= _SHORT_ROW and not declared.top_first,
             pool=name_of(f"pool {zone.kind}") if is_pooled and zone.owner is not None else 0,
+            clues=self._clues.get(zone.kind, 0),
             is_held=declared.seen_by in (SeenBy.OWNER, SeenBy.OTHERS),
             **_names(zone),
         )

@@ -6,12 +6,15 @@ from workbench.bots.learned.boards import add_blocks, clear_boards, lay_on
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
 from workbench.bots.learned.schema import Field, Schema, Zone
 from workbench.engine import header, ops
+from workbench.engine.clues import FACTS, FIRST_ROW, HEARERS
 from workbench.engine.hiding import FIRST_CARD, ORDERED
 from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
+from workbench.rules.knowledge import hearer_of
+from workbench.rules.zones import ALL_SEATS, NO, YES
 
-_BIAS, _SEAT, _TURN, _OFFERED, _OFFERS, _COUNT, _SEEN, _TOP, _PLACE = (number << 40 for number in range(1, 10))
+_BIAS, _SEAT, _TURN, _OFFERED, _OFFERS, _COUNT, _SEEN, _TOP, _PLACE, _CLUE = (number << 40 for number in range(1, 11))
 _FEW_OFFERS = 8
 _POOLED = 16  # the weight of one card among a whole deck
 USUAL_COUNT = 8.0
@@ -53,6 +56,8 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
     for number in range(schema.zone_count):
         if cells[schema.zones[number].at]:
             _add_zone(features, schema.zones[number], cells)
+            if schema.zones[number].clues:
+                _add_clues(features, schema, schema.zones[number], cells)
     _add_offers(features, machine)
 
 
@@ -69,6 +74,31 @@ def _add_zone(features: Features, zone: Zone, cells: Words) -> None:
                 add_value(features, card, card.identity, cells, at, name ^ _PLACE ^ place, HALF)
             if zone.has_top and place == count - 1:
                 add_value(features, card, card.count, cells, at, name ^ _TOP, HALF)
+
+
+def _add_clues(features: Features, schema: Schema, zone: Zone, cells: Words) -> None:
+    """What the viewer was told of each card, even one that it sees, since that is what the others know of it."""
+    told, width = 0, zone.stride - 1
+    for place in range(cells[zone.at]):
+        told |= cells[card_at(zone, place) + width]
+    if told <= ALL_SEATS:
+        return
+    facts, hearers = cells[zone.clues + FACTS], zone.clues + HEARERS
+    for fact in range(facts):  # a fact is named for the cards that pass it, since its number differs from game to game
+        schema.facts[fact] = 0
+    for row in range(zone.clues + FIRST_ROW, zone.clues + FIRST_ROW + cells[zone.clues] * zone.stride, zone.stride):
+        card = mix(digest_of(cells, row, width) ^ _CLUE)
+        for fact in range(facts):
+            schema.facts[fact] ^= card * (cells[row + width] >> fact & 1)
+    name = whose(features, zone.name, zone.owner) ^ _CLUE
+    for fact in range(facts):
+        hearer = hearer_of(cells[hearers], cells[hearers + 1], fact)
+        if hearer == 0 or hearer == features.viewer + 1:
+            for place in range(cells[zone.at]):
+                answer = cells[card_at(zone, place) + width] >> fact & (1 << YES | 1 << NO)
+                where = place + 1 if zone.has_places else _TOP if zone.has_top and place == cells[zone.at] - 1 else 0
+                if answer:
+                    add(features, name ^ schema.facts[fact] ^ answer ^ where, HALF if where else _POOLED)
 
 
 def _add_offers(features: Features, machine: Machine) -> None:

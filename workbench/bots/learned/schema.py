@@ -64,6 +64,7 @@ class Zone(Struct):
     has_top: int
     has_places: int  # whether it is a short row, in which each card's place matters
     pool: int  # the name of its owner's own pool, whose contents are known though their places are not; or 0
+    clues: int  # where the Clues about its cards lie, or 0
     is_held: int  # whether how a seat plays can tell something of the cards here
 
 
@@ -123,6 +124,7 @@ class Schema(Struct):
     zone_count: int
     boards: list[Board]
     board_count: int
+    facts: Words  # room for a name for each
     vicinities: Vicinities
     actions: list[Record]  # each at its tag's remainder
     action_slots: int
