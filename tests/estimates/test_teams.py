@@ -67,10 +67,11 @@ def test_declared_teams_may_differ_from_game_to_game():
     assert "points" not in summary["metric"]
 
 
-@pytest.mark.parametrize(("rules", "subject"), [(Partners, "seats 0 and 2"), (Masks, "team red")])
-def test_declared_teams_are_diagnosed_and_charted(rules, subject):
+@pytest.mark.parametrize(("rules", "subjects"), [(Partners, ["seats 0 and 2"]), (Masks, ["team red", "seat 0"])])
+def test_declared_teams_are_diagnosed_and_charted(rules, subjects):
     diagnosis = wb.diagnose(wb.load(rules), games=200, bots="random", seed=0, progress=False)
-    assert row(diagnosis.findings, "win", subject)["low"] < 0.5 < row(diagnosis.findings, "win", subject)["high"]
+    for subject in subjects:
+        assert row(diagnosis.findings, "win", subject)["low"] < 0.5 < row(diagnosis.findings, "win", subject)["high"]
     charts = run_charts(diagnosis.run.frames)
     assert (BY_TEAM in charts, BY_ROLE in charts) == (True, rules is Masks)
 

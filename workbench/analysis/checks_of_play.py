@@ -60,7 +60,13 @@ def _sides(evidence: Evidence) -> dict[tuple[int, ...], Estimate]:
     sides: dict[tuple[int, ...], Estimate] = {}
     teams = {seat: team for team in (evidence.first or evidence).frames.teams for seat in team.seats}
     for seat in evidence.frames.seats:
-        if (team := teams.get(seat)) is None:
+        team = teams.get(seat)
+        if evidence.frames.declares_teams:  # a seat's part would make a win with many partners look small
+            rows, name = evidence.frames.with_whole_wins.filter(seat=seat), str(team or f"seat {seat}")
+            (sides[team.seats if team else (seat,)],) = estimate(
+                [Measure("win", name, rows, pl.col("win"), share=True)]
+            )
+        elif team is None:
             sides[seat,] = evidence.summary["win", f"seat {seat}"]
         elif team.seats not in sides:
             rows = evidence.frames.finished_players.filter(pl.col("seat").is_in(team.seats))

@@ -102,6 +102,14 @@ class Frames:
         return sides.with_columns(win=won / won.sum().over("game").clip(1)).collect().lazy()
 
     @cached_property
+    def with_whole_wins(self) -> pl.LazyFrame:
+        """The finished games' players, each with the `win` of its declared team rather than its own part of that."""
+        if not self.declares_teams:
+            return self.finished_players
+        rows = self.finished_players.select("game", "seat", "role", side=SIDE)
+        return rows.join(self.sides, on=["game", "side"], maintain_order="left")
+
+    @cached_property
     def seats(self) -> list[int]:
         return distinct(self.players, pl.col("seat"))
 

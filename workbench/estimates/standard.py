@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from workbench.estimates.frames import SIDE, Frames
+from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Measure
 
 METRICS = (
@@ -87,9 +87,7 @@ def by_role(frames: Frames) -> list[Measure]:
     """For each seat that ended in the role. Its team's win is its own, whole."""
     measures = []
     for role in frames.labels("role"):
-        rows = frames.finished_players.filter(pl.col("role") == role)
-        if frames.declares_teams:
-            rows = rows.select("game", side=SIDE).join(frames.sides, on=["game", "side"], maintain_order="left")
+        rows = frames.with_whole_wins.filter(pl.col("role") == role)
         table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"), seats=pl.len())
         measures.append(Measure("win", f"role {role}", table, pl.col("win"), pl.col("seats"), share=True))
     return measures
