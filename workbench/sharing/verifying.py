@@ -132,7 +132,19 @@ def _table_difference(name: str, saved: pl.DataFrame, fresh: pl.DataFrame) -> st
         empty = [it.name for it in saved.filter(~of_event) if it.name in fresh.columns and it.is_null().all()]
         fresh = fresh.with_columns(pl.when(of_event).then(pl.col(column)).alias(column) for column in empty)
     differing = [it for it in saved.columns if it not in fresh.columns or not _same(saved[it], fresh[it])]
+    differing = [it for it in differing if not _is_nearly_the_same_bound(it, saved, fresh)]
     return f"Its {name} table differs in {listing(differing, most=4)}." if differing else ""
+
+
+def _is_nearly_the_same_bound(column: str, saved: pl.DataFrame, fresh: pl.DataFrame) -> bool:
+    """The first release took Student's t from a series that is good to 0.1%."""
+    stem = column.removesuffix("low").removesuffix("high")
+    low, high = f"{stem}low", f"{stem}high"
+    if column == stem or not all(it.schema.get(end) == pl.Float64 for it in (saved, fresh) for end in (low, high)):
+        return False
+    was, now = saved[column], fresh[column]
+    near = (was - now).abs() <= 1e-3 * (fresh[high] - fresh[low]) + 1e-9 * now.abs()
+    return bool((was.eq_missing(now) | near.fill_null(False)).all())
 
 
 def _same(saved: pl.Series, fresh: pl.Series) -> bool:
