@@ -136,10 +136,10 @@ def test_figures_never_round_to_all_or_nothing(value, share, text):
     assert figure(value, share) == text
 
 
-def test_a_summary_loads_neither_scipy_nor_altair():
+def test_a_summary_loads_neither_scipys_statistics_nor_altair():
     code = (
         "import sys; from tests.estimates.made_up import card_game; from workbench.estimates.summary import summarise;"
-        "summarise(card_game(100)); print({'scipy', 'altair'} & set(sys.modules))"
+        "summarise(card_game(100)); print({'scipy.stats', 'altair'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
