@@ -13,8 +13,9 @@ import workbench
 from workbench.play.loading import game_ids
 
 PACKAGE = Path(workbench.__file__).parent
-LAYERS = ["errors", "assets", "files", "cache", "seeds", "progress", "rules", "engine", "picture", "bots", "estimates"]
-LAYERS += ["play", "players", "runs", "checking", "analysis", "sharing", "ui", "games", "cli", "__main__", "__init__"]
+LAYERS = ["errors", "assets", "files", "interrupts", "cache", "seeds", "progress", "rules", "engine", "picture", "bots"]
+LAYERS += ["estimates", "play", "players", "runs", "checking", "analysis", "sharing", "ui", "games"]
+LAYERS += ["cli", "__main__", "__init__"]
 COMPILER = "workbench.engine.compiler"
 DOOR = {COMPILER, f"{COMPILER}.abi"}  # the package, and the constants that it hands on
 FILES = sorted(PACKAGE.rglob("*.py"))

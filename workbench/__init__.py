@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
+from workbench.interrupts import uninterrupted as _uninterrupted
 
 if TYPE_CHECKING:
     from workbench.analysis.balancing import balance
@@ -78,7 +79,8 @@ _draw_charts_offline()
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    value = globals()[name] = getattr(importlib.import_module(f"workbench.{_HOMES[name]}"), name)
+    with _uninterrupted():
+        value = globals()[name] = getattr(importlib.import_module(f"workbench.{_HOMES[name]}"), name)
     return value
 
 

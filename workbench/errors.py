@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +16,15 @@ class RulesError(WorkbenchError):
     """The rules went wrong. If that was during play, `match` is the game up to that point."""
 
     match: Any = None
+
+
+class Notice(UserWarning):
+    """An input could be read in more than one way. The message says which was taken, and how to settle it."""
+
+
+def notify(message: str) -> None:
+    """Shown every time, and on one line: no line of our source would help the reader."""
+    warnings.warn_explicit(message, Notice, "<workbench>", 0, module="workbench")
 
 
 def suggest(word: object, known: Iterable[str], most: int = 12) -> str:

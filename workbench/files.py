@@ -1,18 +1,28 @@
-"""Reads a file up to a limit, and writes one whole or not at all."""
+"""Reads a file up to a limit, turns its bytes into text, and writes files whole or not at all."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import platform
+import re
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from workbench.errors import WorkbenchError, brief
+from workbench.errors import WorkbenchError, brief, notify
 
 FileName = str | os.PathLike[str]
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_OLDER = {"cp949": "Korean", "cp1252": "Western"}  # each one more would be mistaken for these in a short file
+_COMPUTER = f"{zlib.crc32(platform.node().encode()):08x}"
+_DRAFT = re.compile(r"\..*\.([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{8}\.tmp")
+_DAY = 24 * 3600
 
 
 def checked_path(path: object, *suffixes: str) -> Path:
@@ -38,30 +48,134 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
     return data
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete and on the disk."""
-    target = Path(os.path.realpath(path))  # so that a link stays a link
-    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
+def decoded(name: str, data: bytes, encoding: str | None = None, advice: str = "save it as UTF-8") -> str:
+    """An older encoding carries no label, so where none is given, a notice says which one was taken."""
+    import chardet
+
+    known = [*_UNICODE, *_OLDER]
+    used = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=known, compat_names=False)["encoding"]
+    )
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(0, "it is read-only")
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(OSError):  # there may be no old file, or a disk without modes
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
-    except OSError as error:
-        reason = (error.strerror or error) if os.path.isdir(target.parent) else f"there is no folder {path.parent}"
-        raise WorkbenchError(f"Cannot write {path}: {reason}. Nothing was changed.") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        text = data.decode(used).removeprefix("\ufeff") if used else "\0"
+    except LookupError:
+        raise WorkbenchError(f"There is no encoding {brief(used)}. Some are 'utf-8', 'cp949' and 'cp1252'.") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        tried = f"the encoding {encoding}" if encoding else "an encoding that can be told"
+        raise WorkbenchError(f"{name} is not text in {tried}. To read it, {advice}.")
+    if not encoding and used in _OLDER and (sample := re.search(r"\w{0,12}[^\0-\x7f][^\0-\x1f,;\"]{0,12}", text)):
+        notify(
+            f"{name} is not Unicode, and was read in the encoding {used} ({_OLDER[used]}), which gives "
+            f"{sample[0]!r}. If that is wrong, {advice}."
+        )
+    return text
 
 
 def write_whole(path: Path, content: bytes) -> Path:
     with replacing(path) as file:
         file.write(content)
     return path
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is complete and on the disk."""
+    with draft_of(path) as draft:
+        with _writing(draft, path) as file:
+            yield file
+        _put_in_place({path: draft})
+
+
+def write_together(writers: Mapping[Path, Callable[[BinaryIO], object]]) -> None:
+    """Writes all of the files, or leaves every one as it was."""
+    with contextlib.ExitStack() as stack:
+        drafts = {path: stack.enter_context(draft_of(path)) for path in writers}
+        for path, write in writers.items():
+            with _writing(drafts[path], path) as file:
+                write(file)
+        _put_in_place(drafts)
+
+
+@contextlib.contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A hidden name beside the file, for the while. It says whose it is, so that one left by a crash can be told."""
+    target = _target(path)
+    remove_abandoned_drafts(target.parent)
+    draft = target.parent / f".{target.name[:40]}.{_COMPUTER}-{os.getpid()}-{secrets.token_hex(4)}.tmp"
+    try:
+        yield draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def remove_abandoned_drafts(folder: Path) -> bool:
+    """Those of a process that has ended, or a day old. Returns whether there were any."""
+    removed = False
+    with contextlib.suppress(OSError):
+        for draft in filter(None, map(_DRAFT.fullmatch, os.listdir(folder))):
+            import psutil
+
+            file, has_ended = folder / draft[0], draft[1] == _COMPUTER and not psutil.pid_exists(int(draft[2]))
+            if has_ended or (draft[1] != _COMPUTER and file.stat().st_ctime < time.time() - _DAY):
+                file.unlink()
+                removed = True
+    return removed
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # so that a link stays a link
+
+
+@contextlib.contextmanager
+def _writing(draft: Path, path: Path) -> Iterator[BinaryIO]:
+    with _explained(path):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(OSError):  # there may be no old file, or a disk without modes
+            shutil.copymode(path, draft)
+
+
+def _put_in_place(drafts: Mapping[Path, Path]) -> None:
+    """Keeps each old file under a second name until the last new one is in place."""
+    *earlier, last = drafts
+    with contextlib.ExitStack() as backups, contextlib.ExitStack() as undo:
+        for path in earlier:
+            target, backup = _target(path), backups.enter_context(draft_of(path))
+            with _explained(path):
+                if existed := target.exists():
+                    try:
+                        os.link(target, backup)
+                    except OSError:  # a disk without links
+                        shutil.copy2(target, backup)
+                os.replace(drafts[path], target)
+            undo.callback(_restore, target, backup if existed else None)
+        with _explained(last):
+            os.replace(drafts[last], _target(last))
+        undo.pop_all()
+
+
+def _restore(target: Path, backup: Path | None) -> None:
+    try:
+        os.replace(backup, target) if backup else target.unlink()
+    except OSError as error:
+        raise WorkbenchError(f"Not every file could be written, and {target} is left new: {error.strerror}.") from None
+
+
+@contextlib.contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        has_folder = os.path.isdir(_target(path).parent)
+        reason = (error.strerror or error) if has_folder else f"there is no folder {path.parent}"
+        may_be_open = isinstance(error, PermissionError) and error.errno and os.path.isfile(path)
+        advice = " If another program has it open, close it there." if may_be_open else ""
+        raise WorkbenchError(f"Cannot write {path}: {reason}. Nothing was changed.{advice}") from None

@@ -14,6 +14,8 @@ import workbench as wb
 from tests.sheet_game import Market, Rarity, Ware
 from workbench.rules import Record, Rules, sheet
 
+pytestmark = pytest.mark.filterwarnings("ignore::workbench.errors.Notice")  # test_sheet_layouts.py holds those
+
 POOL = [("Apple", "common", 3, 0, ""), ("용의 알", "rare", 5, 2, "gain 1, then rest")]
 HEADER = ["name", "rarity", "cost", "bonus", "text"]
 PLAIN = 'name,rarity,cost,bonus,text\nApple,common,3,0,\n용의 알,rare,5,2,"gain 1, then rest"\n'
@@ -80,10 +82,6 @@ def test_each_form_gives_the_same_pool(load, form):
 @pytest.mark.parametrize("name", ["Tír na nÓg", "Hero’s Änna", "Café"])
 def test_western_windows_text_is_not_taken_for_korean(load, name):
     assert load(f"name,rarity,cost\nApple,common,3\n{name},rare,1\n".encode("cp1252"))[1][0] == name
-
-
-def test_an_encoding_that_cannot_be_told_is_refused(load):
-    assert "UTF-8" in refusal(load, "name,rarity,cost\nДракон,rare,1\n".encode("cp1251"))
 
 
 def test_a_workbook_gives_each_table_its_own_sheet(tmp_path):

@@ -8,10 +8,14 @@ SVG in a notebook that it does not trust yet. An <img> that holds the SVG shows 
 from __future__ import annotations
 
 import base64
+import contextlib
 import html
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from workbench.errors import WorkbenchError
+from workbench.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     import altair as alt
@@ -24,6 +28,8 @@ PALETTE = ("#3b82c4", "#d1691f", "#2a9470", "#b565a7", "#8f8420", "#7d8590", "#d
 
 _FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _RENDERER = "workbench"
+MOST_ROWS = 1_000_000
+_MOST_SVG = 1_000_000  # characters; a chart of more marks than that holds is shown as a bitmap
 
 
 def theme(dark: bool = False) -> dict[str, Any]:
@@ -48,9 +54,30 @@ def theme(dark: bool = False) -> dict[str, Any]:
     }
 
 
+@contextlib.contextmanager
+def _many_rows() -> Iterator[None]:
+    """Altair stops at 5,000 rows because it would put them all in the notebook. Only our picture goes there."""
+    import altair as alt
+
+    is_untouched = alt.data_transformers.active == "default" and not alt.data_transformers.options
+    try:
+        with alt.data_transformers.enable(max_rows=MOST_ROWS) if is_untouched else contextlib.nullcontext():
+            yield
+    except alt.MaxRowsError:
+        most = alt.data_transformers.options.get("max_rows", MOST_ROWS)
+        raise WorkbenchError(f"The chart has over {most:,} rows. Group or sample its frame first.") from None
+
+
+def plain_spec(chart: Chart | Spec) -> dict[str, Any]:
+    if isinstance(chart, Mapping):
+        return dict(chart)
+    with _many_rows():
+        return chart.to_dict(validate=False)
+
+
 def to_spec(chart: Chart | Spec, *, dark: bool = False) -> dict[str, Any]:
     """The chart as Vega-Lite, themed wherever it has no settings of its own."""
-    spec = dict(chart) if isinstance(chart, Mapping) else chart.to_dict(validate=False)
+    spec = plain_spec(chart)
     config = theme(dark)
     for key, own in spec.get("config", {}).items():
         config[key] = {**config[key], **own} if isinstance(config.get(key), dict) else own
@@ -67,9 +94,8 @@ def to_png(chart: Chart | Spec, *, dark: bool = False, scale: float = 2) -> byte
 
 
 def _convert(kind: str, spec: dict[str, Any], **options: float) -> Any:
-    import vl_convert
-
-    from workbench.errors import WorkbenchError
+    with uninterrupted():
+        import vl_convert
 
     try:
         return getattr(vl_convert, f"vegalite_to_{kind}")(spec, allowed_base_urls=[], **options)
@@ -80,7 +106,7 @@ def _convert(kind: str, spec: dict[str, Any], **options: float) -> Any:
 
 def describe(chart: Chart | Spec) -> str:
     """The words that stand in for a chart where it cannot be seen."""
-    spec = chart if isinstance(chart, Mapping) else chart.to_dict(validate=False)
+    spec = plain_spec(chart)
     title = spec.get("title")
     text = spec.get("description") or (title.get("text") if isinstance(title, Mapping) else title) or "A chart"
     return " ".join(text) if isinstance(text, list) else str(text)
@@ -89,9 +115,12 @@ def describe(chart: Chart | Spec) -> str:
 def to_html(chart: Chart | Spec, *, dark: bool = False) -> str:
     """An <img> with the picture inside it and its description as alt text."""
     spec = to_spec(chart, dark=dark)
-    data = base64.b64encode(str(_convert("svg", spec)).encode()).decode()
+    kind, picture = "svg+xml", str(_convert("svg", spec)).encode()
+    if len(picture) > _MOST_SVG:
+        kind, picture = "png", bytes(_convert("png", spec, scale=1.5))
+    data = base64.b64encode(picture).decode()
     return (
-        f'<img src="data:image/svg+xml;base64,{data}" alt="{html.escape(describe(spec))}" '
+        f'<img src="data:image/{kind};base64,{data}" alt="{html.escape(describe(spec))}" '
         'style="max-width:100%;height:auto;border-radius:6px">'
     )
 
@@ -117,7 +146,10 @@ def draw_charts_offline() -> None:
         return
 
     def show(chart: Any) -> Any:
+        import altair as alt
+
         use_offline_renderer()
-        return chart._repr_mimebundle_()
+        with _many_rows() if alt.renderers.active == _RENDERER else contextlib.nullcontext():
+            return chart._repr_mimebundle_()
 
     shell.display_formatter.mimebundle_formatter.for_type_by_name("altair.vegalite.v6.api", "TopLevelMixin", show)

@@ -17,7 +17,7 @@ from typing import Any
 from workbench.engine.fresh_imports import fresh_imports
 from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
-from workbench.files import read_at_most
+from workbench.files import decoded, read_at_most
 from workbench.rules import Rules
 
 MOST_BYTES = 5_000_000
@@ -59,13 +59,7 @@ def find_rules(source: object) -> type[Rules]:
 
 
 def _read_text(path: Path) -> str:
-    data = read_at_most(path, MOST_BYTES)
-    for encoding in (json.detect_encoding(data), "cp949", "cp1252"):
-        try:
-            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise WorkbenchError(f"{path} is not a text file. Save it as UTF-8.")
+    return decoded(path.name, read_at_most(path, MOST_BYTES)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _rules_in_file(path: Path) -> type[Rules]:

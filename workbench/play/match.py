@@ -15,6 +15,7 @@ from workbench.engine.interpreter import Checkpoint, Interpreter, Resampling, St
 from workbench.engine.kinds import text_of
 from workbench.engine.observation import Observation, Option
 from workbench.errors import RulesError, WorkbenchError, brief, listing
+from workbench.interrupts import uninterrupted
 from workbench.play.forking import difference
 from workbench.play.notes import Annotated, NoteBook
 from workbench.play.steps import (
@@ -95,7 +96,8 @@ class Match(Annotated):
     @property
     def events(self) -> pl.DataFrame:
         """The decisions and events so far, with the columns of `run.events`."""
-        from workbench.play.traces import match_events
+        with uninterrupted():
+            from workbench.play.traces import match_events
 
         return match_events(self.variant.blueprint, self.steps)
 

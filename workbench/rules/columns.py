@@ -8,23 +8,29 @@ import re
 import types
 import typing
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import MISSING, dataclass
 from decimal import Decimal
 from enum import Enum
 from typing import Any
 
 from workbench.errors import RulesError, WorkbenchError, brief, suggest
+from workbench.rules.cells import FORMULA_ERROR, folded
 from workbench.rules.records import Record, show
-from workbench.rules.sheets import folded
 
 MOST_CHARACTERS = 1000
 LARGEST = 10**12
-_YES = ("true", "yes", "y", "1", "1.0", "x", "on", "✓", "예", "참")
-_NO = ("false", "no", "n", "0", "0.0", "off", "아니오", "아니요", "거짓")
-_DASHES = ("-", "–", "—", "n/a")  # what people put where a number does not apply
+_RINGS = ("o", "○", "◯", "⭕", "ㅇ")  # yes, in Korean and Japanese sheets, where a cross is no
+_CROSSES = ("x", "×", "✕")
+_YES = ("true", "yes", "y", "1", "1.0", "x", "on", "✓", "✔", "☑", "✅", "예", "네", "참", "있음", *_RINGS)
+_NO = ("false", "no", "n", "0", "0.0", "off", "☐", "❌", "아니오", "아니요", "거짓")
+_DASHES = ("-", "–", "—", "―", "−", "－", "ㅡ", "--", "n/a")  # what people put where a value does not apply
+_NONE = ("none", "없음")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2})([., '’])(\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")  # 1,200 or 1.234,5
-_FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|SPILL!|ERROR!)")
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|\d\d월 \d\d일|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+)
+_AS_TEXT = "A spreadsheet makes a date of 1/2 or 1-2, unless the column is formatted as text."
 
 
 @dataclass(frozen=True)
@@ -49,16 +55,47 @@ class Column:
     def read(self, text: str, decimal_comma: bool = False) -> Any:
         if len(text) > MOST_CHARACTERS:
             raise WorkbenchError(f"The cell has {len(text):,} characters: the limit is {MOST_CHARACTERS:,}.")
-        if _FORMULA_ERROR.fullmatch(text):
+        if FORMULA_ERROR.fullmatch(text):
             raise WorkbenchError(
                 f"The cell's formula gives {text}. Mend it, or put ' before a text that starts with +."
             )
-        if not text or (self.type is not str and text.lower() in _DASHES):
+        if text and self.type is str and self.choices:
+            with contextlib.suppress(WorkbenchError):  # a dash may be a choice, or stand for the one called none
+                return self._choice(text)
+            with contextlib.suppress(WorkbenchError):
+                return self._choice("none" if is_nothing(text) else text)
+        if not text or (self._says_nothing(text) and (self.type is not str or self.choices)):
             if self.required:
-                raise WorkbenchError("The cell is empty." + (f" {suggest('', self._words)}" if self.choices else ""))
+                raise WorkbenchError(self._needs_a_value(text))
             return self.default
         value = text if self.type is str else _truth(text) if self.type is bool else self._number(text, decimal_comma)
         return self._choice(value) if self.choices else value
+
+    def shorthand(self, texts: Collection[str]) -> dict[str, str]:
+        """The cells whose meaning depends on the rest of the column, each with a plain way to write it."""
+        if self.type is bool and any(text.casefold() in _RINGS for text in texts):
+            return {text: "no" for text in texts if text.casefold() in _CROSSES}
+        if self.type is str and not self.choices and self.default is None and "+" not in texts:
+            return {text: "" for text in texts if text in _DASHES}
+        return {}
+
+    def _needs_a_value(self, text: str) -> str:
+        problem = f"{text!r} stands for no value, and this column needs one." if text else "The cell is empty."
+        if self.choices:
+            return f"{problem} {suggest('', self._words)}"
+        return f"{problem} Write {'no' if self.type is bool else 0} if that is meant." if text else problem
+
+    def doubt(self, text: str) -> str | None:
+        """What to say of a cell in a file that reads, but perhaps not as it was meant."""
+        if self.type is str and _DATE.fullmatch(text) and not re.search("date|day|time", self.name):
+            return f"{text!r} is a date. {_AS_TEXT}"
+        if self.type is not str and text.casefold() in _DASHES and not self.required and self.default:
+            return f"{text!r} was read as the default, {show(self.default)}. If none is meant, write 0."
+        return None
+
+    def _says_nothing(self, text: str) -> bool:
+        """The word, unlike a dash, cannot stand for a default such as 1."""
+        return text.casefold() in _DASHES or (is_nothing(text) and (self.required or not self.default))
 
     @property
     def _words(self) -> list[str]:
@@ -68,7 +105,7 @@ class Column:
         if value in self.choices:
             return self.choices[value]
         for word, choice in self.choices.items():
-            if folded(str(value)) in (folded(str(word)), folded(getattr(choice, "name", str(word)))):
+            if (folded(str(value)) or None) in (folded(str(word)), folded(getattr(choice, "name", str(word)))):
                 return choice
         if isinstance(first := next(iter(self.choices.values())), Enum):
             with contextlib.suppress(ValueError):
@@ -88,6 +125,10 @@ class Column:
                     small = f"{whole}.{rest}".rstrip("0").rstrip(".") if rest.endswith("0") else f"{whole}.{rest}0"
                     raise WorkbenchError(f"{text!r} can be read in two ways. Write {digits} or {small}.")
                 plain = digits
+        if _DATE.fullmatch(text):
+            raise WorkbenchError(f"{brief(text)} is a date, not a number. {_AS_TEXT}")
+        if self.type is float and re.fullmatch(r"[+-]?\d+([.,]\d+)? ?%", plain):  # as a workbook holds it
+            plain = plain.rstrip(" %") + "e-2"
         if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", plain):
             raise WorkbenchError(f"{brief(text)} is not a number. Write one in digits, such as 3.")
         number = Decimal(plain.replace(",", "."))
@@ -98,6 +139,10 @@ class Column:
         if abs(number - round(number)) > 1e-9:  # a formula may give 2.9999999999999996
             raise WorkbenchError(f"{brief(text)} is not a whole number.")
         return round(number)
+
+
+def is_nothing(text: str) -> bool:
+    return text.casefold() in _DASHES + _NONE
 
 
 def _truth(text: str) -> bool:

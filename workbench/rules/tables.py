@@ -11,11 +11,14 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args, get_origin
 
-from workbench.errors import RulesError, WorkbenchError, brief, suggest
-from workbench.rules.columns import Column, columns_of
+from workbench.errors import RulesError, WorkbenchError, brief, notify, suggest
+from workbench.interrupts import uninterrupted
+from workbench.rules.cells import Cell, Line, folded, tidy
+from workbench.rules.columns import Column, columns_of, is_nothing
+from workbench.rules.headings import Headings
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import Record, show
-from workbench.rules.sheets import Headings, Sheet, arrange, folded, read_sheet
+from workbench.rules.sheets import Sheet, arrange, read_sheet
 
 if TYPE_CHECKING:
     import polars as pl
@@ -80,7 +83,9 @@ class Table(Parameter):
     """Its value is a polars frame with just the row class's columns. `length` bounds the number of rows."""
 
     key: tuple[str, ...] = ()
-    headings: Mapping[str, str] = field(default_factory=dict)
+    headings: Mapping[str, str | None] = field(default_factory=dict)
+    tab: str | None = None
+    encoding: str | None = None
     folder: Path = Path()
 
     @property  # type: ignore[misc]
@@ -95,7 +100,7 @@ class Table(Parameter):
             if source.is_file():
                 stamp = source.stat().st_mtime_ns, source.stat().st_size
         if last is None or (stamp and stamp != last[0]):
-            last = vars(self)["_last"] = stamp, self.clean(source)
+            last = vars(self)["_last"] = stamp, self.clean(replace(self, default=source, type=int))
         return last[1]
 
     @default.setter
@@ -110,13 +115,12 @@ class Table(Parameter):
         row = get_args(annotation)[0] if get_origin(annotation) is tuple else self.type
         if not (isinstance(row, type) and issubclass(row, Record) and row._names):
             raise RulesError(f"Declare the table as `{name}: tuple[Row, ...] = sheet(...)`, where Row is a Record.")
-        for column in (*self.key, *self.headings.values()):
-            if column not in row._names:
-                raise RulesError(f"The table {name} has no column {column!r}. {suggest(column, row._names)}")
+        _check_columns(name, row, [*self.key, *self.headings.values()], RulesError)
         return replace(self, default=vars(self)["_source"], name=name, type=row)
 
     def clean(self, value: Any) -> pl.DataFrame:
-        import polars as pl
+        with uninterrupted():
+            import polars as pl
 
         # Only frames that never leave the package carry their rows: `game.params` hands out copies.
         if isinstance(value, pl.DataFrame) and getattr(value, "_cleaned_by", None) is self:
@@ -145,13 +149,13 @@ class Table(Parameter):
     def _sheet(self, value: Any) -> Sheet:
         import polars as pl
 
-        names = {**{column.name: column.name for column in self.columns}, **self.headings}
-        known = {folded(heading): column for heading, column in names.items()}
-        headings = Headings(known, [column.name for column in self.columns if column.required])
         if isinstance(value, Sheet):
             return value
+        options = value if isinstance(value, Table) else Table(value)
+        value, headings = vars(options)["_source"], self._headings(options.headings)
         if isinstance(value, str | os.PathLike):
-            return read_sheet(Path(value).expanduser(), headings, self.name)
+            path = Path(value).expanduser()
+            return read_sheet(path, headings, subject=self.name, tab=options.tab, encoding=options.encoding)
         if isinstance(value, pl.DataFrame | pl.LazyFrame):
             value = value.head(MOST_ROWS + 1).lazy().collect()
             header, rows = value.columns, value.rows()
@@ -160,9 +164,20 @@ class Table(Parameter):
             header = list(dict.fromkeys(name for row in given for name in row)) or list(self.type._names)
             rows = [tuple(map(row.get, header)) for row in given]
         else:
-            raise self._refusal(value, "the path of a CSV or xlsx file, a polars frame, or a list of dicts")
-        lines = [(number, list(map(_as_text, row))) for number, row in enumerate([header, *rows], -1)]
+            raise self._refusal(value, "the path of a CSV file or a workbook, a polars frame, or a list of dicts")
+        lines = [
+            Line(number, [Cell(tidy(_as_text(it))) for it in row]) for number, row in enumerate([header, *rows], -1)
+        ]
         return arrange(_NOT_IN_A_FILE.format(self.name), lines, headings)
+
+    def _headings(self, more: Mapping[str, str | None]) -> Headings:
+        _check_columns(self.name, self.type, more.values(), WorkbenchError)
+        names = [*((name, name) for name in self.type._names), *self.headings.items(), *more.items()]
+        known = {folded(heading): column for heading, column in names}
+        texts = [column for column in self.columns if column.type is str and not column.choices]
+        label = min(texts, key=lambda column: not column.required, default=None)
+        required = [column.name for column in self.columns if column.required]
+        return Headings(list(self.type._names), known, required, label and label.name)
 
     def _rows(self, sheet: Sheet) -> _Rows:
         assert self.length is not None
@@ -172,12 +187,13 @@ class Table(Parameter):
             raise WorkbenchError(f"{sheet.name} has too {amount} rows: {self.name} takes {fewest} to {most:,}.")
         records, mistakes = [], []
         first_with: dict[tuple[Any, ...], int] = {}
-        for number, cells in sheet.rows:
-            values, found = self._values(cells, sheet.decimal_comma)
+        for number, cells in self._spelt_out(sheet) if sheet.is_file else sheet.rows:
+            values, found = self._values(cells, sheet.faults.get(number, {}), sheet.decimal_comma)
             if number in sheet.spills:
                 advice = "Put a text that holds the separator in quotation marks, or give the column a heading."
                 found = [Mistake(list(cells)[-1], f"{brief(sheet.spills[number])} is past the last column. {advice}")]
             else:
+                values = self._without_refused_dashes(values)
                 found += self._own_mistakes(values)
             if self.key and all(column in values for column in self.key):
                 key = tuple(show(values[column]).casefold() for column in self.key)
@@ -192,14 +208,36 @@ class Table(Parameter):
         rows.parameter, rows.source, rows.numbers = self.name, sheet.name, [number for number, _ in sheet.rows]
         return rows
 
-    def _values(self, cells: Mapping[str, str], decimal_comma: bool) -> tuple[dict[str, Any], list[Mistake]]:
-        values, mistakes = {}, []
+    def _spelt_out(self, sheet: Sheet) -> list[tuple[int, dict[str, str]]]:
+        """A file's rows, with what people abbreviate written plainly."""
+        plain = {}
         for column in self.columns:
+            texts = [(number, cells.get(column.name, "")) for number, cells in sheet.rows]
+            plain[column.name] = column.shorthand({text for _, text in texts})
+            doubts = (
+                f"row {number}, column {column.name}: {it}" for number, text in texts if (it := column.doubt(text))
+            )
+            if doubt := next(doubts, None):
+                notify(f"{sheet.name}, {doubt}")
+        return [(number, {it: plain[it].get(text, text) for it, text in cells.items()}) for number, cells in sheet.rows]
+
+    def _values(
+        self, cells: Mapping[str, str], faults: Mapping[str, str], decimal_comma: bool
+    ) -> tuple[dict[str, Any], list[Mistake]]:
+        values, mistakes = {}, [Mistake(*fault) for fault in faults.items()]
+        for column in (column for column in self.columns if column.name not in faults):
             try:
                 values[column.name] = column.read(cells.get(column.name, ""), decimal_comma)
             except WorkbenchError as error:
                 mistakes.append(Mistake(column.name, str(error)))
         return values, mistakes
+
+    def _without_refused_dashes(self, values: dict[str, Any]) -> dict[str, Any]:
+        """In a column of free text a dash is a text, unless the row class will not have it as one."""
+        texts = (column for column in self.columns if column.type is str and not (column.required or column.choices))
+        dashes = {column.name: column.default for column in texts if is_nothing(values.get(column.name) or "")}
+        refused = {mistake.column for mistake in self._own_mistakes(values)} if dashes else set()
+        return values | {column: dashes[column] for column in refused & dashes.keys()}
 
     def _own_mistakes(self, values: dict[str, Any]) -> list[Mistake]:
         """What the row class finds. Beside unreadable cells, only what is wrong whatever those turn out to be."""
@@ -225,6 +263,12 @@ class Table(Parameter):
         return found
 
 
+def _check_columns(name: str, row: type[Record], columns: Iterable[str | None], error: type[WorkbenchError]) -> None:
+    for column in columns:
+        if column is not None and column not in row._names:
+            raise error(f"The table {name} has no column {brief(column)}. {suggest(column, row._names)}")
+
+
 def _as_text(value: object) -> str:
     if value is None or (isinstance(value, float) and value != value):
         return ""
@@ -236,15 +280,25 @@ def sheet(
     doc: str = "",
     *,
     key: str | Iterable[str] = (),
-    headings: Mapping[str, str] | None = None,
+    headings: Mapping[str, str | None] | None = None,
+    tab: str | None = None,
+    encoding: str | None = None,
     length: tuple[int, int] = (1, MOST_ROWS),
     group: str = "",
 ) -> Any:
     """Declare a table inside `Params`, as in `cards: tuple[Card, ...] = sheet("cards.csv")`.
 
     `default` is a file beside the rules, or rows. The columns are the fields of the row class. No two rows may agree
-    on the `key` columns; `headings` maps other headings to columns; `length` bounds the number of rows.
+    on the `key` columns; `length` bounds the number of rows. `headings` maps other headings to columns, or to None for
+    one to pass over. `tab` names a workbook's sheet, and `encoding` that of a CSV file that is not Unicode.
+
+    It is also a value that says how to read a file: `wb.load(Game, cards=sheet("new.csv", encoding="cp949"))`.
     """
+    if not isinstance(headings or {}, Mapping) or not all(isinstance(heading, str) for heading in headings or {}):
+        raise WorkbenchError(f"headings takes a dict such as {{'Qty': 'count'}}, not {brief(headings)}.")
+    for option, text in {"tab": tab, "encoding": encoding}.items():
+        if not isinstance(text, str | None):
+            raise WorkbenchError(f"{option} takes a name, not {brief(text)}.")
     frame = inspect.currentframe()
     declared_in = frame and frame.f_back and frame.f_back.f_globals.get("__file__")
     return Table(
@@ -254,5 +308,7 @@ def sheet(
         group=group,
         key=(key,) if isinstance(key, str) else tuple(key),
         headings=dict(headings or {}),
+        tab=tab,
+        encoding=encoding,
         folder=Path(declared_in).parent if declared_in else Path.cwd(),
     )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import json
 import warnings
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,18 +12,19 @@ import polars as pl
 
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates import display
-from workbench.files import FileName, checked_path, replacing, write_whole
+from workbench.files import FileName, checked_path, write_together, write_whole
 from workbench.picture import Scene, svg
 from workbench.picture.theme import palette
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
+from workbench.rules.cells import FORMULA_SIGN
 from workbench.runs.run import TABLES, Run
 from workbench.sharing.figures import cleaned, is_chart, spec_of
 from workbench.sharing.saved import SavedMatch
 
 SPREADSHEET_ROWS = 1_048_575
 # Where a spreadsheet may start a cell: at the start, or after another country's separator.
-_FORMULA = r"(^\s*|[;\t\r\n]\"?)([=+\-@＝＋－＠])"
+_FORMULA = rf"(^\s*|[;\t\r\n]\"?)('*{FORMULA_SIGN})"
 
 
 def export(thing: object, path: FileName, *, theme: str = "light", scale: float = 2) -> list[Path]:
@@ -35,7 +35,9 @@ def export(thing: object, path: FileName, *, theme: str = "light", scale: float 
     """
     file = checked_path(path, ".png", ".svg", ".csv", ".parquet")
     if file.suffix.lower() in (".csv", ".parquet"):
-        return _write_frames(_frames(thing, file))
+        frames = _frames(thing, file)
+        write_together({path: functools.partial(_write_frame, frame, path) for path, frame in frames.items()})
+        return list(frames)
     palette(theme)
     if isinstance(thing, Match):
         thing = with_notes(thing.scene(), [note for note in thing.notes if note.step == len(thing.history)])
@@ -61,24 +63,20 @@ def _frames(thing: object, file: Path) -> dict[Path, pl.LazyFrame]:
     return {file: frame.lazy()}
 
 
-def _write_frames(frames: Mapping[Path, pl.LazyFrame]) -> list[Path]:
-    with contextlib.ExitStack() as drafts:  # no file is replaced until all are written
-        for path, frame in frames.items():
-            file = drafts.enter_context(replacing(path))
-            try:
-                if path.suffix.lower() == ".csv":
-                    _write_csv(frame, file, path)
-                else:
-                    frame.sink_parquet(file)
-            except pl.exceptions.PolarsError as error:
-                raise WorkbenchError(f"Cannot write {path}: {str(error).splitlines()[0]}.") from None
-    return list(frames)
+def _write_frame(frame: pl.LazyFrame, path: Path, file: BinaryIO) -> None:
+    try:
+        if path.suffix.lower() == ".csv":
+            _write_csv(frame, file, path)
+        else:
+            frame.sink_parquet(file)
+    except pl.exceptions.PolarsError as error:
+        raise WorkbenchError(f"Cannot write {path}: {str(error).splitlines()[0]}. Nothing was changed.") from None
 
 
 def _write_csv(frame: pl.LazyFrame, file: BinaryIO, path: Path) -> None:
     if (rows := frame.select(pl.len()).collect().item()) > SPREADSHEET_ROWS:
         warnings.warn(
-            f"{path} has {rows:,} rows, and a spreadsheet shows the first {SPREADSHEET_ROWS:,}.", stacklevel=4
+            f"{path} has {rows:,} rows, and a spreadsheet shows the first {SPREADSHEET_ROWS:,}.", stacklevel=5
         )
     schema = frame.collect_schema()
     headings = pl.select(_as_text(pl.lit(pl.Series(schema.names(), dtype=pl.String)))).to_series()

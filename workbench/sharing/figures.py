@@ -48,7 +48,7 @@ def is_chart(thing: object) -> bool:
 
 def spec_of(chart: Any) -> dict[str, Any]:
     try:
-        return dict(chart.to_dict(validate=False))
+        return display.plain_spec(chart)
     except Exception as error:  # altair raises many kinds
         raise WorkbenchError(f"This chart cannot be drawn: {str(error).strip().partition(chr(10))[0]}") from error
 

@@ -8,8 +8,9 @@ from typing import Any
 import anywidget
 import traitlets
 
+from workbench.rules.cells import tidy
 from workbench.rules.records import show
-from workbench.rules.sheets import Sheet, tidy
+from workbench.rules.sheets import Sheet
 from workbench.rules.tables import SheetError, Table
 from workbench.ui.front import script
 from workbench.ui.inputs import Input
@@ -40,7 +41,7 @@ class GridInput(Input):
     def read(self) -> Sheet:
         names = [column.name for column in self._table.columns]
         rows = [(number, dict(zip(names, map(tidy, cells), strict=True))) for number, *cells in self.widget.value]
-        return Sheet(self._table.name, [row for row in rows if any(row[1].values())], {})
+        return Sheet(self._table.name, [row for row in rows if any(row[1].values())])
 
     def write(self, value: Any) -> None:
         numbered = zip(self._table.row_numbers(value), value.iter_rows(), strict=True)
