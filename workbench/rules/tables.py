@@ -177,7 +177,7 @@ class Table(Parameter):
         texts = [column for column in self.columns if column.type is str and not column.choices]
         label = min(texts, key=lambda column: not column.required, default=None)
         required = [column.name for column in self.columns if column.required]
-        return Headings(list(self.type._names), known, required, label and label.name)
+        return Headings(list(self.type._names), known, required, label.name if label else None)
 
     def _rows(self, sheet: Sheet) -> _Rows:
         assert self.length is not None
