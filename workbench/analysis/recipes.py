@@ -16,6 +16,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.play.game import Game
 from workbench.players.bot import Bot, as_bot
 from workbench.players.stored_bots import read_bot
+from workbench.runs.seating import with_rotation_read
 
 _ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose")
 BOT_OPTIONS = ("bots", "second", "stronger")
@@ -50,7 +51,7 @@ def options_of(recipe: Recipe, games: Sequence[Game]) -> dict[str, Any]:
         bots = {name: _read_bots(options[name]) for name in BOT_OPTIONS if options.get(name) is not None}
     except (TypeError, ValueError, KeyError, AttributeError, RecursionError):
         raise WorkbenchError(f"This is not the recipe of an analysis: {brief(recipe)}.") from None
-    return {**options, "bots": NO_LESSON, **bots}
+    return {**with_rotation_read(options), "bots": NO_LESSON, **bots}
 
 
 def _analysis(recipe: Recipe) -> Any:

@@ -20,6 +20,7 @@ from workbench.players.stored_bots import seated
 from workbench.runs.cluster import checked_executor
 from workbench.runs.plan import MOST_GAMES, lineup, make_plan
 from workbench.runs.run import Run
+from workbench.runs.seating import stored_rotation
 from workbench.runs.simulation import Bots, simulate
 from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
 
@@ -134,8 +135,8 @@ class Trials:
     def recipe(self, analysis: str, **options: object) -> Recipe | None:
         if self.metrics:
             return None
-        shared = {name: getattr(self, name) for name in ("games", "bots", "seed", "rotate", "max_decisions")}
-        return make_recipe(analysis, **shared, **options)
+        shared = {name: getattr(self, name) for name in ("games", "bots", "seed", "max_decisions")}
+        return make_recipe(analysis, **shared, rotate=stored_rotation(self.rotate), **options)
 
 
 def describe_bots(bots: Bots) -> str:

@@ -26,7 +26,8 @@ class Loop(Struct):
 
     first_seed: int
     bot_seed: int
-    rotates: bool
+    seatings: Words  # for each game of a period, and each seat: the number of its policy
+    period: int
     most_decisions: int
     first: int = 0  # the batch's first game,
     end: int = 0  # and the one to stop before
@@ -82,10 +83,9 @@ def _start(loop: Loop) -> None:
     ops.set_flag(loop.table, header.RECORDING, 1 if loop.trace.keeps_events or loop.listener_count else 0)
     ops.start(loop.table, seed)
     seats, stream = ops.read(loop.table, header.SEATS), stream_of(seed) ^ loop.bot_seed
-    place = (seats - loop.game % seats) % seats if loop.rotates else 0
+    seating = loop.game % loop.period * seats if loop.period > 1 else 0
     for seat in range(seats):
-        loop.seated[seat], loop.streams[seat] = place, mix(stream ^ seat)
-        place = place + 1 if place + 1 < seats else 0
+        loop.seated[seat], loop.streams[seat] = loop.seatings[seating + seat], mix(stream ^ seat)
     _announce(loop, STARTED, 0)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import warnings
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -14,11 +13,12 @@ from workbench.checking.faults import Fault, Sightings
 from workbench.errors import RulesError, WorkbenchError, brief
 from workbench.estimates.wording import counted
 from workbench.play.game import Game
-from workbench.players.bot import NothingToGoOn
 from workbench.players.machine_code import native_for
-from workbench.runs.plan import DECISION_CAP
-from workbench.runs.run import Run
-from workbench.runs.simulation import simulate
+from workbench.runs.agreement import are_same
+from workbench.runs.dispatch import play_batches
+from workbench.runs.plan import DECISION_CAP, Plan, make_plan
+from workbench.runs.run import Run, replay_of, run_of
+from workbench.runs.simulation import within_memory
 
 SLOWER = 10  # rules that do not compile, greedy bots and other settings get this many times fewer games
 COMPARED_DECISIONS = 2_000  # played at both speeds, in one game at least
@@ -33,8 +33,7 @@ class Runs:
 
     def play(self, games: int) -> None:
         try:
-            with warnings.catch_warnings(action="ignore", category=NothingToGoOn):
-                self._play(games)
+            self._play(games)
         except RulesError as error:
             self._sightings.add_error(error, None)
 
@@ -64,7 +63,13 @@ class Runs:
         self.method = method
 
     def _simulate(self, game: Game, games: int, bots: str = "random", compiled: bool = True) -> Run:
-        return simulate(game, games, bots, self._seed, progress=False, compiled=compiled and self._compiled)
+        """Without the guards of `simulate` and `Run.replay`, since what they refuse is a finding here."""
+        plan = self._plan(game, bots, compiled)
+        plan.variant.blueprint.reach.forget_answers()
+        return run_of(plan, list(within_memory(play_batches(plan, 0, games), games)))
+
+    def _plan(self, game: Game, bots: str = "random", compiled: bool = True) -> Plan:
+        return make_plan(game, bots=bots, seed=self._seed, compiled=compiled and self._compiled)
 
     def _seek_endless(self, run: Run) -> None:
         if stopped := run.games.filter(~pl.col("finished"))["game"].to_list():
@@ -72,7 +77,7 @@ class Runs:
                 f"{len(stopped):,} of {counted(len(run), 'random game')} had not ended after {DECISION_CAP:,} "
                 "decisions. Look for a state from which no rule calls end, or add a limit on turns."
             )
-            self._sightings.add(Fault.ENDLESS, text, run.replay(stopped[0]))
+            self._sightings.add(Fault.ENDLESS, text, replay_of(self._plan(self._game), stopped[0]))
 
     def _compare_speeds(self, run: Run) -> int:
         games = max(1, int((run.games["decisions"].cum_sum() <= COMPARED_DECISIONS).sum()))
@@ -82,9 +87,10 @@ class Runs:
             for fast, plain in zip_longest(
                 rows, slow.scan(table).collect().iter_rows(named=True), fillvalue=dict[str, Any]()
             ):
-                if names := [name for name in fast | plain if not _same(fast.get(name), plain.get(name))]:
+                if names := [name for name in fast | plain if not are_same(fast.get(name), plain.get(name))]:
                     row = min(filter(None, (fast, plain)), key=lambda row: row["game"])
-                    match, name = slow.replay(row["game"]), next((name for name in names if name != "game"), "game")
+                    match = replay_of(self._plan(self._game, compiled=False), row["game"])
+                    name = next((name for name in names if name != "game"), "game")
                     text = (
                         f"In run.{table}, {name} is {brief(plain.get(name))} interpreted but {brief(fast.get(name))} "
                         "compiled. Look for state outside the fields, such as a list that a cached function returns."
@@ -110,10 +116,6 @@ class Runs:
                     with contextlib.suppress(WorkbenchError):
                         others.append(self._game.replace(**{name: value}))
         return others[:MOST_SETTINGS]
-
-
-def _same(one: object, other: object) -> bool:
-    return one == other or (one != one and other != other)  # NaN
 
 
 def _counts(run: Run) -> dict[tuple[str, str], int]:

@@ -1,6 +1,7 @@
 """What the author of a game imports. docs/writing-a-game.md is the reference."""
 
 from workbench.errors import WorkbenchError
+from workbench.rules.absence import seats_out
 from workbench.rules.base import Rules, Seat
 from workbench.rules.boards import DIAGONAL, ORTHOGONAL, Cell, CellSet, Grid, Track
 from workbench.rules.cards import JOKER, PlayingCard, Suit, playing_cards
@@ -90,6 +91,7 @@ __all__ = [
     "pile",
     "playing_cards",
     "roles",
+    "seats_out",
     "secret",
     "sheet",
     "teams",

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
 
 from workbench.errors import WorkbenchError
-from workbench.rules import sides
+from workbench.rules import absence, sides
 from workbench.rules.chance import advance, below
 from workbench.rules.components import Component, primitive
 from workbench.rules.records import Action, Event, Score, field_values
@@ -50,10 +50,14 @@ class Rules(Component):
     _declared_teams: ClassVar[tuple[sides.Label, ...]] = ()
     _declared_roles: ClassVar[tuple[sides.Label, ...]] = ()
     _declared_shared_score: ClassVar[bool] = False
+    # From `seats_out(...)`.
+    _declared_absences: ClassVar[bool] = False
+    _declared_eliminations: ClassVar[bool] = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         sides.adopt_declarations(cls)
+        absence.adopt_declarations(cls)
 
     async def setup(self) -> None:
         """Lay out the game. It may ask for decisions too."""
@@ -74,6 +78,8 @@ class Rules(Component):
         With `plays_for = "score"` it is a forecast of the seat's final score, and by default its score so far.
         With teams, each of these is its team's.
         """
+        if self._declared_eliminations and self.plays_for != "score":
+            return absence.lead_among_contenders(self, seat)
         if self._declared_teams:
             return sides.team_score(self, seat) if self.plays_for == "score" else sides.team_lead(self, seat)
         lead = self.total_score(seat)
@@ -90,16 +96,31 @@ class Rules(Component):
         chosen: A = await self._referee.ask(seat, options, skip_forced)
         return chosen
 
-    async def choose_together(self, options: Callable[[int], Iterable[A]]) -> list[A]:
-        """Every seat picks in secret from `options(seat)`. Returns the picks by seat, once all are made."""
+    async def choose_together(
+        self, options: Callable[[int], Iterable[A]], among: Iterable[int] | None = None
+    ) -> list[A]:
+        """Every seat that is in, or just those `among`, picks in secret from `options(seat)`.
+
+        Returns the picks by seat, once all are made, with None for a seat that was not asked.
+        """
+        asked = 0
+        if among is None:
+            for seat in range(self.seats):
+                asked |= 0 if self._declared_out(seat) else 1 << seat
+        else:
+            for seat in among:
+                asked |= self._seat_bit(seat)
         picks = []
         self._sealed = 1
         for seat in range(self.seats):
-            picks.append(await self.choose(seat, options(seat)))
-            self._guessed &= ~(1 << seat)
+            if asked >> seat & 1:
+                picks.append(await self.choose(seat, options(seat)))
+                self._guessed &= ~(1 << seat)
+            elif self._declared_absences or among is not None:  # or else compiled code need not allow for None
+                picks.append(None)  # type: ignore[arg-type]
         self._sealed = 0
         for seat in range(self.seats):
-            if self._guessed >> seat & 1:  # this is a bot's guess at the game, and it never saw that pick
+            if (asked & self._guessed) >> seat & 1:  # this is a bot's guess at the game, and it never saw that pick
                 picks[seat] = self.pick(list(options(seat)))
         return picks
 
@@ -138,20 +159,29 @@ class Rules(Component):
         return score
 
     def leaders(self) -> list[int]:
-        """The seats with the highest score; with teams, the seats of the teams that have it."""
+        """The seats, or the teams' seats, with the highest score. Eliminated ones are left out."""
         score = sides.team_score if self._declared_teams else Rules.total_score
         totals = [score(self, seat) for seat in range(self.seats)]
-        best = max(totals)
-        return [seat for seat in range(self.seats) if totals[seat] == best]
+        left = absence.contenders(self) if self._declared_eliminations else -1
+        best = max(totals[seat] for seat in range(self.seats) if left >> seat & 1)
+        return [seat for seat in range(self.seats) if totals[seat] == best and left >> seat & 1]
 
     def next_seat(self, seat: int) -> int:
+        """The next one that is in. If all are out, simply the next."""
+        if self._declared_absences:
+            for step in range(1, self.seats + 1):
+                if not self._declared_out((seat + step) % self.seats):
+                    return (seat + step) % self.seats
         return seat + 1 if seat + 1 < self.seats else 0
 
     def clockwise(self, first: int = 0) -> Iterator[int]:
-        """Every seat once, from `first` on."""
-        seat = first % self.seats
+        """Every seat once, from `first` on, but for those that are out when their time comes."""
+        seat, passed = first % self.seats, 0
         for _ in range(self.seats):
-            yield seat
+            if not (self._declared_absences and (passed >> seat & 1 or self._declared_out(seat))):
+                yield seat
+            if self._declared_absences:
+                passed |= 1 << seat
             seat = self.next_seat(seat)
 
     def random(self, count: int) -> int:
@@ -195,6 +225,9 @@ class Rules(Component):
         if isinstance(seat, bool) or not 0 <= seat < self.seats:
             raise ValueError(f"there is no seat {seat}: seats count from 0 to {self.seats - 1}")
         return 1 << seat
+
+    def _declared_out(self, seat: int) -> bool:
+        return False
 
     def _declared_team_of(self, seat: int) -> int:
         return sides.NO_LABEL

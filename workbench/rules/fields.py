@@ -41,6 +41,7 @@ class Declaration:
     redraw: tuple[Any, ...] = ()
     under_way: bool = False
     derived: bool = False
+    out: str = ""  # of flags that take seats out of the turn order: for how long
 
 
 def declaration_of(value: object) -> Declaration:

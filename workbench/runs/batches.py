@@ -25,6 +25,7 @@ class Batch:
     tables: dict[str, pl.DataFrame]  # games and players; if recorded, events (as recording.ROW), standings and moves
     records: pl.DataFrame = field(default_factory=pl.DataFrame)  # what the events' `record` column points into
     recorder: str = ""  # a later batch of the same recorder has the same records, and perhaps more
+    samples: dict[int, list[int]] = field(default_factory=dict)  # the moves of a compiled run's first few games
 
     @property
     def pace(self) -> float:
@@ -74,7 +75,8 @@ def frames_of(plan: Plan, batch: Batch) -> dict[str, pl.LazyFrame]:
     game, seat = pl.col("game").cast(pl.Int64), pl.col("seat").cast(pl.Int64)
     score, *parts = (pl.col(name).cast(dtype) for name, dtype in score_schema(plan.variant.blueprint).items())
     labels = pl.lit(pl.Series([str(player) for player in plan.bots]))
-    bot = labels.gather((seat - game) % len(plan.bots) if plan.rotate else seat).alias("bot")
+    seated = pl.lit(pl.Series(plan.seatings.ravel())).gather(game % len(plan.seatings) * len(plan.bots) + seat)
+    bot = labels.gather(seated if plan.rotate else seat).alias("bot")
     sharers = pl.col("win")  # 0 for a seat that lost
     win = pl.when(sharers == 0).then(0.0).otherwise(1.0 / sharers.cast(pl.Float64)).alias("win")
     seed = ((game + plan.first_seed) % SEED_LIMIT).alias("seed")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import functools
 import json
 import os
@@ -20,12 +19,12 @@ from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.files import read_at_most, replacing, write_whole
 from workbench.play.game import Game, checked_game, load
-from workbench.play.match import Match
 from workbench.players.bot import Bot
 from workbench.players.stored_bots import BotNotAtHand, bot_files, files_named_in, read_bot, restored
 from workbench.runs.batches import Batch, frames_of, joined
 from workbench.runs.plan import Plan, make_plan
 from workbench.runs.run import TABLES, Run, describe, planned_run
+from workbench.runs.seating import with_rotation_read
 
 FORMAT = 2
 _FORMAT_WITHOUT_LEARNING = 1  # is written where it will do, so that every release can read the folder
@@ -64,7 +63,7 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
         stored = json.loads((path / RECIPE).read_text(encoding="utf-8"))
         if stored["format"] > FORMAT:
             raise WorkbenchError(f"{path} was written by a newer release. Upgrade tabletop-workbench to open it.")
-        tables, options = _scan(path), dict(stored["options"])
+        tables, options = _scan(path), dict[str, Any](with_rotation_read(stored["options"]))
         played = tables["games"].select(pl.len()).collect().item()
         bare = Run(tables, title=stored["title"], description=stored["description"], seed=options["seed"])
         fingerprint, params, defaults = str(stored["fingerprint"]), {**stored["params"]}, {**stored.get("defaults", {})}
@@ -93,34 +92,15 @@ def open_run(folder: str | os.PathLike[str], game: Game | None) -> Run:
         bare._replayer = functools.partial(_cannot_replay, f"The games in {path} cannot be replayed. {error}")
         return bare
     run = planned_run(make_plan(game, **options), tables, played)
-    if edited is None:
-        run._replayer = functools.partial(_checked_replay, path, tables, copy.copy(run))
+    if edited is None and is_given:  # the fingerprint cannot tell whether these are the rules, so the games decide
         due = time.monotonic() + _SECONDS
-        for number in range(min(played, _GAMES_TRIED) if is_given else 0):
-            if number < 2 or time.monotonic() < due:
-                run.replay(number)
+        for number in range(min(played, _GAMES_TRIED)):
+            try:
+                if number < 2 or time.monotonic() < due:
+                    run.replay(number)
+            except WorkbenchError as error:
+                raise WorkbenchError(f"The games in {path} cannot be replayed. {error} {_FRAMES}") from None
     return run
-
-
-def _checked_replay(path: Path, tables: Mapping[str, pl.LazyFrame], run: Run, number: int) -> Match:
-    """Where the fingerprint cannot tell whether these are the rules, what was stored decides."""
-    game, players, events = (
-        tables[name].filter(pl.col("game") == number).collect() if name in tables else None for name in TABLES[:3]
-    )
-    assert game is not None and players is not None
-    try:
-        match = run.replay(number)
-        same = match.scores == players["score"].to_list() and len(match.history) == game["decisions"].item()
-        same &= match.winners == players.filter(pl.col("win") > 0)["seat"].to_list() or not match.over
-        same &= events is None or events.is_empty() or match.history == events["action"].drop_nulls().to_list()
-    except WorkbenchError:
-        same = False
-    if not same:
-        raise WorkbenchError(
-            f"Game {number} in {path} does not replay as it was stored, so it had other rules than these, other "
-            f"defaults for their parameters, or bots that have changed since. {_FRAMES}"
-        )
-    return match
 
 
 def _write_bots(path: Path, plan: Plan) -> None:
@@ -162,8 +142,9 @@ def _as_stored(params: Mapping[str, Any]) -> dict[str, Any]:
 
 def _recipe(plan: Plan, games: int) -> dict[str, Any]:
     values, changes = _as_stored(plan.game.params), plan.game.changes
+    is_newer = any(player.model for player in plan.bots) or isinstance(plan.options()["rotate"], str)
     return {
-        "format": FORMAT if any(player.model for player in plan.bots) else _FORMAT_WITHOUT_LEARNING,
+        "format": FORMAT if is_newer else _FORMAT_WITHOUT_LEARNING,
         "title": plan.game.title,
         "description": describe(plan),
         "games": games,

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
@@ -12,6 +16,7 @@ from workbench.play.game import Game, checked_game
 from workbench.players.bot import Bot, as_bot, bot
 from workbench.players.lessons import UNWATCHED, Supervision
 from workbench.rules.chance import advance, mix
+from workbench.runs.seating import Rotate, checked_rotation, seatings, stored_rotation
 from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
 
 MOST_GAMES = 10**10
@@ -25,7 +30,7 @@ class Plan:
     bots: tuple[Bot, ...]  # by seat, in game 0
     seed: int
     bot_seed: int
-    rotate: bool
+    rotate: Rotate
     max_decisions: int
     events: bool
     standings: bool
@@ -43,14 +48,19 @@ class Plan:
     def seed_of(self, number: int) -> int:
         return (self.first_seed + number) % SEED_LIMIT
 
+    @cached_property
+    def seatings(self) -> NDArray[np.int64]:
+        return seatings(Game(self.variant, self.game.path), self.bots, self.rotate)
+
     def bot_at(self, number: int, seat: int) -> Bot:
-        return self.bots[(seat - number * self.rotate) % len(self.bots)]
+        return self.bots[int(self.seatings[number % len(self.seatings), seat])]
 
     def options(self) -> dict[str, Any]:
         """As `simulate` takes them. They are JSON, and a bot that is a function is only its name."""
-        names = ("seed", "bot_seed", "rotate", "max_decisions", "events", "standings")
+        names = ("seed", "bot_seed", "max_decisions", "events", "standings")
         bots = [player.recipe or str(player) for player in self.bots]
-        return {"bots": bots, **{name: getattr(self, name) for name in names}}
+        rotate = stored_rotation(self.rotate, len(bots))
+        return {"bots": bots, "rotate": rotate, **{name: getattr(self, name) for name in names}}
 
 
 def make_plan(
@@ -59,7 +69,7 @@ def make_plan(
     bots: object = "greedy",
     seed: int | None = None,
     bot_seed: int = 0,
-    rotate: bool = False,
+    rotate: Rotate = False,
     max_decisions: int = DECISION_CAP,
     events: bool = True,
     standings: bool = False,
@@ -68,9 +78,10 @@ def make_plan(
 ) -> Plan:
     """Once all else is known to be in order, a bot that has yet to learn this game does so."""
     variant = checked_game(game).variant
-    for name, switch in {"rotate": rotate, "events": events, "standings": standings, "compiled": compiled}.items():
+    for name, switch in {"events": events, "standings": standings, "compiled": compiled}.items():
         if not isinstance(switch, bool):
             raise WorkbenchError(f"{name} cannot be {brief(switch)}: it takes True or False.")
+    rotate = checked_rotation(rotate)
     players = lineup(bots, variant.seats)
     for player in players:
         player.check_fit(variant.blueprint)

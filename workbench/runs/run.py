@@ -19,6 +19,7 @@ from workbench.estimates.wording import counted
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.machine_code import native_for
+from workbench.runs.agreement import difference
 from workbench.runs.batches import Batch, frames_of, joined
 from workbench.runs.failures import explained
 from workbench.runs.plan import Plan
@@ -107,7 +108,7 @@ class Run:
         return overview(_by_label(runs), metrics, title=self.title)
 
     def replay(self, game: int) -> Match:
-        """That game as a match, at its end."""
+        """That game as a match, at its end. One that does not come out as it was recorded is an error."""
         low, high = self.scan("games").select(low=pl.min("game"), high=pl.max("game")).collect().row(0)
         number = whole_number("game", game, low, high)
         if self._replayer is None:
@@ -115,7 +116,13 @@ class Run:
                 "These games came without the rules that made them, so they cannot be replayed. "
                 "If they are from a folder, open it with wb.Run.open(folder, game)."
             )
-        return self._replayer(number)
+        match = self._replayer(number)
+        if problem := difference(match, self.tables, number):
+            raise WorkbenchError(
+                f"Game {number} does not replay as it was stored: {problem}. So it had other rules than these, other "
+                "defaults for their parameters or other bots, or the rules read something outside their fields."
+            )
+        return match
 
     def __len__(self) -> int:
         return self._count
@@ -196,7 +203,7 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
         if "moves" in tables:
             moves = tables["moves"].filter(pl.col("game") == number).collect()["moves"][0]
             return replayed(plan, number, moves.to_list())
-        return replayed(plan, number, _moves_of(plan, number))
+        return replay_of(plan, number)
 
     recipe = None if plan.has_functions else {"games": games, **plan.options()}
     run = Run(tables, description=describe(plan), game=plan.game, seed=plan.seed, recipe=recipe, replayer=replayer)
@@ -211,10 +218,10 @@ def describe(plan: Plan) -> str:
     return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
 
 
-def _moves_of(plan: Plan, number: int) -> list[int]:
+def replay_of(plan: Plan, number: int) -> Match:
     """Built-in bots repeat themselves exactly, so the game is simply played again."""
     native = native_for(plan.variant) if plan.compiled else None
     worker = Worker(dataclasses.replace(plan, events=False, standings=False), native, words(1))
     if isinstance(outcome := worker.play(number, 1), Failure):
         raise explained(plan, outcome)
-    return worker.moves
+    return replayed(plan, number, worker.moves)

@@ -16,11 +16,13 @@ from workbench.players.bot import Bot, Strategy
 from workbench.players.learning import usual_bot
 from workbench.players.lessons import Supervision
 from workbench.progress import progress_bar
+from workbench.runs.agreement import guarded
 from workbench.runs.batches import Batch
 from workbench.runs.cluster import Cluster, checked_executor
 from workbench.runs.dispatch import play_batches
 from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan
 from workbench.runs.run import Run, run_of
+from workbench.runs.seating import Rotate
 from workbench.seeds import whole_number
 
 Bots = str | Bot | Strategy | Sequence[str | Bot | Strategy]
@@ -38,7 +40,7 @@ def simulate(
     workers: int | None = None,
     events: bool = True,
     compiled: bool = True,
-    rotate: bool = False,
+    rotate: Rotate = False,
     max_decisions: int = DECISION_CAP,
     standings: bool = False,
     bot_seed: int = 0,
@@ -53,14 +55,14 @@ def simulate(
     workers: threads; by default one for each core.
     events: whether to record `run.events`.
     compiled: False plays the same games in plain Python.
-    rotate: moves every bot one seat on after each game, to cancel the effect of seats.
+    rotate: gives every bot each seat and each neighbour equally often; "seats" keeps the neighbours.
     max_decisions: a game that gets this long is stopped, and reported as unfinished.
     standings: whether to record `run.standings`, the scores after each turn.
     bot_seed: changes the bots' own randomness, and leaves the games' chance as it is.
     executor: a Dask client, to play on its cluster.
     out: a new or empty folder, to write the games to as they finish, in place of keeping them in memory.
     """
-    options = {"events": events, "compiled": compiled, "rotate": rotate, "standings": standings}
+    options = {"events": events, "compiled": compiled, "standings": standings}
     games = whole_number("games", games, 1, MOST_GAMES)
     workers = None if workers is None else whole_number("workers", workers, 1, 1024)
     executor = None if executor is None else checked_executor(executor)
@@ -69,6 +71,7 @@ def simulate(
         bots="greedy" if bots is None else bots,
         seed=seed,
         bot_seed=bot_seed,
+        rotate=rotate,
         max_decisions=max_decisions,
         supervision=Supervision(workers, bool(progress)),
         **options,
@@ -82,9 +85,9 @@ def simulate(
         _suggest_learning(plan.variant.blueprint)
 
     with contextlib.closing(play_batches(plan, 0, games, workers=workers, crew=crew)) as played:
-        batches = progress_bar(played, games) if progress else played
+        batches = guarded(plan, progress_bar(played, games) if progress else played)
         if out is None:
-            return run_of(plan, list(_within_memory(batches, games)))
+            return run_of(plan, list(within_memory(batches, games)))
         from workbench.runs.folders import write_run
 
         return write_run(out, plan, games, batches)
@@ -96,7 +99,7 @@ def _suggest_learning(blueprint: Blueprint) -> None:
     print(f"{blueprint.title} has no `evaluate`, {advice}", file=sys.stderr)
 
 
-def _within_memory(batches: Iterable[Batch], games: int) -> Iterator[Batch]:
+def within_memory(batches: Iterable[Batch], games: int) -> Iterator[Batch]:
     """Refuses as soon as the games so far show that all of them will not fit."""
     played, size, records = 0, 0.0, {}
     for batch in batches:

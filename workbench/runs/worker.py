@@ -27,6 +27,7 @@ from workbench.rules.chance import mix
 from workbench.runs.batches import Batch, label_schema, score_schema
 from workbench.runs.plan import Plan
 
+_SAMPLES = 5  # games that may be played again interpreted, as a guard
 _ROWS_AT_ONCE = 8_000  # few enough to be still in the processor's cache when they are narrowed
 
 
@@ -53,6 +54,10 @@ def replayed(plan: Plan, number: int, moves: Any = ()) -> Match:
 
 def _catch_up(plan: Plan, number: int, match: Match, moves: Any) -> None:
     for option in moves[len(match.steps) - 1 :]:
+        if option >= len(match.machine.options):
+            error = RulesError(f"decision {len(match.steps)} has fewer options than when the game was played.")
+            error.match = match
+            raise error
         match.apply_index(option, str(plan.bot_at(number, match.player or 0)))
 
 
@@ -76,7 +81,8 @@ class Worker:
             trace=self._trace,
             first_seed=plan.first_seed,
             bot_seed=mix(plan.bot_seed),
-            rotates=plan.rotate,
+            seatings=words(plan.seatings.ravel().tolist()),
+            period=len(plan.seatings),
             most_decisions=plan.max_decisions,
             seated=words(seats),
             streams=words(seats),
@@ -97,23 +103,23 @@ class Worker:
         if self._trace.records.count > 2 * recording.MOST_INDEXED:
             self._forget_records()
         try:
-            if self._plan.has_functions:  # a function need not repeat itself, so its games are kept move by move
-                for number in range(first, first + count):
-                    self._match = None
-                    self._play_until(number + 1)
-                    moves.append(self.moves)
-            else:
-                self._play_until(first + count)
+            # A function need not repeat itself, so all its games are kept move by move.
+            for number in range(first, first + count if self._plan.has_functions else min(first + count, _SAMPLES)):
+                self._match = None
+                self._play_until(number + 1)
+                moves.append(self.moves)
+            self._play_until(first + count)
         except (Fault, RulesError) as error:
             seed = loop.thought_seed if loop.stage == run_loop.CHOOSING else None
             problem = self._lineup.fault() if isinstance(error, Fault) else str(error)
             return Failure(loop.game, tuple(self.moves), seed, problem)
         tables = self._results(first, count) | self._traces()
-        if moves:
+        if self._plan.has_functions:
             schema = {"game": pl.Int64(), "moves": pl.List(pl.UInt16)}
             tables["moves"] = pl.DataFrame({"game": range(first, first + count), "moves": moves}, schema)
         steps, records = self._lineup.steps - thought + int(np.sum(loop.results.decisions)), self._describe_records()
-        return Batch(first, count, steps, time.perf_counter() - started, tables, records, self._name)
+        samples = dict(zip(range(first, _SAMPLES), moves, strict=False)) if self._compiled else {}
+        return Batch(first, count, steps, time.perf_counter() - started, tables, records, self._name, samples)
 
     def _play_until(self, end: int) -> None:
         self._loop.end = end

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from typing import Any
 
 import polars as pl
@@ -13,7 +14,8 @@ from workbench.play.match import Match
 from workbench.players.stored_bots import read_bot, restored
 from workbench.runs.collecting import collect, match_from
 from workbench.runs.plan import make_plan
-from workbench.runs.run import TABLES, Run, planned_run
+from workbench.runs.run import TABLES, Run, replay_of
+from workbench.runs.seating import with_rotation_read
 from workbench.runs.simulation import simulate
 from workbench.sharing.exhibits import Exhibit
 from workbench.sharing.rulebooks import game_for, was_edited
@@ -32,7 +34,7 @@ def saved_run(item: Exhibit) -> Run:
         with contextlib.suppress(WorkbenchError, LookupError, TypeError, ValueError, pl.exceptions.PolarsError):
             edited = was_edited(rules, found := game_for(rules, item.games))
             for number in tables["games"]["game"].head(_GAMES_TRIED) if edited is None else ():
-                _replay(item, tables, number)
+                Run(tables, replayer=functools.partial(_replay, item)).replay(number)
             game = None if edited else found
     run = Run(
         tables,
@@ -40,8 +42,8 @@ def saved_run(item: Exhibit) -> Run:
         description=record["method"].partition(", ")[2].removesuffix("."),  # what follows the count of games
         game=game,
         seed=(record["recipe"] or {}).get("seed"),
-        recipe=record["recipe"],
-        replayer=lambda number: _replay(item, tables, number),
+        recipe=record["recipe"] and with_rotation_read(record["recipe"]),
+        replayer=functools.partial(_replay, item),
     )
     run.bot_files = item.bot_files
     return run
@@ -56,22 +58,14 @@ def played_again(item: Exhibit, game: Game) -> Run:
     return simulate(game, games, **_options(item))
 
 
-def _replay(item: Exhibit, tables: dict[str, pl.DataFrame], number: int) -> Match:
+def _replay(item: Exhibit, number: int) -> Match:
     recipe, rules = item.record["recipe"], item.record["rules"]
     if recipe is None or not rules:
         raise WorkbenchError("These games rested on code that a file cannot hold, so they cannot be replayed.")
     game = game_for(rules[0], item.games)
     if "matches" in recipe:
-        match = match_from(recipe["matches"][number], game)
-    else:
-        plan = make_plan(game, **_options(item))
-        match = planned_run(plan, {"games": tables["games"].lazy()}, tables["games"].height).replay(number)
-    games, players = (tables[name].filter(pl.col("game") == number) for name in ("games", "players"))
-    require(
-        (match.scores, [len(match.history)]) == (players["score"].to_list(), games["decisions"].to_list()),
-        f"Game {number} no longer plays as it was saved: the rules or the bots have changed",
-    )
-    return match
+        return match_from(recipe["matches"][number], game)
+    return replay_of(make_plan(game, **_options(item)), number)
 
 
 def _options(item: Exhibit) -> dict[str, Any]:
@@ -80,4 +74,4 @@ def _options(item: Exhibit) -> dict[str, Any]:
     stored = recipe.get("bots", "greedy")
     with restored(item.bots, item.bot_files):
         bots = list(map(read_bot, stored)) if isinstance(stored, list) else read_bot(stored)
-    return {**{name: value for name, value in recipe.items() if name != "games"}, "bots": bots}
+    return {**{name: value for name, value in with_rotation_read(recipe).items() if name != "games"}, "bots": bots}
