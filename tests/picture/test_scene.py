@@ -61,7 +61,9 @@ def test_every_piece_survives_json():
     scene = everything()
     back = Scene.from_json(json.loads(json.dumps(scene.to_json())))
     assert back == scene and back.to_svg() == scene.to_svg()
-    assert {type(piece) for piece in back.pieces + back.marks} == set(Piece.kinds.values())
+    assert {type(piece) for piece in back.pieces + back.marks} == set(Piece.kinds.values()) - {
+        Piece.kinds["Image"]
+    }  # see test_images.py
 
 
 def test_json_holds_only_what_differs_from_the_defaults():

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from workbench import rules as kit
 from workbench.errors import RulesError, brief
-from workbench.picture.basics import Box, Button, Circle, Line, Meter, Panel, Polygon, Region, Symbol, Text
+from workbench.picture.artwork import images_beside
+from workbench.picture.basics import Box, Button, Circle, Image, Line, Meter, Panel, Polygon, Region, Symbol, Text
 from workbench.picture.boards import Grid, Ring, Track
 from workbench.picture.cards import Card, Pile, PlayingCard, spread
 from workbench.picture.counters import Die, Pawn, Tile, Token
@@ -19,9 +20,9 @@ from workbench.rules.drawn import PIECES
 from workbench.rules.stack import StackRules
 
 __all__ = [
-    "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Line", "Meter", "Panel", "Pawn", "Pile",
-    "PlayingCard", "Polygon", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token", "Track",
-    "add_board", "scene_of", "seat_colour", "spread", "turn_chart",
+    "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Image", "Line", "Meter", "Panel", "Pawn",
+    "Pile", "PlayingCard", "Polygon", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token",
+    "Track", "add_board", "scene_of", "seat_colour", "spread", "turn_chart",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # see rules/drawn.py
@@ -32,7 +33,8 @@ if not TYPE_CHECKING:  # see rules/drawn.py
 def scene_of(rules: type, sight: Sight) -> Scene:
     """The rules' own picture of `sight`, or the default one if they have none."""
     if draw := getattr(rules, "picture", None):
-        scene = draw(sight)
+        with images_beside(draw.__code__.co_filename if hasattr(draw, "__code__") else ""):
+            scene = draw(sight)
         if not isinstance(scene, Scene):
             raise RulesError(f"{rules.__name__}.picture must return a Scene, not {brief(scene)}.")
     elif sight.observation is None:

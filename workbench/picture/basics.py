@@ -1,4 +1,4 @@
-"""Text, boxes, lines and panels."""
+"""Text, boxes, lines, images and panels."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from workbench.errors import WorkbenchError
-from workbench.picture.piece import Colour, Coordinate, Ink, Label, Length, Piece, Size, SymbolName, one_of
-from workbench.picture.shapes import Area, Disc, Rect, Shape, Stroke, Style, Words, arrow
+from workbench.picture.artwork import Artwork, artwork_of
+from workbench.picture.piece import Colour, Coordinate, Ink, Label, Length, Piece, Size, Source, SymbolName, one_of
+from workbench.picture.shapes import Area, Bitmap, Disc, Rect, Shape, Stroke, Style, Words, arrow
 from workbench.picture.shapes import Polygon as Closed
 from workbench.picture.symbols import outline
 from workbench.picture.text import LEADING, block, fit, text_width
@@ -78,6 +79,34 @@ class Box(Region):
 
     def shapes(self) -> Iterator[Shape]:
         yield Rect(self.area, self.radius, Style(self.fill, self.stroke, self.weight, self.dashed))
+
+
+@dataclass(frozen=True)
+class Image(Region):
+    """The image in a file. It is shown whole ("contain"), cut to fill the area ("cover"), or stretched to it."""
+
+    image_field = "source"
+
+    source: Source
+    _: KW_ONLY
+    fit: Annotated[str, one_of(("contain", "cover", "stretch"))] = "contain"
+
+    def __post_init__(self) -> None:
+        size = Region(self.left, self.top, self.width, self.height).area[2:]
+        object.__setattr__(self, "source", artwork_of(self.source, *size, crop=self.fit == "cover"))
+        super().__post_init__()
+
+    @property
+    def artwork(self) -> Artwork:
+        assert isinstance(self.source, Artwork)
+        return self.source
+
+    def shapes(self) -> Iterator[Shape]:
+        area, artwork = self.area, self.artwork
+        if self.fit == "contain":
+            scale = min(area.width / artwork.width, area.height / artwork.height)
+            area = Area.around(*area.centre, artwork.width * scale, artwork.height * scale)
+        yield Bitmap(area, artwork)
 
 
 @dataclass(frozen=True)

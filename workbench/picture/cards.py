@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
+from workbench.picture.artwork import Artwork, artwork_of
 from workbench.picture.counters import SHADOW
-from workbench.picture.piece import Colour, Coordinate, Count, Label, Piece, Size, SymbolName
-from workbench.picture.shapes import Area, Disc, Rect, Shape, Style, Words
+from workbench.picture.piece import Colour, Coordinate, Count, Label, Piece, Size, Source, SymbolName
+from workbench.picture.shapes import Area, Bitmap, Disc, Rect, Shape, Style, Words
 from workbench.picture.symbols import chosen, outline
 from workbench.picture.text import block
 from workbench.picture.theme import edge, lettering
@@ -80,7 +81,9 @@ class PlayingCard(_Upright):
 
 @dataclass(frozen=True)
 class Card(_Upright):
-    """A card with a title, rules text and corner numbers. A title of None is face down."""
+    """A card with a title, art, rules text and corner numbers. A title of None is face down."""
+
+    image_field = "art"
 
     title: Label | None
     text: Label = ""
@@ -92,6 +95,26 @@ class Card(_Upright):
     attack: Label = ""
     health: Label = ""
     status: Label = ""
+    art: Source | None = None
+
+    def __post_init__(self) -> None:
+        source = self.art
+        object.__setattr__(self, "art", None)
+        super().__post_init__()
+        if source not in (None, "") and self.title is not None:  # a face-down card must not carry its face along
+            object.__setattr__(self, "art", artwork_of(source, *self._window[2:], crop=True))
+
+    @property
+    def artwork(self) -> Artwork | None:
+        return self.art if isinstance(self.art, Artwork) else None
+
+    @property
+    def _window(self) -> Area:
+        """For the art: all that lies between the title and the corner numbers, or half of it if there is text."""
+        left, top, width, height = self.area
+        band = min(28, height * 0.4)
+        room = height - band - 8 - 17 * bool(self.attack or self.health or chosen(self.symbol, self.colour))
+        return Area(left + 4, top + band + 4, max(width - 8, 1), max(room / 2 if self.text else room, 1))
 
     def shapes(self) -> Iterator[Shape]:
         area = self.area
@@ -109,6 +132,9 @@ class Card(_Upright):
             yield from block(Words(left + 13, top + 2 + band / 2, str(self.cost), 12, "on_paper", bold=True), 15)
         title = Words(self.x + indent / 2, top + 2 + band / 2, str(self.title), 11, ink, bold=True)
         yield from block(title, width - indent - 9, band)
+        if self.artwork:
+            yield Bitmap(self._window, self.artwork)
+            top += self._window.height + 1
         symbol = chosen(self.symbol, self.colour)
         if self.attack or self.health or symbol:
             bottom -= 19

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import numbers
 import re
 import typing
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import msgspec
 from msgspec import Meta
 
 from workbench.errors import WorkbenchError, brief, suggest
+from workbench.picture.artwork import Artwork
 from workbench.picture.shapes import Area, Shape
 from workbench.picture.symbols import SYMBOLS
-from workbench.picture.theme import COLOURS, INKS
+from workbench.picture.theme import COLOURS, INKS, is_own
 
 MOST_LETTERS = 2_000
 MOST_ITEMS = 1_000
@@ -35,17 +38,24 @@ def one_of(names: Collection[str]) -> Meta:
     return Meta(pattern=rf"\A(?:{'|'.join(map(re.escape, names))})\Z", examples=list(names))
 
 
+def paint(roles: Collection[str]) -> Meta:
+    """One of the theme's, or a designer's own."""
+    return Meta(pattern=rf"\A(?:{'|'.join(roles)}|#(?:[0-9a-fA-F]{{3}}){{1,2}})\Z", examples=[*roles, "#c0ffee"])
+
+
 Coordinate = Annotated[float, number(-20_000, 20_000)]
 Length = Annotated[float, number(0, 20_000)]
 Size = Annotated[float, number(1, 20_000)]
 Count = Annotated[int, whole(0, 10**9)]
-Colour = Annotated[str, one_of(COLOURS)]
-Ink = Annotated[str, one_of(INKS)]
+Colour = Annotated[str, paint(COLOURS)]
+Ink = Annotated[str, paint(INKS)]
 SymbolName = Annotated[str, one_of((*SYMBOLS, ""))]
 if TYPE_CHECKING:
     Label = str | int
+    Source = Artwork | str | PathLike[str]
 else:
     Label = str  # a number is taken as its text
+    Source = Artwork  # a path is read before the checks
 
 
 @cache
@@ -116,6 +126,7 @@ class Piece:
     """Something in a scene. Give it a `spot` name to tie actions, marks and notes to it."""
 
     kinds: ClassVar[dict[str, type[Piece]]] = {}
+    image_field: ClassVar[str] = ""
 
     spot: str = field(default="", kw_only=True)
 
@@ -139,6 +150,10 @@ class Piece:
     def area(self) -> Area:
         raise NotImplementedError
 
+    @property
+    def artwork(self) -> Artwork | None:
+        return None
+
     def spots(self) -> Iterator[tuple[str, Area]]:
         if self.spot:
             yield self.spot, self.area
@@ -155,15 +170,28 @@ class Piece:
         return [type(self).__name__, *required, *([options] if options else [])]
 
     @staticmethod
-    def from_json(data: object) -> Piece:
+    def from_json(data: object, images: Mapping[str, Artwork] | None = None) -> Piece:
+        """An image is one of `images`, and never a path: a stranger's piece must not read this computer's files."""
         if not isinstance(data, list) or not data or not isinstance(data[0], str) or data[0] not in Piece.kinds:
             raise WorkbenchError(f"{brief(data)} is not a piece: a list that starts with its kind, such as 'Die'.")
         values, options = (data[1:-1], data[-1]) if isinstance(data[-1], dict) else (data[1:], {})
+        kind = Piece.kinds[data[0]]
         try:
-            return Piece.kinds[data[0]](*values, **options)
+            given = inspect.signature(kind).bind(*values, **options).arguments if kind.image_field else {}
+            if (name := given.get(kind.image_field)) is None:
+                return kind(*values, **options)
+            if not images or name not in images:
+                raise WorkbenchError(f"A {data[0]} shows the image {brief(name)}, which is not stored with it.")
+            return kind(**{**given, kind.image_field: images[name]})
         except TypeError:
             raise WorkbenchError(f"{brief(data)} does not have the values that a {data[0]} needs.") from None
 
 
+def has_own_colour(piece: Piece) -> bool:
+    return any(is_own(getattr(piece, name, None) or "") for name in ("colour", "fill", "stroke", "on"))
+
+
 def _listed(value: object) -> object:
+    if isinstance(value, Artwork):
+        return value.name
     return [_listed(item) for item in value] if isinstance(value, tuple) else value

@@ -11,10 +11,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import msgspec
+
 from workbench.engine.observation import Option
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import write_whole
 from workbench.picture import svg
+from workbench.picture.artwork import MOST_BYTES, Artwork
 from workbench.picture.counters import Die
 from workbench.picture.marks import Mark, Pointer
 from workbench.picture.piece import Coordinate, Piece, checker, number
@@ -44,6 +47,7 @@ class Scene:
         self.pieces: list[Piece] = []
         self.marks: list[Piece] = []
         self.spots: dict[str, Area] = {}
+        self.images: dict[str, Artwork] = {}
         self.ties: list[tuple[str, tuple[str, ...]]] = []
 
     @property
@@ -64,6 +68,12 @@ class Scene:
         spots = dict(piece.spots())
         if len(self.pieces) + len(self.marks) >= MOST_PIECES or len(self.spots) + len(spots) > MOST_SPOTS:
             raise WorkbenchError(f"A Scene holds at most {MOST_PIECES:,} pieces and {MOST_SPOTS:,} spots.")
+        if (artwork := piece.artwork) and artwork.name not in self.images:
+            if sum(len(it.content) for it in (artwork, *self.images.values())) > MOST_BYTES:
+                raise WorkbenchError(
+                    f"A Scene holds at most {MOST_BYTES:,} bytes of images. Use fewer or smaller ones."
+                )
+            self.images[artwork.name] = artwork
         (self.marks if isinstance(piece, Mark | Pointer) else self.pieces).append(piece)
         for name, area in spots.items():
             self.spots.pop(name, None)  # the order of spots says which lies on top
@@ -106,7 +116,7 @@ class Scene:
     def copy(self) -> Scene:
         scene = copy.copy(self)
         scene.pieces, scene.marks, scene.ties = list(self.pieces), list(self.marks), list(self.ties)
-        scene.spots = dict(self.spots)
+        scene.spots, scene.images = dict(self.spots), dict(self.images)
         return scene
 
     def _area(self, place: object) -> Area:
@@ -143,6 +153,7 @@ class Scene:
             "description": self.description,
             "pieces": [piece.to_json() for piece in (*self.pieces, *self.marks)],
             "ties": [[action, *spots] for action, spots in self.ties],
+            **({"images": {name: it.base64 for name, it in self.images.items()}} if self.images else {}),
         }
 
     @classmethod
@@ -150,11 +161,11 @@ class Scene:
         """The scene that `to_json` wrote. Anything else is refused."""
         match data:
             case {"size": [width, height], "description": text, "pieces": [*pieces], "ties": [*ties], **rest} if (
-                not rest and all(isinstance(tie, list) and tie for tie in ties)
+                rest.keys() <= {"images"} and all(isinstance(tie, list) and tie for tie in ties)
             ):
-                scene = cls(width, height, text)
+                scene, images = cls(width, height, text), _read_images(rest.get("images", {}))
                 for piece in pieces:
-                    scene.add(Piece.from_json(piece))
+                    scene.add(Piece.from_json(piece, images))
                 for tie in ties:
                     scene.tie(*tie)
                 return scene
@@ -186,3 +197,10 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"<Scene {self.width:g} by {self.height:g}, {len(self.pieces)} pieces>"
+
+
+def _read_images(stored: object) -> dict[str, Artwork]:
+    try:
+        return {name: Artwork(content) for name, content in msgspec.convert(stored, dict[str, bytes]).items()}
+    except msgspec.ValidationError:
+        raise WorkbenchError(f"A saved scene has its images by name, in base64, not as {brief(stored)}.") from None

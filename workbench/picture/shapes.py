@@ -1,10 +1,12 @@
-"""The five shapes that every piece comes down to. SVG and the canvas need to draw only these."""
+"""The six shapes that every piece comes down to. SVG and the canvas need to draw only these."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from workbench.picture.artwork import Artwork
 
 Point = tuple[float, float]
 
@@ -90,7 +92,14 @@ class Words(NamedTuple):
         return self.y + self.size * 0.35
 
 
-Shape = Rect | Disc | Polygon | Stroke | Words
+class Bitmap(NamedTuple):
+    """An image, stretched over an area."""
+
+    area: Area
+    artwork: Artwork
+
+
+Shape = Rect | Disc | Polygon | Stroke | Words | Bitmap
 
 
 def arrow(points: Sequence[Point], colour: str, weight: float, dashed: bool = False) -> tuple[Stroke, Polygon]:

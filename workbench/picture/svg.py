@@ -1,4 +1,4 @@
-"""Shapes as SVG. Only numbers, known roles and escaped text ever reach the markup."""
+"""Shapes as SVG. Only numbers, known colours, checked images and escaped text ever reach the markup."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable, Mapping
 
 from workbench.errors import WorkbenchError, brief
+from workbench.picture.artwork import Artwork
 from workbench.picture.fonts import check_fonts
-from workbench.picture.shapes import DASH, FONT, KOREAN_FONT, Area, Disc, Polygon, Rect, Shape, Style, Words
-from workbench.picture.theme import PALETTES, palette
+from workbench.picture.shapes import DASH, FONT, KOREAN_FONT, Area, Bitmap, Disc, Polygon, Rect, Shape, Style, Words
+from workbench.picture.theme import PALETTES, is_own, palette
 
 MOST_PIXELS = 100_000_000
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -27,10 +28,9 @@ def _n(value: float) -> str:
 
 def _paint(style: Style, colours: Mapping[str, str] | None) -> str:
     roles = [(name, role) for name, role in (("fill", style.fill), ("stroke", style.stroke)) if role]
-    if colours:
-        text = "".join(f' {name}="{colours[role]}"' for name, role in roles)
-    else:
-        text = ' class="{}"'.format(" ".join(f"{name[0]}-{role}" for name, role in roles))
+    text = "".join(f' {name}="{(colours or {}).get(role, role)}"' for name, role in roles if colours or is_own(role))
+    if not colours:
+        text += ' class="{}"'.format(" ".join(f"{name[0]}-{role}" for name, role in roles if not is_own(role)))
     if style.stroke and style.weight != 1:
         text += f' stroke-width="{_n(style.weight)}"'
     if style.dashed:
@@ -45,6 +45,10 @@ def _element(shape: Shape, colours: Mapping[str, str] | None) -> str:
             look += f' font-family="{KOREAN_FONT}"'
         place = f'x="{_n(shape.x)}" y="{_n(shape.baseline)}" font-size="{_n(shape.size)}"'
         return f"<text {place}{look}>{html.escape(printable(shape.text))}</text>"
+    if isinstance(shape, Bitmap):
+        area, artwork = shape
+        scale = f"scale({area.width / artwork.width:.6f} {area.height / artwork.height:.6f})"
+        return f'<use href="#art-{artwork.name}" transform="translate({_n(area.left)} {_n(area.top)}) {scale}"/>'
     paint = _paint(shape.style, colours)
     if isinstance(shape, Rect):
         x, y, width, height = map(_n, shape.area)
@@ -62,6 +66,15 @@ def fragment(shapes: Iterable[Shape], colours: Mapping[str, str] | None = None) 
     return "".join(_element(shape, colours) for shape in shapes)
 
 
+def image_definitions(images: Iterable[Artwork]) -> str:
+    """What the fragments with those images refer to."""
+    return "".join(
+        f'<image id="art-{it.name}" width="{it.width}" height="{it.height}" '
+        f'href="data:image/{it.kind};base64,{it.base64}"/>'
+        for it in images
+    )
+
+
 def stylesheet(theme: str, scope: str = ".wb-scene", only: str | None = None) -> str:
     """CSS for the classes in fragments, or for just those that occur in the markup `only`."""
     used = None if only is None else set(re.findall(r"\b[fs]-\w+", only))
@@ -77,10 +90,13 @@ def document(width: float, height: float, description: str, layers: Iterable[Ite
     """A whole picture. The theme "page" leaves its colours to a page that holds the `stylesheet`."""
     colours = None if theme in ("auto", "page") else palette(theme)
     cloth = Rect(Area(0, 0, width, height), 10, Style("table"))
-    body = "".join(fragment(shapes, colours) for shapes in ([cloth], *layers))
+    shapes = [cloth, *(shape for layer in layers for shape in layer)]
+    body = fragment(shapes, colours)
     if theme == "auto":
         light, dark = (stylesheet(name, only=body) for name in PALETTES)
         body = f"<style>{light}@media(prefers-color-scheme:dark){{{dark}}}</style>{body}"
+    if images := dict.fromkeys(shape.artwork for shape in shapes if isinstance(shape, Bitmap)):
+        body = f"<defs>{image_definitions(images)}</defs>{body}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="wb-scene" role="img" width="{_n(width)}" '
         f'height="{_n(height)}" viewBox="0 0 {_n(width)} {_n(height)}" font-family="{FONT}" fill="none" '

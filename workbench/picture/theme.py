@@ -54,6 +54,11 @@ INKS = ("ink", "muted", "accent", "good", "bad")
 COLOURS = (*_ROLES, *SURFACES[4:], *PIECE_COLOURS)
 
 
+def is_own(colour: str) -> bool:
+    """Whether it is a designer's own paint, such as "#c0ffee", which is the same in both themes."""
+    return colour.startswith("#")
+
+
 def seat_colour(seat: int) -> str:
     """A colour for each seat, for games that name none."""
     return PIECE_COLOURS[seat % PIECE_COLOURS.index("grey")]
@@ -67,12 +72,22 @@ def lettering(colour: str) -> str:
     """The role of text that is legible on `colour`."""
     if colour in _PAINTS:
         return f"on_{colour}"
+    if is_own(colour):  # where the two contrast equally with it, each does so at 4.58 to 1
+        return "#000000" if _luminance(colour) > 0.179 else "#ffffff"
     return "ink" if colour in SURFACES or colour == "faint" else "panel"
 
 
 def edge(colour: str) -> str:
     """The role of the outline that sets a piece of `colour` off from any surface."""
     return f"{colour}_edge" if colour in _PAINTS else "line"
+
+
+def _luminance(paint: str) -> float:
+    """As WCAG defines it."""
+    digits = paint[1:] if len(paint) == 7 else "".join(digit * 2 for digit in paint[1:])
+    levels = (level / 255 for level in bytes.fromhex(digits))
+    red, green, blue = (it / 12.92 if it <= 0.04045 else ((it + 0.055) / 1.055) ** 2.4 for it in levels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
 def _mix(base: str, other: str, share: float) -> str:

@@ -27,6 +27,7 @@ _PLAIN = re.compile(
     r"url\(#[\w-]+\)|(?:[^\\(]|(?<=translate)\(|(?<=rotate)\(|(?<=scale)\(|(?<=rgb)\(|(?<=rgba)\(|(?<=hsl)\()*+"
 )
 _BITMAP = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]*")
+_ARTWORK = re.compile(r"#art-[0-9a-f]+")
 _COLOUR = re.compile(r'(?:fill|stroke|stop-color)="([^"]+)"')
 
 
@@ -98,7 +99,7 @@ def cleaned(markup: str | bytes) -> Drawing:
 
 def _kept(element: ElementTree.Element) -> list[ElementTree.Element]:
     tag = element.tag.removeprefix(f"{{{_SVG}}}")
-    if tag not in (*_SHAPES.split(), "a"):
+    if tag not in (*_SHAPES.split(), "a", "use"):
         return []
     looks = {name: value for name, value in element.items() if _LOOKS.fullmatch(name) and _PLAIN.fullmatch(value)}
     kept = ElementTree.Element("g" if tag == "a" else tag, looks)
@@ -107,8 +108,15 @@ def _kept(element: ElementTree.Element) -> list[ElementTree.Element]:
     if HANGUL.search(kept.text or ""):  # else the PNG renderer takes any font that has the letters
         kept.set("font-family", KOREAN_FONT)
     if tag == "image":
+        del kept[:]
         source = element.get("href") or element.get("{http://www.w3.org/1999/xlink}href", "")
         if not _BITMAP.fullmatch(source):
+            return []
+        kept.set("href", source)
+    elif _ARTWORK.fullmatch(f"#{kept.get('id')}"):  # only an image is used again, or copies could multiply
+        del kept.attrib["id"]
+    if tag == "use":
+        if not _ARTWORK.fullmatch(source := element.get("href", "")):
             return []
         kept.set("href", source)
     return [kept]

@@ -10,9 +10,11 @@ from markupsafe import Markup
 
 from workbench.errors import WorkbenchError
 from workbench.picture import Scene, svg
+from workbench.picture.artwork import Artwork
 from workbench.picture.piece import Piece
 
 MOST_LETTERS = 50_000_000
+MOST_IMAGE_BYTES = 100_000_000
 Run = tuple[int, int]  # a start and a count, in the list before
 
 
@@ -23,6 +25,7 @@ class Stencils:
         self._numbers: dict[str, int] = {}
         self._placed: dict[Piece, str] = {}
         self._letters = 0
+        self._images: dict[Artwork, None] = {}
 
     def placements(self, pieces: Iterable[Piece]) -> list[str]:
         """For each piece, "number x y"."""
@@ -33,7 +36,10 @@ class Stencils:
         return Markup().join(Markup('<use href="#s{}" x="{}" y="{}"/>').format(*place) for place in places)
 
     def definitions(self) -> Markup:
-        return Markup("".join(f'<g id="s{number}">{markup}</g>' for markup, number in self._numbers.items()))
+        if sum(len(image.content) for image in self._images) > MOST_IMAGE_BYTES:
+            raise WorkbenchError(f"A report holds at most {MOST_IMAGE_BYTES:,} bytes of images. Use smaller ones.")
+        pieces = "".join(f'<g id="s{number}">{markup}</g>' for markup, number in self._numbers.items())
+        return Markup(svg.image_definitions(self._images) + pieces)
 
     def _place(self, piece: Piece) -> str:
         fields: dict[str, Any] = vars(piece)
@@ -45,6 +51,7 @@ class Stencils:
         else:
             (alone := Scene(1, 1)).add(piece)  # a scene refuses a piece that is too detailed
             markup = "".join(map(svg.fragment, alone.layers()))
+            self._images |= dict.fromkeys(alone.images.values())
             self._letters += len(markup)
             if self._letters > MOST_LETTERS:
                 raise WorkbenchError(f"The boards are too detailed for a report: over {MOST_LETTERS:,} bytes of SVG.")

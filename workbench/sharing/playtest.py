@@ -201,10 +201,9 @@ class Playtest:
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
-        has_learned = any(isinstance(item, Exhibit) and learned_in(item.bots) for item in self._items)
         contents: Contents = {
             "format": FORMAT,
-            "version": VERSION if has_learned else VERSION_WITHOUT_LEARNING,
+            "version": VERSION if any(map(_needs_version_2, self._items)) else VERSION_WITHOUT_LEARNING,
             "written_by": f"tabletop-workbench {importlib.metadata.version('tabletop-workbench')}",
             "title": self.title,
             "items": [dict(item._to_record(written)) for item in self._items],
@@ -222,6 +221,14 @@ def _advice_if_too_large() -> Iterator[None]:
     except TooLarge as error:
         advice = "Start another playtest, or add a run with events=False."
         raise WorkbenchError(f"This playtest would be too large. {error} {advice}") from None
+
+
+def _needs_version_2(item: object) -> bool:
+    if not isinstance(item, Exhibit):
+        return isinstance(item, SavedMatch) and item._has_own_looks
+    recipe = item.record["recipe"] or {}
+    options = recipe["options"] if isinstance(recipe.get("options"), dict) else recipe
+    return bool(learned_in(item.bots)) or isinstance(options.get("rotate"), str)
 
 
 def _members_of(items: Sequence[Item]) -> Members:

@@ -41,7 +41,7 @@ def record_match(match: Match, title: str, members: Members) -> MatchRecord:
         "last_view": plain(match.view(None)),
         "diverged_at": match.diverged_at,
         "divergence": match.divergence if match.diverged_at is not None else "",
-        "replay": members.put_json("replays", _replay(match)),
+        "replay": members.put_json("replays", _replay(match, members)),
         "notes": [],
         "removed_notes": [],
     }
@@ -64,7 +64,7 @@ def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
     return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment.machine, seat)]
 
 
-def _replay(match: Match) -> Replay:
+def _replay(match: Match, members: Members) -> Replay:
     views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in (None, *range(match.game.seats))]
     numbers: dict[Piece, int] = {}
     cards = CardWatch(match)
@@ -76,7 +76,10 @@ def _replay(match: Match) -> Replay:
     for seat, view in enumerate(views[1:]):
         told = (line["text"] for step in view["steps"] for line in step["log"])
         view["unseen"] = cards.unseen(seat, {*told, *(step["description"] for step in view["steps"])})
-    return {"pieces": [piece.to_json() for piece in numbers], "views": views}
+    replay: Replay = {"pieces": [piece.to_json() for piece in numbers], "views": views}
+    if images := dict.fromkeys(piece.artwork for piece in numbers if piece.artwork):
+        replay["images"] = {it.name: members.put("images", it.kind, it.content) for it in images}
+    return replay
 
 
 def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRecord:

@@ -14,7 +14,8 @@ from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.wording import counted
 from workbench.picture import Scene
-from workbench.picture.piece import Piece
+from workbench.picture.artwork import Artwork
+from workbench.picture.piece import Piece, has_own_colour
 from workbench.play.game import Game, load
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_note, with_notes
@@ -43,10 +44,19 @@ class SavedMatch(Annotated):
         self._record, self._game = record, game
         self._members = Members({record["replay"]: members[record["replay"]]})
         self._replay = conforming(members.json(record["replay"]), Replay, "The replay")
-        self._pieces = [Piece.from_json(piece) for piece in self._replay["pieces"]]
+        files = self._replay.get("images", {})
+        self._members.update({file: members[file] for file in files.values()})
+        read = {file: Artwork(members[file]) for file in set(files.values())}
+        images = {name: read[file] for name, file in files.items()}
+        self._pieces = [Piece.from_json(piece, images) for piece in self._replay["pieces"]]
         self._resumed: Match | None = None
         self._check()
         self.book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
+
+    @property
+    def _has_own_looks(self) -> bool:
+        """Whether its boards have images or colours of the designer's own."""
+        return any(piece.artwork or has_own_colour(piece) for piece in self._pieces)
 
     @property
     def title(self) -> str:

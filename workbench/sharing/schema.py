@@ -117,6 +117,7 @@ class View(TypedDict):
 class Replay(TypedDict):
     pieces: list[Any]
     views: list[View]
+    images: NotRequired[dict[str, Member]]
 
 
 def conforming(value: object, shape: type[T], where: str) -> T:

@@ -6,9 +6,11 @@ import math
 import threading
 
 from ipycanvas import Canvas, hold_canvas
+from ipywidgets import Image
 
 from workbench.picture import Scene
-from workbench.picture.shapes import DASH, FONT, Area, Disc, Polygon, Rect, Shape, Words
+from workbench.picture.artwork import Artwork
+from workbench.picture.shapes import DASH, FONT, Area, Bitmap, Disc, Polygon, Rect, Shape, Words
 from workbench.picture.theme import palette
 from workbench.ui.dirty_regions import Layer, patches, touches
 
@@ -26,6 +28,13 @@ class Board:
         self._frame: tuple[object, ...] = ()
         self._layers: list[Layer] = []
         self._pen: dict[str, object] = {}
+        self._images: dict[Artwork, Image] = {}  # each is sent to the page once
+
+    def close(self) -> None:
+        for image in self._images.values():
+            image.layout.close()
+            image.close()
+        self._images.clear()
 
     def forget(self) -> None:
         """Make the next drawing a whole one, as a new page needs."""
@@ -45,6 +54,9 @@ class Board:
         areas = [Area(*(side / scale for side in clip)) for clip in clips]
         near = (layer for layer in layers if touches(layer.reach, areas))
         shapes = [shape for layer in near for shape, reach in layer.shapes if touches(reach, areas)]
+        for artwork in scene.images.values():
+            if artwork not in self._images:
+                self._images[artwork] = Image(value=artwork.content, format=artwork.kind)
         with _drawing:
             with self.canvas.hold_sync():
                 self.canvas.width, self.canvas.height = size
@@ -81,8 +93,17 @@ class Board:
         if isinstance(shape, Words):
             if shape.text:
                 font = f"{'bold ' * shape.bold}{shape.size:.1f}px {FONT}"
-                self._set(fill_style=colours[shape.colour], global_alpha=1, font=font, text_align=_ALIGN[shape.align])
+                self._set(
+                    fill_style=colours.get(shape.colour, shape.colour),
+                    global_alpha=1,
+                    font=font,
+                    text_align=_ALIGN[shape.align],
+                )
                 canvas.fill_text(shape.text, shape.x, shape.baseline)
+            return
+        if isinstance(shape, Bitmap):
+            self._set(global_alpha=1)
+            canvas.draw_image(self._images[shape.artwork], *shape.area)
             return
         canvas.begin_path()
         if isinstance(shape, Rect):
@@ -96,10 +117,10 @@ class Board:
                 canvas.close_path()
         style = shape.style
         if style.fill:
-            self._set(fill_style=colours[style.fill], global_alpha=style.opacity)
+            self._set(fill_style=colours.get(style.fill, style.fill), global_alpha=style.opacity)
             canvas.fill()
         if style.stroke and style.weight:
-            self._set(stroke_style=colours[style.stroke], global_alpha=style.opacity)
+            self._set(stroke_style=colours.get(style.stroke, style.stroke), global_alpha=style.opacity)
             self._set(line_width=style.weight, dashed=style.dashed)
             canvas.stroke()
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.picture.piece import Piece
-from workbench.picture.shapes import Area, Disc, Rect, Shape, Words
+from workbench.picture.shapes import Area, Bitmap, Disc, Rect, Shape, Words
 from workbench.picture.text import text_width
 
 _MOST_PATCHES = 80
@@ -29,6 +29,8 @@ def _reach(shape: Shape) -> Area:
         width = 1.4 * text_width(shape.text, shape.size, shape.bold)  # the reader's font may be wider than ours
         left = shape.x - width * {"left": 0, "centre": 0.5, "right": 1}[shape.align]
         return Area(left, shape.y, width, 0).grown(shape.size)
+    if isinstance(shape, Bitmap):
+        return shape.area.grown(2)
     margin = shape.style.weight / 2 + 2
     if isinstance(shape, Disc):
         return Area(shape.x, shape.y, 0, 0).grown(shape.radius + margin)

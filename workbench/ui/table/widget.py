@@ -97,6 +97,7 @@ class Table:
         self._table.close()
         self._unhook()
         close_all(self.widget)
+        self._board.close()
         if self._controls:
             self._controls.close()
 
