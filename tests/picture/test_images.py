@@ -78,7 +78,7 @@ def test_a_playtest_and_its_report_hold_each_image_once_and_need_no_files(match,
     assert sum(name.startswith("images/") for name in zipfile.ZipFile(file).namelist()) == 2
     opened = wb.Playtest.open(file)
     assert opened.matches[0].scene().pieces == shown.pieces
-    wb.export(opened, tmp_path / "art.html")
+    opened.export(tmp_path / "art.html")
     assert (tmp_path / "art.html").read_text(encoding="utf-8").count("data:image/png") == 2
 
 
