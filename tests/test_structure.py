@@ -74,7 +74,6 @@ def test_imports_point_up_the_layers():
 def test_no_imports_run_in_a_circle():
     graph = {module: modules_used_by(file) - {module} for module, file in MODULES.items()}
     graph["workbench.play.match"].remove("workbench.play.game")  # only for the type of `match.game`
-    graph["workbench.runs.run"].discard("workbench.runs.folders")
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
 
 

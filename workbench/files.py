@@ -112,9 +112,12 @@ def draft_of(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def remove_abandoned_drafts(folder: Path) -> bool:
-    """Those of a process that has ended, or a day old. Returns whether there were any."""
-    removed = False
+def drafts_in(folder: Path) -> list[str]:
+    return list(filter(_DRAFT.fullmatch, os.listdir(folder)))
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that has ended, and those from another computer that are a day old."""
     with contextlib.suppress(OSError):
         for draft in filter(None, map(_DRAFT.fullmatch, os.listdir(folder))):
             import psutil
@@ -122,8 +125,6 @@ def remove_abandoned_drafts(folder: Path) -> bool:
             file, has_ended = folder / draft[0], draft[1] == _COMPUTER and not psutil.pid_exists(int(draft[2]))
             if has_ended or (draft[1] != _COMPUTER and file.stat().st_ctime < time.time() - _DAY):
                 file.unlink()
-                removed = True
-    return removed
 
 
 def _target(path: Path) -> Path:

@@ -100,3 +100,27 @@ def test_what_cannot_be_exported_is_refused(tmp_path, thing, name, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         wb.export(thing, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("locked", ["games", "players", "events"])
+def test_an_export_that_fails_on_one_file_changes_none(tmp_path, monkeypatch, locked):
+    def as_on_windows(old, new):
+        if locked in new.name:
+            raise PermissionError(13, "Permission denied")
+        os.rename(old, new)
+
+    run = wb.simulate(wb.load(Market), games=1, bots="random", seed=0, compiled=False)
+    before = {tmp_path / f"a-{name}.csv": name for name in {"players", locked}}
+    for file, text in before.items():
+        file.write_text(text)
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    with pytest.raises(wb.WorkbenchError, match=f"a-{locked}.csv: Permission denied. Nothing was changed. If another"):
+        wb.export(run, tmp_path / "a.csv")
+    assert {file: file.read_text() for file in tmp_path.iterdir()} == before
+
+
+def test_a_chart_of_ones_own_may_have_many_rows(tmp_path):
+    chart = alt.Chart(pl.DataFrame({"n": [1] * 5001})).mark_text().encode(text="count()")
+    assert ">5001<" in wb.export(chart, tmp_path / "a.svg")[0].read_text(encoding="utf-8")
+    (playtest := wb.Playtest()).add(chart)
+    assert wb.Playtest.open(playtest.save(tmp_path / "a.playtest")).export(tmp_path / "a.html").exists()

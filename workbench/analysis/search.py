@@ -14,6 +14,7 @@ import polars as pl
 from workbench.analysis.naming import value_text
 from workbench.analysis.settings import MOST_VALUES, declaration, labelled_values
 from workbench.errors import WorkbenchError, brief
+from workbench.interrupts import uninterrupted
 from workbench.play.game import Game
 
 Vary = Iterable[str] | Mapping[str, Iterable[object]]
@@ -93,7 +94,8 @@ def count_settings(dials: Sequence[Dial]) -> int:
 
 def search(dials: Sequence[Dial], miss: Callable[[Setting], float], trials: int, seed: int) -> dict[Setting, float]:
     """Look for the nearest setting that misses by 0. Returns the miss of each one tried, at most `trials`."""
-    import optuna
+    with uninterrupted():
+        import optuna
 
     home = tuple(dial.home for dial in dials)
     misses: dict[Setting, float] = {}

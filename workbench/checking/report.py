@@ -11,6 +11,7 @@ import polars as pl
 from workbench.checking.faults import WARNINGS, Sighting
 from workbench.errors import WorkbenchError
 from workbench.estimates.wording import counted
+from workbench.interrupts import uninterrupted
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.seeds import whole_number
@@ -67,7 +68,8 @@ class CheckReport:
 
     def chart(self) -> Chart:
         """How often each kind of action and event came up in the random games."""
-        import altair as alt
+        with uninterrupted():
+            import altair as alt
 
         from workbench.estimates import marks
 

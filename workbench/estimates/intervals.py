@@ -12,6 +12,8 @@ import math
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from workbench.interrupts import uninterrupted
+
 ALPHA = 0.05
 """How often an interval may miss the truth, and how often a whole report may raise a false alarm."""
 
@@ -20,7 +22,8 @@ _FEWEST_TO_CALL_CONSTANT = 10
 
 def student_t(freedom: int, alpha: float) -> float:
     """How many standard errors a two-sided interval reaches."""
-    from scipy.special import stdtrit  # only once a figure is wanted, since SciPy is slow to import
+    with uninterrupted():
+        from scipy.special import stdtrit  # only once a figure is wanted, since SciPy is slow to import
 
     return -float(stdtrit(freedom, alpha / 2))
 

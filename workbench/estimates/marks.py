@@ -12,11 +12,13 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import altair as alt
-
 from workbench.estimates.display import PALETTE, Chart, use_offline_renderer
 from workbench.estimates.measures import Estimate
 from workbench.estimates.wording import figure, with_range
+from workbench.interrupts import uninterrupted
+
+with uninterrupted():  # every chart of ours starts here
+    import altair as alt
 
 use_offline_renderer()
 

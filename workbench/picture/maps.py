@@ -10,6 +10,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from workbench.engine.components import Component, Form
+from workbench.interrupts import uninterrupted
 from workbench.picture.basics import Box, Circle, Line, Polygon, Region, Text
 from workbench.picture.blocks import Block, words
 from workbench.picture.boards import Grid
@@ -198,7 +199,8 @@ def sided_tile(outline: Sequence[Point], sides: Sequence[Enum]) -> Iterator[Piec
 def _points_of(graph: Network) -> dict[str, Point]:
     if graph.points:
         return dict(zip(graph.names, graph.points, strict=True))
-    import networkx
+    with uninterrupted():
+        import networkx
 
     joined = networkx.Graph()
     joined.add_weighted_edges_from((route.start, route.end, math.sqrt(1 + route.length)) for route in graph.routes)

@@ -20,6 +20,7 @@ from workbench.engine.blueprint import Blueprint, Variant
 from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.wording import counted
 from workbench.files import checked_path, read_at_most, write_whole
+from workbench.interrupts import uninterrupted
 from workbench.play.match import Match
 from workbench.play.steps import Chosen
 from workbench.players.asking import think_about
@@ -159,7 +160,8 @@ class Bot:
 
     def chart(self) -> Chart:
         """For a bot from `wb.learn`: how it improved, and whether it was still improving at the end."""
-        from workbench.estimates.learning_curve import learning_curve
+        with uninterrupted():
+            from workbench.estimates.learning_curve import learning_curve
 
         return learning_curve(self.own_model("chart").lesson)
 

@@ -16,6 +16,7 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 from workbench.errors import WorkbenchError
+from workbench.interrupts import uninterrupted
 from workbench.rules.cells import (
     FORMULA_ERROR,
     MOST_COLUMNS,
@@ -116,7 +117,8 @@ def _lines(grid: _Grid, height: int) -> list[Line]:
 
 
 def _texts(name: str, data: bytes, title: str, height: int) -> dict[Place, str]:
-    import fastexcel
+    with uninterrupted():
+        import fastexcel
 
     with _reading(name):
         tab = fastexcel.read_excel(data).load_sheet(title, header_row=None, skip_rows=0, n_rows=height, dtypes="string")

@@ -92,6 +92,12 @@ def make_plan(
     return Plan(game, variant, players, seed, bot_seed, rotate, cap, events, standings, compiled)
 
 
+def describe(plan: Plan) -> str:
+    labels = [str(player) for player in plan.bots]
+    players = f"{labels[0]} bots" if len(set(labels)) == 1 else " against ".join(labels)
+    return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
+
+
 def lineup(bots: object, seats: int) -> tuple[Bot, ...]:
     """A bot for each seat. Different bots get different labels, or their results would be added together."""
     if not isinstance(bots, Sequence) or isinstance(bots, str):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import html
 import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import polars as pl
 
@@ -22,7 +24,9 @@ from workbench.players.machine_code import native_for
 from workbench.runs.agreement import difference
 from workbench.runs.batches import Batch, frames_of, joined
 from workbench.runs.failures import explained
-from workbench.runs.plan import Plan
+from workbench.runs.folders import FRAMES_ALONE, StoredRun, read_run
+from workbench.runs.parts import TABLES
+from workbench.runs.plan import Plan, describe
 from workbench.runs.worker import Failure, Worker, replayed
 from workbench.seeds import whole_number
 
@@ -30,8 +34,8 @@ if TYPE_CHECKING:
     from workbench.estimates.custom import Metrics
     from workbench.estimates.display import Chart
 
-TABLES = ("games", "players", "events", "standings")
 MOST_FRAME_BYTES = 2 * 10**9
+_GAMES_TRIED, _SECONDS_TRIED = 50, 5  # on opening, where the fingerprint cannot tell whether these are the rules
 
 
 class Run:
@@ -59,9 +63,7 @@ class Run:
     @staticmethod
     def open(folder: str | os.PathLike[str], game: Game | None = None) -> Run:
         """The games that `simulate(..., out=folder)` wrote. `replay` needs the game, unless it is a built-in one."""
-        from workbench.runs.folders import open_run
-
-        return open_run(folder, game)
+        return _opened(read_run(folder, game))
 
     @cached_property
     def games(self) -> pl.DataFrame:
@@ -116,6 +118,8 @@ class Run:
                 "These games came without the rules that made them, so they cannot be replayed. "
                 "If they are from a folder, open it with wb.Run.open(folder, game)."
             )
+        if self.scan("games").filter(game=number).select(pl.len()).collect().item() == 0:
+            raise WorkbenchError(f"Game {number} is not among the games of this run.")
         match = self._replayer(number)
         if problem := difference(match, self.tables, number):
             raise WorkbenchError(
@@ -160,15 +164,41 @@ class Run:
 
     def _whole(self, table: str) -> pl.DataFrame:
         lazy = self.scan(table)
-        rows = lazy.select(pl.len()).collect().item() if isinstance(self.tables[table], pl.LazyFrame) else 0
-        size = rows * sum(16 if dtype == pl.String else 8 for dtype in lazy.collect_schema().values())
-        if size > MOST_FRAME_BYTES:
-            raise WorkbenchError(
-                f"run.{table} has {rows:,} rows and would take {size / 1e9:.1f} GB; the limit is "
-                f'{MOST_FRAME_BYTES / 1e9:g} GB. run.scan("{table}") is the same frame, lazily: filter or group it, '
-                "then call .collect()."
-            )
-        return lazy.collect()
+        try:
+            rows = lazy.select(pl.len()).collect().item() if isinstance(self.tables[table], pl.LazyFrame) else 0
+            size = rows * sum(16 if dtype == pl.String else 8 for dtype in lazy.collect_schema().values())
+            if size > MOST_FRAME_BYTES:
+                raise WorkbenchError(
+                    f"run.{table} has {rows:,} rows and would take {size / 1e9:.1f} GB; the limit is "
+                    f'{MOST_FRAME_BYTES / 1e9:g} GB. run.scan("{table}") is the same frame, lazily: filter or group '
+                    "it, then call .collect()."
+                )
+            return lazy.collect()
+        except (OSError, pl.exceptions.PolarsError) as error:
+            reason = str(error).splitlines()[0]
+            raise WorkbenchError(f"A file in the run's folder {table}/ is damaged or gone: {reason}.") from None
+
+
+def _opened(stored: StoredRun) -> Run:
+    refusal = f"The games in {stored.path} cannot be replayed."
+    run = Run(stored.tables, title=stored.title, description=stored.description, seed=stored.seed)
+    if stored.obstacle:
+        run._replayer = functools.partial(_refuse, f"{refusal} {stored.obstacle}")
+    if stored.plan is None:
+        return run
+    run, due = planned_run(stored.plan, stored.tables, len(run)), time.monotonic() + _SECONDS_TRIED
+    first = run.scan("games").head(_GAMES_TRIED).collect()["game"] if stored.rules_in_doubt else ()
+    try:
+        for tried, number in enumerate(first):
+            if tried < 2 or time.monotonic() < due:
+                run.replay(number)
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{refusal} {error} {FRAMES_ALONE}") from None
+    return run
+
+
+def _refuse(why: str, number: int) -> NoReturn:
+    raise WorkbenchError(why)
 
 
 def _by_label(runs: Sequence[object]) -> dict[str, Frames]:
@@ -210,12 +240,6 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
     if any(player.is_blind(plan.variant.blueprint) for player in plan.bots):
         run.caveat = blindness(plan.variant.blueprint)
     return run
-
-
-def describe(plan: Plan) -> str:
-    labels = [str(player) for player in plan.bots]
-    players = f"{labels[0]} bots" if len(set(labels)) == 1 else " against ".join(labels)
-    return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
 
 
 def replay_of(plan: Plan, number: int) -> Match:

@@ -20,8 +20,9 @@ from workbench.runs.agreement import guarded
 from workbench.runs.batches import Batch
 from workbench.runs.cluster import Cluster, checked_executor
 from workbench.runs.dispatch import play_batches
+from workbench.runs.folders import write_run
 from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan
-from workbench.runs.run import Run, run_of
+from workbench.runs.run import Run, planned_run, run_of
 from workbench.runs.seating import Rotate
 from workbench.seeds import whole_number
 
@@ -88,9 +89,10 @@ def simulate(
         batches = guarded(plan, progress_bar(played, games) if progress else played)
         if out is None:
             return run_of(plan, list(within_memory(batches, games)))
-        from workbench.runs.folders import write_run
-
-        return write_run(out, plan, games, batches)
+        tables, steps = write_run(out, plan, games, batches)
+    run = planned_run(plan, tables, games)
+    run.cost = steps
+    return run
 
 
 @functools.lru_cache(maxsize=64)  # so that it is said once

@@ -18,7 +18,8 @@ from workbench.picture.theme import palette
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.rules.cells import FORMULA_SIGN
-from workbench.runs.run import TABLES, Run
+from workbench.runs.parts import TABLES
+from workbench.runs.run import Run
 from workbench.sharing.figures import cleaned, is_chart, spec_of
 from workbench.sharing.saved import SavedMatch
 

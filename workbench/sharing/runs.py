@@ -13,8 +13,9 @@ from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.stored_bots import read_bot, restored
 from workbench.runs.collecting import collect, match_from
+from workbench.runs.parts import TABLES
 from workbench.runs.plan import make_plan
-from workbench.runs.run import TABLES, Run, replay_of
+from workbench.runs.run import Run, replay_of
 from workbench.runs.seating import with_rotation_read
 from workbench.runs.simulation import simulate
 from workbench.sharing.exhibits import Exhibit

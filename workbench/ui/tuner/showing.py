@@ -15,8 +15,7 @@ from workbench.play.game import Game
 from workbench.players.bot import blindness
 from workbench.players.lessons import was_taught
 from workbench.rules.tables import Table
-from workbench.runs.plan import Plan
-from workbench.runs.run import describe
+from workbench.runs.plan import Plan, describe
 from workbench.ui.table.branches import differences
 from workbench.ui.table.state import explain
 from workbench.ui.tuner.bench import BASELINE, NOW, Bench
