@@ -166,6 +166,8 @@ with_formulas = pytest.mark.parametrize("book", [write_xlsx, write_ods], ids=["x
     [
         PLAIN + "Total,,8\n",
         PLAIN + "합계,6,8\n",
+        PLAIN.replace("Elf", "Total,6,8\nElf"),
+        PLAIN.replace("Elf", ",,8\nElf"),
         PLAIN + "\nTOTAL CARDS:,,8\n",
         "name,cost,count\nElf,2,3\n소계,,3\nOrc,4,5\n소계,,5\n총 합계,,8\n",
         "kind,name,cost,count\nunit,Elf,2,3\nunit,Orc,4,5\nTotal,,,99\n",
@@ -192,6 +194,8 @@ def test_a_card_is_not_taken_for_a_total(csv, last):
     ("text", "cards", "said"),
     [
         (PLAIN + "Total,,9\n", CARDS, "row 4: 'Total' looks like a row of totals"),
+        (PLAIN.replace("Orc", "유닛 합계,,3\nOrc") + "Spells total,,5\n", CARDS, "row 5: 'Spells total' looks like"),
+        (PLAIN + "\nCheapest,2,\n", [*CARDS, ("Cheapest", 2, 1)], "row 5: 'Cheapest' and all below it were read"),
         (PLAIN + "Sum,1,1\n", [*CARDS, ("Sum", 1, 1)], "row 4: 'Sum' was read like any other"),
         (PLAIN + "Celkem,6,8\n", [*CARDS, ("Celkem", 6, 8)], "If it holds totals"),
         (PLAIN.replace("Elf", "string,int,int\nElf"), CARDS, "row 2 has words over columns of numbers"),
@@ -220,6 +224,11 @@ def test_a_doubt_gets_a_notice(csv, text, cards, said):
 def test_refusals(csv, text, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         read(csv(text))
+
+
+def test_merged_cells_that_were_saved_as_csv_get_a_notice(csv):
+    assert "were merged" in read(csv("name,element\nSpark,fire\nBlaze,\nWave,water\nRain,\n"), "spells")[1]
+    assert "merged" not in read(csv("name,element\nSpark,fire\nWish,\nBlaze,fire\nWave,water\n"), "spells")[1]
 
 
 def test_rows_given_in_python_are_all_cards():

@@ -8,7 +8,7 @@ import re
 import types
 import typing
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import MISSING, dataclass
 from decimal import Decimal
 from enum import Enum
@@ -92,6 +92,13 @@ class Column:
         if self.type is not str and text.casefold() in _DASHES and not self.required and self.default:
             return f"{text!r} was read as the default, {show(self.default)}. If none is meant, write 0."
         return None
+
+    def looks_grouped(self, texts: Sequence[str]) -> bool:
+        """Whether each choice is written once, over empty cells. That is how CSV keeps cells that were merged."""
+        heads = [at for at, text in enumerate(texts) if text]
+        if self.required or not self.choices or len(heads) < 2 or heads[0] or len(set(texts)) != len(heads) + 1:
+            return False
+        return all(end - start > 1 for start, end in zip(heads, [*heads[1:], len(texts)], strict=True))
 
     def _says_nothing(self, text: str) -> bool:
         """The word, unlike a dash, cannot stand for a default such as 1."""

@@ -21,6 +21,7 @@ _TOTAL = re.compile(
     r"([\s:(]+[\d,.]+ ?(cards|장|개|종)?)?\W*",
     re.IGNORECASE,
 )
+_TOTAL_OF = re.compile(r"\b((sub)?totals?|sum|average|avg|gesamt)\b|[합소총]계|평균|^총 |[合小総][計计]", re.IGNORECASE)
 _NOTE = re.compile(r"#+ |//|※")
 _MOST_TOTALS = 200  # that are added up, so that a sheet of nothing else is still quick
 
@@ -61,6 +62,11 @@ class Row:
     def says_total(self) -> bool:
         return bool(_TOTAL.fullmatch(self.title[:60]))
 
+    @cached_property
+    def mentions_total(self) -> bool:
+        """As "Units total" does, but also a card called "Total Eclipse"."""
+        return bool(_TOTAL_OF.search(self.title[:60]))
+
     def has(self, origin: Origin) -> bool:
         return any(cell.origin is origin for cell in self.cells.values())
 
@@ -72,7 +78,8 @@ def entries(name: str, rows: Sequence[Row], headings: Headings) -> list[Row]:
     if rows and _describes_columns(rows[0], rows[1:20]):
         notify(f"{name}, row {rows[0].number} has words over columns of numbers, and was left out as more headings.")
         rows = rows[1:]
-    rows = _without_totals(name, rows)
+    rows = _without_totals(name, _without_leading_total(name, rows))
+    _notify_of_second_table(name, rows)
     _notify_of_lone_cells(name, rows)
     for row in rows:
         if row.label and row.label.origin is Origin.MERGED_DOWN and row.filled.keys().isdisjoint(headings.required):
@@ -129,12 +136,24 @@ def _describes_columns(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
+def _without_leading_total(name: str, rows: list[Row]) -> list[Row]:
+    """Some keep it under the headings, where it stays in sight."""
+    if len(rows) < 3 or not (rows[0].says_total or rows[0].mentions_total or rows[0].is_nameless):
+        return rows
+    if not _sums_in(rows[0], rows[1:]):
+        return rows
+    if not (rows[0].says_total or rows[0].is_nameless):
+        notify(f"{name}, row {rows[0].number}: {brief(rows[0].title)} adds up the rows below it, and was left out.")
+    return rows[1:]
+
+
 def _without_totals(name: str, rows: Sequence[Row]) -> list[Row]:
     kept: list[Row] = []
     section, tried = 0, 0  # where the rows since the last total begin, and how many were added up
     last = max((at for at, row in enumerate(rows) if not row.says_total), default=0)
     for at, row in enumerate(rows):
-        if not kept or not (row.says_total or (at == last and kept[1:])) or (tried := tried + 1) > _MOST_TOTALS:
+        is_suspect = row.says_total or row.mentions_total or (at == last and len(kept) > 1)
+        if not kept or not is_suspect or (tried := tried + 1) > _MOST_TOTALS:
             kept.append(row)
             continue
         sums = max(_sums_in(row, kept), _sums_in(row, kept[section:]))
@@ -144,6 +163,9 @@ def _without_totals(name: str, rows: Sequence[Row]) -> list[Row]:
             is_sure = row.is_nameless or (sums + has_gap + is_computed > 1 and sums > 0)
             is_likely = bool(sums) or (at > last and (has_gap or is_computed))
             is_possible = at > last or has_gap or is_computed
+        elif row.mentions_total:
+            is_sure, is_likely = False, bool(sums) and sums + has_gap + is_computed > 1
+            is_possible = bool(sums) or is_computed or (has_gap and len(row.filled) <= 2)
         else:
             is_sure, is_likely = bool(sums) and row.is_nameless and len(kept) > 2, bool(sums) and is_computed
             is_possible = bool(sums) and sums + has_gap > 1
@@ -167,6 +189,20 @@ def _sums_in(row: Row, above: Sequence[Row]) -> int:
         if abs(total - number) > 1e-6 and (total or number != len(above)):
             return 0
     return len(numbers)
+
+
+def _notify_of_second_table(name: str, rows: Sequence[Row]) -> None:
+    """Labels with a value each, under a blank row, are often the statistics of the fuller rows above."""
+    start = len(rows)
+    while start and len(rows[start - 1].filled) <= 2:
+        start -= 1
+    below = rows[start:]
+    is_apart = start > 1 and bool(below) and below[0].number > rows[start - 1].number + 1
+    if is_apart and any(row.numbers for row in below) and all(len(row.filled) > 2 for row in rows[:start]):
+        notify(
+            f"{name}, row {below[0].number}: {brief(below[0].first)} and all below it were read like any other row. "
+            "If they are totals or another table, move them to another tab. If not, delete the blank row above them."
+        )
 
 
 def _notify_of_lone_cells(name: str, rows: Sequence[Row]) -> None:

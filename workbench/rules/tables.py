@@ -219,6 +219,11 @@ class Table(Parameter):
             )
             if doubt := next(doubts, None):
                 notify(f"{sheet.name}, {doubt}")
+            if column.looks_grouped([text for _, text in texts]):
+                notify(
+                    f"{sheet.name}, column {column.name}: the empty cells were read as the default. If they were "
+                    "merged, or stand for the value above them, fill them in."
+                )
         return [(number, {it: plain[it].get(text, text) for it, text in cells.items()}) for number, cells in sheet.rows]
 
     def _values(

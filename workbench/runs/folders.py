@@ -179,11 +179,11 @@ def _claimed(path: Path, recipe: dict[str, Any]) -> Iterator[None]:
             path.mkdir(parents=True, exist_ok=True)
             sign.touch()
             if drafts_in(path) == [sign.name] and _is_left_without_games(path):
-                _clear(path)
+                _give_up_if_empty(path)
             if _entries(path):
                 raise FileExistsError
             with (path / RECIPE).open("x", encoding="utf-8") as file:
-                stack.callback(lambda: finished_parts(path) or _clear(path))
+                stack.callback(_give_up_if_empty, path)
                 json.dump(recipe, file, ensure_ascii=False, indent=2)
         except FileExistsError:
             advice = " wb.Run.open(folder) reads the games that are there." if finished_parts(path) else ""
@@ -209,7 +209,8 @@ def _is_left_without_games(path: Path) -> bool:
     return False
 
 
-def _clear(path: Path) -> None:
-    for name in ("bots", *FOLDERS):
-        shutil.rmtree(path / name, ignore_errors=True)
-    (path / RECIPE).unlink(missing_ok=True)
+def _give_up_if_empty(path: Path) -> None:
+    if not finished_parts(path):
+        for name in ("bots", *FOLDERS):
+            shutil.rmtree(path / name, ignore_errors=True)
+        (path / RECIPE).unlink(missing_ok=True)
