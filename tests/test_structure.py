@@ -13,7 +13,8 @@ import workbench
 from workbench.play.loading import game_ids
 
 PACKAGE = Path(workbench.__file__).parent
-LAYERS = ["errors", "assets", "files", "interrupts", "cache", "seeds", "progress", "rules", "engine", "picture", "bots"]
+LAYERS = ["errors", "tracebacks", "assets", "files", "interrupts", "cache", "seeds", "progress", "rules", "engine"]
+LAYERS += ["picture", "bots"]
 LAYERS += ["estimates", "play", "players", "runs", "checking", "analysis", "sharing", "ui", "games"]
 LAYERS += ["cli", "__main__", "__init__"]
 COMPILER = "workbench.engine.compiler"

@@ -41,6 +41,13 @@ def listing(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
+def together(problems: Iterable[str], most: int = 30) -> str:
+    """One problem as it is, or several as a list."""
+    found = list(dict.fromkeys(problems))
+    lines = [f"- {problem}" for problem in found[:most]] + [f"- and {len(found) - most} more"] * (len(found) > most)
+    return found[0] if len(found) == 1 else "\n".join([f"{len(found)} problems:", *lines])
+
+
 def brief(value: object, most: int = 60) -> str:
     """A repr short enough for a message, whatever was passed in."""
     try:

@@ -3,6 +3,7 @@ import pytest
 import workbench as wb
 from tests.checking import broken_games as games
 from tests.sample_games import SAMPLES
+from workbench.engine.interpreter import Interpreter
 from workbench.estimates.display import describe
 
 
@@ -77,8 +78,14 @@ def test_a_rare_crash_is_found():
     assert found(wb.check(games.CrashesRarely)) == {("fault", "crash")}
 
 
-def test_changing_a_cached_list_makes_the_two_speeds_and_replays_disagree():
-    assert {("fault", "modes disagree"), ("fault", "replay differs")} <= found(check(games.TwoSpeeds, compiled=True))
+def test_changing_a_cached_list_makes_replays_differ():
+    assert ("fault", "replay differs") in found(check(games.TwoSpeeds))
+
+
+def test_a_difference_between_the_two_speeds_is_found(monkeypatch):
+    finish = Interpreter.finish
+    monkeypatch.setattr(Interpreter, "finish", lambda machine, winners, reason: finish(machine, winners ^ 3, reason))
+    assert ("fault", "modes disagree") in found(check(games.Sound, games=10, compiled=True))
 
 
 def test_what_may_be_meant_is_a_warning():

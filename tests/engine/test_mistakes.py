@@ -31,7 +31,10 @@ def simulate(game, compiled, games=3, **options):
         ("self.scroe = 1", "points: int", "", "self.scroe = 1.*no field or method 'scroe'"),
         ("self.pionts += 1", "points: int", "", "Did you mean 'points'"),
         ("self.choose(0, Pick(1))", "", "", r"write `await self.choose\(...\)`"),
-        ("pass", "cards: list[int]", "", "a list cannot be a field. Use `Array"),
+        ("pass", "cards: list", "", r"say what it holds, as in list\[int\]"),
+        ("pass", "cards: list[int] | None", "", "use an empty one"),
+        ("pass", "cards: list[int] = [0.5]", "", "0.5 is a float"),
+        ("pass", "land: Terrain", "", r"Write `class Terrain\(Record\):`"),
         ("pass", "cards: Zone[int]", "", "needs its size declared"),
         ("pass", "cards = pile(3)", "", "needs a type, as in `cards: Zone"),
         ("pass", "board = grid(3, 3)", "", "needs a type, as in `board: Grid"),
@@ -72,7 +75,7 @@ def test_refused_as_the_rules_load(turn, fields, outside, said):
         ("self.cards.extend(range(4))", "cards: Zone[int] = zone(3)", "the zone is full"),
         ("self.cards.deal(self.cards)", "cards: Zone[int] = zone(3)", "the zone is empty"),
         ("self.cards.remove(4)", "cards: Zone[int] = zone(3)", "4 is not in this zone"),
-        ("self.row = [1, 2, 3]", "row: Array[int] = array(3)", "cannot be replaced"),
+        ("self.row = [1, 2]", "row: Array[int] = array(3)", "has 3 items, and got 2"),
         ("self.unit.helth = 1", "class Unit(Struct):\n    health: int\nunit: Unit", "Did you mean 'health'"),
         ("self.params.goal = 1", "class Params:\n    goal: int = 3", "cannot change during play"),
         ("self.x = self.params.gaol", "x: int\nclass Params:\n    goal: int = 3", "Did you mean 'goal'"),
@@ -90,7 +93,7 @@ def test_refused_as_the_rules_load(turn, fields, outside, said):
         ("self.x = 1", "x = 0", "declare it with a type: `x: int = 0`"),
         ("self.cards.deal(1, self.cards)", CARDS, "the zone to deal to, then how many"),
         ("self.cards.append(4); self.cards.give(4, 1)", CARDS, "then the zone it goes to"),
-        ("self.cards = [1]", CARDS, r"cannot be replaced. Use its `clear\(\)`"),
+        ("self.stock = collections.Counter()", "stock: dict[int, int]", "Declare the field as a Counter"),
         ("self.cards.shuffle()", CARDS, "Write `self.shuffle"),
         ("self.cards.sort()", CARDS, r"`sorted\(...\)` of it"),
         ("self.cards.apend(1)", CARDS, "Did you mean 'append'"),
@@ -175,16 +178,13 @@ def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("self.x = len(f'{self.x}')", "Use a fixed text"),
+        ("self.x = len(f'{[self.x]}')", "Show its items one by one"),
         ("self.x = collections.deque([1])[0]", "Use a Record, a tuple or a list"),
         ("self.x = sum([k for k in {1, self.x}])", r"sorted\(...\)"),
-        ("print('', end='')", r"self.log\(event\)"),
-        ("await self.again(1)", "cannot call itself"),
     ],
 )
 def test_other_python_runs_interpreted_after_one_notice(line, advice):
-    fields = "x: int\nasync def again(self, n):\n    if n: await self.again(n - 1)"
-    game = game_from(CHOOSE + line, fields, "import collections")
+    game = game_from(CHOOSE + line, "x: int", "import collections")
     with pytest.warns(InterpretedWarning, match=rf"program_\d+.py, line \d+ \(`.*`\): .*{advice}") as notices:
         runs = [wb.simulate(game, games=5, bots="random", seed=0, progress=False) for _ in range(2)]
     assert len(notices) == 1

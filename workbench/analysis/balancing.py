@@ -28,6 +28,7 @@ from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP, lineup
 from workbench.runs.simulation import Bots
 from workbench.seeds import whole_number
+from workbench.tracebacks import short_traceback
 
 _SHORTLIST = 6
 _RETEST = 4  # times as many games as in the search
@@ -78,6 +79,7 @@ class Balance(Result):
         return charts
 
 
+@short_traceback
 def balance(
     game: Game,
     *,

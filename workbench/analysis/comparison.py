@@ -24,6 +24,7 @@ from workbench.players.stored_bots import files_named_in
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.run import Run
 from workbench.runs.simulation import Bots
+from workbench.tracebacks import short_traceback
 
 _MOST_SENTENCES = 8
 
@@ -56,6 +57,7 @@ class Comparison(Result):
         return [*changes, *run_charts(self._frames, self._metrics).values()]
 
 
+@short_traceback
 def compare(
     a: Game | Run,
     b: Game | Run,

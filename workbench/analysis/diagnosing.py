@@ -27,6 +27,7 @@ from workbench.play.match import Match
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.run import Run
 from workbench.seeds import whole_number
+from workbench.tracebacks import short_traceback
 
 Check = Callable[[Evidence], Iterable[Finding]]
 
@@ -109,6 +110,7 @@ class Diagnosis(Result):
         )
 
 
+@short_traceback
 def diagnose(
     game: Game,
     *,

@@ -22,6 +22,7 @@ from workbench.estimates.wording import counted
 from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.simulation import Bots
+from workbench.tracebacks import short_traceback
 
 _MOST_SENTENCES = 8
 _UNRANKED = ("points", "point_share")  # a point value trivially moves its own part; the score shows if that matters
@@ -65,6 +66,7 @@ class Sensitivity(Result):
         return [interval_chart({"": sizes}, title, f"{note}game to game.", if_empty="None has a clear effect")]
 
 
+@short_traceback
 def sensitivity(
     game: Game,
     *,

@@ -25,6 +25,7 @@ from workbench.estimates.wording import counted, figure, with_range
 from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.simulation import Bots
+from workbench.tracebacks import short_traceback
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -62,6 +63,7 @@ class Sweep(Result):
         ) or metric not in METRICS
 
 
+@short_traceback
 def sweep(
     game: Game,
     values: Mapping[str, Iterable[object]],

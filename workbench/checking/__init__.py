@@ -12,11 +12,13 @@ from workbench.errors import WorkbenchError, brief
 from workbench.play.game import Game, load
 from workbench.rules import Rules
 from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
+from workbench.tracebacks import short_traceback
 
 MOST_GAMES = 100_000
 DECISIONS_A_GAME = 2  # that are examined closely, for each game asked for
 
 
+@short_traceback
 def check(
     game: Game | str | os.PathLike[str] | type[Rules], games: int = 1000, seed: int | None = 0, *, compiled: bool = True
 ) -> CheckReport:

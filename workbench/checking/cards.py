@@ -6,16 +6,16 @@ import functools
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from workbench.checking.faults import Fault, Sightings
 from workbench.engine.blueprint import Variant
-from workbench.engine.components import Component, Form
+from workbench.engine.components import Component, Fields, Form
 from workbench.engine.description import Description
 from workbench.engine.interpreter import Stage
-from workbench.engine.kinds import INT, Kind, record_kind
+from workbench.engine.kinds import INT, CollectionKind, Kind, record_kind
 from workbench.play.match import Match
 from workbench.play.steps import Decision
 from workbench.rules.records import show
@@ -45,12 +45,42 @@ def held_cards(description: Description, cells: array[int]) -> Iterator[Held]:
             yield Held(zone, zone.shape.card, card, seen, place == cells[zone.at])
 
 
+def _items(collection: Component, cells: array[int]) -> Iterable[Any]:
+    kind = collection.kind
+    return collection.read(cells, None) if isinstance(kind, CollectionKind) and not kind.is_nested else ()
+
+
+def _counts(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], int]]:
+    """Every whole number within a value, and how many there are of each item in a row, by its path."""
+    if type(value) is int:
+        yield path, value
+    elif isinstance(value, Fields | Mapping):
+        for key, item in (value if isinstance(value, Mapping) else vars(value)).items():
+            yield from _counts(item, (*path, key))
+    elif isinstance(value, list | tuple | set | frozenset):
+        yield (*path, len), len(value)
+        for index, item in enumerate(value):
+            yield from _counts(item, (*path, index))
+
+
+def _numbers(description: Description, cells: array[int]) -> Counter[tuple[Any, ...]]:
+    """Whatever outside the zones could be the count of a supply."""
+    leaves = (part for part in description.components.values() if part.kind and not part.holds_cards)
+    rows = (part for part in description.components.values() if part.form is Form.ROSTER)
+    return Counter(dict(entry for part in (*leaves, *rows) for entry in _counts(part.read(cells, None), (part.path,))))
+
+
 class CardCount:
-    """Compares each turn's start with the first. Cards that the rules bring in later are theirs to manage."""
+    """Compares each turn's start with the first. Cards that the rules bring in later are theirs to manage.
+
+    So are those that come from a supply, or go back to one: a number that moves against the card's count every time.
+    """
 
     def __init__(self, sightings: Sightings) -> None:
         self._sightings, self._turn = sightings, -1
         self._first: Counter[tuple[Kind, Any]] | None = None
+        self._last: tuple[array[int], Counter[tuple[Kind, Any]]] | None = None
+        self._supplies: dict[tuple[object, bool], set[tuple[Any, ...]]] = {}  # by card, for gains and for losses
 
     def watch(self, match: Match) -> None:
         if match.turn == self._turn or match.checkpoint.stage is not Stage.TURN:
@@ -59,21 +89,41 @@ class CardCount:
         description, cells = match.description, match.checkpoint.cells
         cards = held_cards(description, cells)
         # A card in a field may have been laid there, or be a mere note of one, so it counts only against a loss.
-        laid = Counter((kind, part.read(cells, None)) for part, kind in _card_fields(description) if kind != INT)
+        laid: Counter[tuple[Kind | None, Any]] = Counter()
+        laid.update((kind, part.read(cells, None)) for part, kind in _card_fields(description) if kind != INT)
+        for part in description.components.values():
+            if part.form is Form.VALUE and isinstance(part.kind, CollectionKind) and part.kind.item != INT:
+                laid.update((description.card_kind(part.kind.item), item) for item in _items(part, cells))
         held = [one for one in cards if not one.zone.declaration.redraw and not one.zone.declaration.under_way]
         counts = Counter((one.kind, one.card) for one in held)
         self._first = counts if self._first is None else self._first
+        self._follow_supplies(description, cells, counts)
         for (kind, card), first in self._first.items():
             if (now := counts[kind, card]) <= first <= now + laid[kind, card]:
+                continue
+            if self._supplies.get(((kind, card), now > first)):
                 continue
             zones = dict.fromkeys(one.zone.path for one in held if (one.kind, one.card) == (kind, card))
             text = f"The game began with {first} of the {kind} {show(card)}, and this turn with {now}"
             if now > first:
                 advice = "Move cards with give or deal: append makes a new one."
+                advice += " If they come from a supply, count it down."
                 self._sightings.add(Fault.DOUBLED, f"{text}, in {' and '.join(zones)}. {advice}", match, kind)
             else:
                 advice = "pop, remove and clear take cards out of the game."
                 self._sightings.add(Fault.LOST, f"{text}. Is that meant? {advice}", match, kind)
+
+    def _follow_supplies(self, description: Description, cells: array[int], counts: Counter[tuple[Kind, Any]]) -> None:
+        (before, had), self._last = self._last or (cells, counts), (cells, counts)
+        if had == counts:
+            return
+        was, now = _numbers(description, before), _numbers(description, cells)
+        for card in had | counts:
+            if gain := counts[card] - had[card]:
+                moved = {path for path in {*was, *now} if (was[path] - now[path]) / gain >= 1}
+                if gain < 0:  # scores and turn counters rise too, so it has to be known as the card's own
+                    moved = {path for path in moved if card[1] in path or path in self._supplies.get((card, True), ())}
+                self._supplies[card, gain > 0] = moved & self._supplies.get((card, gain > 0), moved)
 
 
 @dataclass

@@ -28,11 +28,14 @@ class Fault(StrEnum):
     SECRET_IN_LOG = "secret in log"
     SECRET_IN_LOCAL = "secret in local"
     HINT = "hint"
+    OPEN_DECK = "deck in view"
+    POOLED = "decks mixed"
+    FORGOTTEN = "hand forgotten"
     LOST = "card lost"
     UNUSED = "never occurs"
 
 
-WARNINGS = (Fault.LOST, Fault.UNUSED)  # the rules may well mean these
+WARNINGS = (Fault.OPEN_DECK, Fault.POOLED, Fault.FORGOTTEN, Fault.LOST, Fault.UNUSED)  # the rules may well mean these
 WAIVABLE = (Fault.ENDLESS, Fault.DOUBLED, Fault.SECRET_IN_OPTIONS, Fault.SECRET_IN_LOG, Fault.HINT, *WARNINGS)
 
 

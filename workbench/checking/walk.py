@@ -7,6 +7,7 @@ from collections import Counter
 
 from workbench.checking.cards import CardCount, Giveaways
 from workbench.checking.faults import Fault, Sightings
+from workbench.checking.pools import ForgottenHands, SeparateDecks, report_open_decks
 from workbench.checking.reloading import Reloading
 from workbench.checking.worlds import compare_worlds
 from workbench.engine import header, positions
@@ -23,6 +24,7 @@ class Walker:
     def __init__(self, game: Game, sightings: Sightings) -> None:
         self._game, self._sightings = game, sightings
         self._giveaways = Giveaways(game.variant)
+        self._decks = SeparateDecks(game.description)
         self.games = self.decisions = 0
 
     def walk(self, seed: int) -> None:
@@ -30,7 +32,8 @@ class Walker:
         match, rng = None, random.Random(seed)
         try:
             match = self._game.new(seed)
-            watchers = (CardCount(self._sightings), Reloading(self._sightings), self._giveaways)
+            of_one_game = (CardCount(self._sightings), Reloading(self._sightings), ForgottenHands(self._sightings))
+            watchers = (*of_one_game, self._giveaways, self._decks)
             while True:
                 for watcher in watchers:
                     watcher.watch(match)
@@ -50,6 +53,8 @@ class Walker:
 
     def conclude(self) -> None:
         self._giveaways.report(self._sightings)
+        self._decks.report(self._sightings)
+        report_open_decks(self._game.description, self._sightings)
 
     def _examine(self, match: Match, rng: random.Random) -> None:
         self._compare_texts(match)

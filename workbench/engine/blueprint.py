@@ -12,23 +12,27 @@ from typing import Any
 
 from workbench.engine import header, hiding
 from workbench.engine.fingerprint import fingerprint_of
-from workbench.engine.kinds import FLOAT, INT, Kind, RecordKind, annotations_of, record_kind
-from workbench.engine.layout import Place, Planner, Shape
+from workbench.engine.kinds import FLOAT, INT, NONE, CollectionKind, Kind, RecordKind, annotations_of, record_kind
+from workbench.engine.layout import Place, Planner, Shape, first_words
 from workbench.engine.lint import lint
 from workbench.engine.params import cleaned, declarations_of, make_params, params_class
+from workbench.engine.problems import Problems
 from workbench.engine.reach import Reach
 from workbench.engine.sources import nested_codes
-from workbench.errors import RulesError, brief
+from workbench.errors import RulesError, WorkbenchError, brief
 from workbench.rules import sides
 from workbench.rules.base import Rules
 from workbench.rules.boards import Track
 from workbench.rules.components import Container, Roster, first_cells
-from workbench.rules.fields import PLAYERS, UNSET, Declaration, SeenBy
+from workbench.rules.fields import PLAYERS, Declaration, SeenBy
 from workbench.rules.knowledge import Clues
+from workbench.rules.parameters import MOST_ITEMS, Parameter
 from workbench.rules.records import Action, Event, Score, show, wording_of, words_of
+from workbench.rules.tables import MOST_ROWS
 from workbench.rules.zones import ALL_SEATS, MOST_SEATS, Secret, Zone
 
 MOST_SCORE_PARTS = 64
+_USUAL_ROWS = 256
 _KIT_ONLY = ("choose", "choose_together", "end", "end_in_defeat", "log", "random", "total_score")
 _PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
 _LABEL_COLUMNS = ("team", "role", "team_score")
@@ -50,26 +54,33 @@ def blueprint_of(rules: type[Rules]) -> Blueprint:
 
 class Blueprint:
     def __init__(self, rules: type[Rules]) -> None:
-        _check_methods(rules)
+        problems = Problems(rules)
+        _check_members(rules, problems)
         self.rules = rules
         self.title = rules.title or words_of(rules.__name__).title()
         self.params_class = params_class(rules)
-        self.parameters = declarations_of(self.params_class)
-        self.shape = self._planner().rules(rules)
+        self.parameters = declarations_of(self.params_class, problems)
+        self.shape = self._planner(problems).rules(rules)
         self.root = Place("", 0, self.shape, Declaration())
         self.reach = Reach(rules)
-        self.fingerprint = fingerprint_of(rules)
-        lint(self.reach.functions, self.shape, self.parameters)
-        self.actions = self._records(Action)  # by tag
-        self.events = self._records(Event)
-        self.score_kind = self._score_kind()
+        lint(self.reach, self.shape, self.parameters, problems)
+        self.actions = self._records(Action, problems)  # by tag
+        self.events = self._records(Event, problems)
+        self.score_kind: Kind = INT
+        with problems.at(rules, "scores" if rules.score is Rules.score else "score"):
+            self.score_kind = self._score_kind(problems)
         self.score_parts: dict[str, Kind] = self.score_kind.named if isinstance(self.score_kind, RecordKind) else {}
         self.teams = tuple(map(show, sides.declared_teams(rules)))  # their names
         self.roles = tuple(map(show, sides.declared_roles(rules)))
         self.is_cooperative = sides.is_cooperative(rules)
-        self._check_columns()
-        self._check_aim()
+        self._check_columns(problems)
+        with problems.at(rules, "plays_for"):
+            self._check_aim()
+        problems.raise_any()
+        self.fingerprint = fingerprint_of(rules)
         self.pools = hiding.pools_of(self.root)
+        places = self.root.walk() if self.shape.holds_collections else ()
+        self.collections = [(place.at, place.content) for place in places if isinstance(place.content, CollectionKind)]
         self.cached = hiding.cached_spans(self.root)
         self.under_way = hiding.under_way_spans(self.root)
         player = self.shape.fields.get("player")
@@ -130,73 +141,96 @@ class Blueprint:
                 'Call self.end_in_defeat() where the team loses, or say plays_for = "score".'
             )
 
-    def _planner(self) -> Planner:
+    def _planner(self, problems: Problems) -> Planner:
         whole = {name: entry for name, entry in self.parameters.items() if entry.type is int and not entry.length}
         spans = {name: (int(entry.low or 0), int(entry.high or 0)) for name, entry in whole.items()}
         if PLAYERS not in spans and not isinstance(self.rules.seats, int):
-            raise RulesError("`seats` must be a whole number. To let it vary, declare a parameter named `players`.")
+            advice = "To let it vary, put `players: int = param(3, 2, 5)` in a nested `class Params:`."
+            problems.add_at(self.rules, "seats", f"`seats` must be a whole number. {advice}")
+            spans[PLAYERS] = 1, 1
         meant = getattr(self.rules, PLAYERS, None)
         if PLAYERS not in spans and isinstance(meant, int) and meant not in (0, self.rules.seats):
-            raise RulesError(f"`players = {meant}` does not set the number of players. Write `seats = {meant}`.")
+            problem = f"`players = {meant}` does not set the number of players. Write `seats = {meant}`."
+            problems.add_at(self.rules, PLAYERS, problem)
         fewest, most = spans.setdefault(PLAYERS, (self.rules.seats, self.rules.seats))
         if not 1 <= fewest <= most <= MOST_SEATS:
-            raise RulesError(f"A game has 1 to {MOST_SEATS} seats. Give `players` a range, as in param(3, 2, 5).")
+            problem = f"A game has 1 to {MOST_SEATS} seats. Give `players` a range, as in param(3, 2, 5)."
+            problems.add_at(*((self.params_class, PLAYERS) if PLAYERS in whole else (self.rules, "seats")), problem)
+            spans[PLAYERS] = 1, 1
+        spans |= {name: (0, _most_items(entry)) for name, entry in self.parameters.items() if entry.length}
         fixed = {name: low for name, (low, high) in spans.items() if low == high}
-        return Planner({name: high for name, (_, high) in spans.items()}, fixed)
+        self.largest = {name: high for name, (_, high) in spans.items()}
+        return Planner(self.largest, fixed, problems)
 
-    def _records(self, base: type) -> dict[int, RecordKind]:
+    def _records(self, base: type, problems: Problems) -> dict[int, RecordKind]:
         found: dict[int, RecordKind] = {}
-        for kind in (record_kind(cls) for cls in self.reach.records if issubclass(cls, base) and cls is not base):
-            if not kind.storable:
-                raise RulesError(f"{kind}: the fields of an action or event need a fixed size.")
-            if found.setdefault(kind.tag, kind) != kind:
-                raise RulesError(f"Two classes are named {kind}. Rename one, or run all the rules' cells again.")
+        for cls in (cls for cls in self.reach.records if issubclass(cls, base) and cls is not base):
+            with problems.at(cls):
+                if not (kind := record_kind(cls)).storable:
+                    raise RulesError(f"{kind}: the fields of an action or event need a fixed size.")
+                if found.setdefault(kind.tag, kind) != kind:
+                    raise RulesError(f"Two classes are named {kind}. Rename one, or run all the rules' cells again.")
         return dict(sorted(found.items(), key=lambda entry: str(entry[1])))
 
-    def _score_kind(self) -> Kind:
+    def _score_kind(self, problems: Problems) -> Kind:
         if self.rules.score is Rules.score:
             scores = self.shape.fields.get("scores")
             item = scores.content.item if scores and isinstance(scores.content, Shape) else None
-            if scores and (item not in (INT, FLOAT) or scores.declaration.maker != "per_seat"):
+            if scores and isinstance(listed := scores.content, CollectionKind) and not listed.is_set:
+                item = listed.item.parts[1] if listed.is_dict else listed.item
+            elif scores and scores.declaration.maker != "per_seat":
+                item = None
+            if scores and scores.content != NONE and item not in (INT, FLOAT):
                 raise RulesError("Declare `scores: Array[int] = per_seat()`, or write `def score(self, seat)`.")
             return FLOAT if item == FLOAT else INT
-        named = list(self._records(Score).values())
+        named = list(self._records(Score, problems).values())
         if len(named) > 1:
             raise RulesError(f"A game has one Score class, but these rules use {' and '.join(map(str, named))}.")
         return named[0] if named else INT if annotations_of(self.rules.score).get("return") is int else FLOAT
 
-    def _check_columns(self) -> None:
+    def _check_columns(self, problems: Problems) -> None:
         if len(self.score_parts) > MOST_SCORE_PARTS:
-            raise RulesError(f"A score has at most {MOST_SCORE_PARTS} parts.")
+            problems.add_at(self.rules, "score", f"A score has at most {MOST_SCORE_PARTS} parts.")
         for name, kind in self.score_parts.items():
             columns = _PLAYER_COLUMNS + _LABEL_COLUMNS * self.has_labels
             if kind not in (INT, FLOAT) or name in columns:
-                raise RulesError(f"{self.score_kind}.{name}: a part is a number, not named one of {columns}.")
+                problem = f"{self.score_kind}.{name}: a part is a number, not named one of {columns}."
+                problems.add_at(getattr(self.score_kind, "cls", self.rules), name, problem)
         for event in self.events.values():
-            if taken := [name for name in event.named if name in _EVENT_COLUMNS]:
-                raise RulesError(f"{event}.{taken[0]}: traces have that column already. Rename the field.")
+            for name in (name for name in event.named if name in _EVENT_COLUMNS):
+                problems.add_at(event.cls, name, f"{event}.{name}: traces have that column already. Rename the field.")
             if event.named.get("player", INT) != INT:
-                raise RulesError(f"{event}.player must be an int: it is the seat that the event belongs to.")
+                problems.add_at(event.cls, "player", f"{event}.player must be an int: the event belongs to that seat.")
             if wording_of(event.cls).name == "decision":
-                raise RulesError(f"{event}: traces use the name 'decision' for the players' actions. Rename it.")
+                problems.add_at(event.cls, "", "traces use the name 'decision' for the players' actions. Rename it.")
 
 
-def _check_methods(rules: type[Rules]) -> None:
+def _check_members(rules: type[Rules], problems: Problems) -> None:
     if rules.turn is Rules.turn or not inspect.iscoroutinefunction(rules.turn):
-        raise RulesError(f"{rules.__name__} needs a method `async def turn(self):` that plays one turn.")
+        problems.add_at(rules, "turn", f"{rules.__name__} needs a method `async def turn(self):` that plays one turn.")
     for name in _KIT_ONLY:
         if getattr(rules, name) is not getattr(Rules, name):
-            raise RulesError(f"{rules.__name__}.{name}: that name is taken by the kit. Choose another.")
+            problems.add_at(rules, name, f"the name `{name}` is taken by the kit. Choose another.")
     for name in ("score", "evaluate"):
         if inspect.isfunction(method := inspect.getattr_static(rules, name)):
             try:
                 inspect.signature(method).bind("self", "seat")
             except TypeError:
-                raise RulesError(f"{rules.__name__}.{name} answers for one seat: `def {name}(self, seat)`.") from None
+                problems.add_at(rules, name, f"{name} answers for one seat: `def {name}(self, seat)`.")
     if "__init__" in vars(rules):
-        raise RulesError(
-            f"{rules.__name__} must not have __init__. Declare fields in the class, and fill them in setup."
-        )
+        advice = "Declare fields in the class, and fill them in `def setup(self):`."
+        problems.add_at(rules, "__init__", f"{rules.__name__} must not have __init__. {advice}")
+    for name, value in inspect.getmembers_static(rules):
+        if isinstance(value, Parameter):
+            advice = f"parameters go in a nested `class Params:`, and the rules read this one as self.params.{name}."
+            problems.add_at(rules, name, advice)
+
+
+def _most_items(declared: Parameter) -> int:
+    """The room in an array that has an item for each row of a sheet, or each value of a tuple."""
+    assert declared.length is not None
+    most = declared.length[1]
+    return most if most not in (MOST_ROWS, MOST_ITEMS) else min(most, max(_USUAL_ROWS, 2 * len(declared.default)))
 
 
 class Variant:
@@ -220,13 +254,22 @@ class Variant:
             cells[place.at : place.at + len(words)] = array("q", words)
         return cells
 
+    def _size(self, name: str) -> int:
+        value = self.seats if name == PLAYERS else self.values[name]
+        if isinstance(value, int):
+            return value
+        if len(value) > (most := self.blueprint.largest[name]):
+            raise WorkbenchError(
+                f"{name} has {len(value)} rows, and the fields that it sizes have room for {most}. "
+                f"For more, declare it with `length=(1, {len(value) + 1})`."
+            )
+        return len(value)
+
     def _first_words(self, place: Place) -> list[int]:
         content, declared = place.content, place.declaration
         if isinstance(content, Kind):
-            return content.blank() if declared.default is UNSET else content.encode(declared.default)
-        sizes = [
-            {**self.values, PLAYERS: self.seats}[size] if isinstance(size, str) else size for size in declared.sizes
-        ]
+            return first_words(content, declared)
+        sizes = [self._size(size) if isinstance(size, str) else size for size in declared.sizes]
         if place.is_a(Zone):
             own = 0 if place.owner is None else 1 << place.owner
             audiences = {SeenBy.EVERYONE: ALL_SEATS, SeenBy.OWNER: own, SeenBy.OTHERS: ALL_SEATS ^ own}

@@ -7,10 +7,10 @@ import operator
 from array import array
 from collections.abc import Iterator
 from enum import StrEnum
-from types import MappingProxyType, SimpleNamespace
+from types import GenericAlias, MappingProxyType, SimpleNamespace
 from typing import Any, TypeAlias
 
-from workbench.engine.kinds import Kind, TupleKind, UnionKind
+from workbench.engine.kinds import CollectionKind, Kind, TupleKind, UnionKind
 from workbench.engine.layout import Place, Shape
 from workbench.engine.windows import bind
 from workbench.rules.base import Seat
@@ -228,6 +228,8 @@ def annotation_of(kind: Kind) -> Any:
         return functools.reduce(operator.or_, map(annotation_of, reversed(kind.members)))
     if isinstance(kind, TupleKind):
         return tuple.__class_getitem__(tuple(map(annotation_of, kind.items)))
+    if isinstance(kind, CollectionKind):
+        return GenericAlias(kind.container, (*map(annotation_of, kind.arguments), *[...] * (kind.container is tuple)))
     if is_seat(kind):
         return Seat
     return getattr(kind, "cls", None) or type(kind.decode(kind.blank(), 0))

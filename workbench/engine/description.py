@@ -139,7 +139,7 @@ class Description:
     def cards(self) -> tuple[Card, ...]:
         """What setup lays in zones, with the rest of any enum or sheet that those come from."""
         counts: Counter[tuple[Kind | None, Any]] = Counter()
-        for cells in map(self._after_setup, range(_DEALS)):
+        for cells in self.deals:
             zones = (zone for zone in self.zones if zone.form is Form.ZONE and not zone.declaration.redraw)
             counts |= Counter((zone.kind, card) for zone in zones for card, _ in zone.cards(cells))
         for kind, cls in {(kind, type(card)): 0 for kind, card in counts if isinstance(card, Enum)}:
@@ -152,6 +152,11 @@ class Description:
         found += [Card(name, None, 0, row) for name, row in rows.items() if row not in known]
         order = {row: place for place, row in enumerate(rows.values())}
         return tuple(sorted(found, key=lambda card: order.get(card.row, len(order))))  # type: ignore[arg-type]
+
+    @functools.cached_property
+    def deals(self) -> tuple[Cells, ...]:
+        """The state after setup, for a few seeds."""
+        return tuple(map(self._after_setup, range(_DEALS)))
 
     def _after_setup(self, seed: int) -> Cells:
         machine = Interpreter(self.variant)

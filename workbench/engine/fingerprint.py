@@ -191,7 +191,7 @@ class _Digest:
 
     def _describe_function(self, function: types.FunctionType) -> None:
         code, closure = function.__code__, parts.closure_of(function)
-        paths = [path for path, _ in parts.globals_used(code, code.co_filename)]
+        paths = [path for path, _ in parts.globals_used(code)]
         outer = {path[0]: function.__globals__[path[0]] for path in paths if path[0] in function.__globals__} | closure
         self._used.update(path[0] for path in paths if path[0] in _REFLECTION)
         attributes = {name: it for name, it in vars(function).items() if not name.startswith("__")}

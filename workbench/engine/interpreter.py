@@ -13,13 +13,13 @@ from array import array
 from collections.abc import Callable, Coroutine, Generator, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from workbench.engine import header, hiding, watchdog
 from workbench.engine.advice import explained
 from workbench.engine.blueprint import Variant
 from workbench.engine.kinds import RecordKind, record_kind, text_code
+from workbench.engine.live import LiveCollections
 from workbench.engine.sources import quoted_place
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief
@@ -27,9 +27,9 @@ from workbench.rules import sides
 from workbench.rules.base import SEAT_BIT, Rules
 from workbench.rules.chance import advance, mix
 from workbench.rules.records import Action, Event, Score, field_values
+from workbench.tracebacks import caused_by, is_authors
 
 T = TypeVar("T")
-_KIT = tuple(str(Path(__file__).parent.parent / folder) for folder in ("engine", "rules"))
 _AN_ACTION = "Declare `class Play(Action)` with a field for it, and offer `Play(...)`"
 _AN_EVENT = 'Declare `class Won(Event, text="seat {player} wins")` with the field `player: int`, and log `Won(seat)`'
 
@@ -72,7 +72,8 @@ class Interpreter:
     def __init__(self, variant: Variant, cells: array[int] | None = None) -> None:
         self.variant, self.blueprint = variant, variant.blueprint
         self.cells = variant.blank[:] if cells is None else cells
-        self.rules: Rules = bind(self.blueprint.shape, self.cells, variant.blank)
+        self._live = LiveCollections(self.cells)
+        self.rules: Rules = bind(self.blueprint.shape, self.cells, variant.blank, live=self._live)
         vars(self.rules).update(params=variant.params, _referee=self)
         self.options: list[Action] = []
         self.log: list[int] = []  # see header.LOG_PREFIX
@@ -84,6 +85,7 @@ class Interpreter:
         """Play from `origin` to a decision. Events are kept if this machine is recording."""
         recording = self.cells[header.RECORDING]
         self.cells[:] = origin.cells
+        self._live.clear()
         self.cells[header.RECORDING] = recording
         self.cells[header.STOP_AT_TURN_END] = self.cells[header.STOP_UNLESS_SEAT] = 0
         self.checkpoint, self._coroutine = Checkpoint(origin.cells, origin.stage), None
@@ -244,11 +246,13 @@ class Interpreter:
             raise RulesError("conclude must end the game, by calling self.end(...).")
         if stage is Stage.SETUP and inspect.isawaitable(setup := self.rules.setup()):
             await setup
+        self._live.end_turn()
         while not self.cells[header.STOP_AT_TURN_END]:
             self.checkpoint = Checkpoint(self.cells[:], Stage.TURN)
             self.cells[header.TURN] += 1
             self._reset(self.blueprint.under_way)
             await self.rules.turn()
+            self._live.end_turn()
         raise _Stop
 
     def _play(self, answer: Action | None) -> None:
@@ -264,10 +268,14 @@ class Interpreter:
     def _reset(self, spans: tuple[hiding.Span, ...]) -> None:
         for span in spans:
             self.cells[span.start : span.end] = self.variant.blank[span.start : span.end]
+            self._live.forget(span.start, span.end)
 
     def _guarded(self, work: Callable[..., T], *arguments: Any) -> T:
+        self._live.drop_overwritten()
         with self.blueprint.reach.as_loaded():
-            return self._watched(work, *arguments)
+            result = self._watched(work, *arguments)
+        self._live.save()
+        return result
 
     def _watched(self, work: Callable[..., T], *arguments: Any) -> T:
         reach, patience = self.blueprint.reach, self.blueprint.rules.patience
@@ -288,7 +296,7 @@ class Interpreter:
         if changed := [name for name in reach.changed_data() if name not in changed_before]:
             raise RulesError(
                 f"The rules changed `{changed[0]}`, which carries over between games. Make it a field, "
-                "such as an `Array[int] = array(4)` or a `Zone[int] = zone(52)`, or change a copy of it."
+                "by declaring it in the class with a type such as `list[int]`, or change a copy of it."
             )
         return result
 
@@ -311,21 +319,18 @@ def _kind_among(value: object, known: dict[int, RecordKind], wanted: str, exampl
     return known[kind.tag]
 
 
-def _is_authors(frame: types.FrameType) -> bool:
-    return not frame.f_code.co_filename.startswith((*_KIT, "<string>", "<frozen"))
-
-
 def _called_by_author(error: BaseException) -> types.FrameType | None:
     """The frame of the kit that the author's innermost line was in."""
     called = None
     for frame, _ in traceback.walk_tb(error.__traceback__):
-        called = None if _is_authors(frame) else called or frame
+        called = None if is_authors(frame) else called or frame
     return called
 
 
 def _blamed(error: BaseException, problem: str) -> RulesError:
     """Names the innermost line that the author wrote."""
     frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame.f_code.co_filename, line) for frame, line in frames if _is_authors(frame)]
+    own = [(frame.f_code.co_filename, line) for frame, line in frames if is_authors(frame)]
     where = f" at {quoted_place(*own[-1])}" if own else ""
-    return RulesError(f"The rules failed{where}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}")
+    blamed = RulesError(f"The rules failed{where}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}")
+    return caused_by(blamed, error, error.__traceback__) if own else blamed

@@ -12,15 +12,18 @@ import struct
 import types
 import typing
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, ClassVar
 
+from workbench.engine.problems import FieldErrors
 from workbench.errors import RulesError, brief
 from workbench.rules.base import SEAT_MARK
-from workbench.rules.components import scope_of
-from workbench.rules.records import Record, field_names
+from workbench.rules.components import Component, scope_of
+from workbench.rules.fields import Declaration
+from workbench.rules.records import Action, Event, Record, field_names
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 _TEXTS = {0: ""}
@@ -335,6 +338,92 @@ class TableKind(Kind):
         return False
 
 
+@dataclass(frozen=True)
+class CollectionKind(Kind):
+    """A list, dict, set or tuple of any length up to a capacity: a cell that compiled code keeps for itself, the
+    length, then the items, padded with zeros. A dict's items are (key, value).
+    """
+
+    container: type
+    item: Kind
+    capacity: int
+    factory: type | None = None  # of a defaultdict
+    overflow: str = field(default="", compare=False)  # what to say when it is too long
+
+    LENGTH: ClassVar[int] = 1
+    FIRST: ClassVar[int] = 2
+
+    def __str__(self) -> str:
+        inside = ", ".join(map(str, self.arguments))
+        return f"{self.container.__name__}[{inside}{', ...' * (self.container is tuple)}]"
+
+    @property
+    def arguments(self) -> tuple[Kind, ...]:
+        """As its annotation has them."""
+        return self.item.parts[: 1 if self.container is Counter else 2] if self.is_dict else (self.item,)
+
+    @functools.cached_property
+    def width(self) -> int:
+        return self.FIRST + self.capacity * self.item.width
+
+    @property
+    def is_dict(self) -> bool:
+        return issubclass(self.container, dict)
+
+    @property
+    def is_set(self) -> bool:
+        return self.container in (set, frozenset)
+
+    @property
+    def is_changeable(self) -> bool:
+        return self.container not in (tuple, frozenset)
+
+    @property
+    def is_nested(self) -> bool:
+        return holds_collections(self.item)
+
+    def items_of(self, value: Any) -> list[Any]:
+        """A set's are in the order of their words, which is the same in every process."""
+        return sorted(value, key=self.item.encode) if self.is_set else list(value.items() if self.is_dict else value)
+
+    def made_of(self, items: list[Any]) -> Any:
+        if self.factory:
+            return defaultdict(self.factory, items)
+        return self.container(dict(items) if self.is_dict else items)
+
+    def mismatch(self, value: Any) -> TypeError:
+        given, own = type(value).__name__, self.container.__name__
+        if value is None:
+            return TypeError(f"got None, but {_a(str(self))} is declared. Use an empty one")
+        if self.factory:
+            advice = f". Write defaultdict({self.factory.__name__}, ...)"
+        elif self.container is dict and isinstance(value, dict):
+            advice = f". Declare the field as a {given}"
+        else:
+            advice = f". Write {own}(...) round it" * isinstance(value, Iterable)
+        return TypeError(f"{super().mismatch(value)}{advice}")
+
+    def encode(self, value: Any) -> list[int]:
+        if type(value) is not self.container or getattr(value, "default_factory", None) is not self.factory:
+            raise self.mismatch(value)
+        if len(items := self.items_of(value)) > self.capacity:
+            raise OverflowError(self.overflow)
+        words = [0, len(items), *(word for item in items for word in self.item.encode(item))]
+        return words + [0] * (self.width - len(words))
+
+    def decode(self, words: Sequence[int], at: int) -> Any:
+        first, stride = at + self.FIRST, self.item.width
+        return self.made_of([self.item.decode(words, first + n * stride) for n in range(words[at + self.LENGTH])])
+
+    def blank(self) -> list[int]:
+        return [0] * self.width
+
+
+def holds_collections(kind: Kind) -> bool:
+    """Not counting those inside records."""
+    return isinstance(kind, CollectionKind) or (isinstance(kind, TupleKind) and any(map(holds_collections, kind.items)))
+
+
 INT, BOOL, FLOAT, TEXT, NONE = IntKind(), BoolKind(), FloatKind(), TextKind(), NoneKind()
 _PLAIN: dict[Any, Kind] = {int: INT, bool: BOOL, float: FLOAT, str: TEXT, type(None): NONE, None: NONE}
 _RUNS: dict[Any, str] = {list: "list", collections.abc.Sequence: "tuple", set: "set", frozenset: "frozenset"}
@@ -368,10 +457,73 @@ def kind_of(annotation: Any) -> Kind:
             return EnumKind(annotation)
         if annotation is not None and issubclass(annotation, Record) and dataclasses.is_dataclass(annotation):
             return record_kind(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Component):
+        raise TypeError(f"{annotation.__name__} is not a value. Write `Array[{annotation.__name__}] = per_seat()`")
+    if isinstance(annotation, type) and (dataclasses.is_dataclass(annotation) or hasattr(annotation, "_fields")):
+        name = annotation.__name__
+        raise TypeError(
+            f"{name} is not a type of value. Write `class {name}(Record):` with the same fields and no decorator, "
+            f"or `class {name}(Struct):` if they change during play"
+        )
     raise TypeError(
         f"{getattr(annotation, '__name__', annotation)} is not a type of value. "
         "Use int, bool, float, str, an enum, a Record, a tuple of those, or one of them `| None`"
     )
+
+
+CONTAINERS = (list, dict, set, frozenset, Counter, defaultdict)
+# Capacities: of a collection of plain values, of one that holds collections, of one inside another, and in a record.
+_FLAT, _OUTER, _INNER, _IN_A_RECORD = 256, 32, 64, 16
+
+
+def stored_kind(annotation: Any, capacities: Sequence[int] = (), outer: tuple[int, ...] = ()) -> Kind:
+    """The kind of a field, in which collections have a capacity. `outer` has those of the collections round it."""
+    origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+    if origin is tuple and arguments and arguments[-1] is not ...:
+        return TupleKind(tuple(stored_kind(argument, capacities, outer) for argument in arguments))
+    if not _is_collection(annotation):
+        if not (kind := kind_of(annotation)).storable:
+            raise TypeError(
+                f"a {kind} has no fixed size. A collection cannot be None, or lie in a Record: "
+                "use an empty one, or make it a field of a Struct"
+            )
+        return kind
+    arguments = (*arguments, int) if origin is Counter else arguments[:1] if origin is tuple else arguments
+    is_dict = issubclass(origin, dict)
+    if len(arguments) != 1 + is_dict:
+        example = "str, int" if is_dict and origin is not Counter else "int, ..." if origin is tuple else "int"
+        raise TypeError(f"say what it holds, as in {origin.__name__}[{example}]")
+    usual = _OUTER if _is_collection(arguments[-1]) else _INNER if outer else _FLAT
+    key = arguments[0] if origin not in (list, tuple) else None
+    usual = len(key) if isinstance(key, type) and issubclass(key, Enum) else usual
+    capacity = capacities[0] if capacities else usual
+    parts = tuple(stored_kind(argument, capacities[1:], (*outer, capacity)) for argument in arguments)
+    factory = (typing.get_origin(arguments[1]) or arguments[1]) if origin is defaultdict else None
+    if origin is defaultdict and factory not in (int, list):
+        raise TypeError("a defaultdict field holds ints or lists. Use a dict and its setdefault")
+    if origin in (set, frozenset) and holds_collections(parts[0]):
+        raise TypeError("the members of a set field need a fixed size. Use a list")
+    larger = ", ".join(map(str, (*outer, 4 * capacity)))
+    overflow = f"a {origin.__name__} has over {capacity} items. For more, declare the field with `= up_to({larger})`"
+    return CollectionKind(origin, TupleKind(parts) if is_dict else parts[0], capacity, factory, overflow)
+
+
+def _is_collection(annotation: Any) -> bool:
+    origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+    return origin in CONTAINERS or (origin is tuple and arguments[-1:] in ((), (...,)))
+
+
+def _told_kind(annotation: Any) -> Kind:
+    """Of a field of an action or event, which has to hold its tuples in its own words."""
+    if not isinstance(kind := kind_of(annotation), TableKind):
+        return kind
+    if kind.flavour != "tuple" or not kind.item.storable:
+        raise TypeError("an action or event holds several values as one tuple, such as `tuple[int, ...]`")
+    sizes = (note.sizes[0] for note in getattr(annotation, "__metadata__", ()) if isinstance(note, Declaration))
+    capacity = int(next(sizes, _IN_A_RECORD))
+    larger = f"Annotated[{kind}, up_to({4 * capacity})]"
+    overflow = f"a tuple has over {capacity} items. For more, declare it as `{larger}`"
+    return CollectionKind(tuple, kind.item, capacity, None, overflow)
 
 
 def annotations_of(owner: Any, scope: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -393,14 +545,16 @@ def record_kind(cls: type[Record]) -> RecordKind:
     if known is not None:
         return known
     hints = {name: hint for base in reversed(cls.__mro__[:-2]) for name, hint in annotations_of(base).items()}
-    items = []
+    items, problems = [], []
     for name in field_names(cls):
         try:
-            items.append(kind_of(hints[name]))
+            items.append((_told_kind if issubclass(cls, Action | Event) else kind_of)(hints[name]))
         except TypeError as error:
-            raise RulesError(f"{cls.__name__}.{name}: {error}.") from None
+            problems.append((cls, name, f"{cls.__name__}.{name}: {error}."))
         except RecursionError:
             raise RulesError(f"{cls.__name__}.{name}: a record cannot hold a record of its own class.") from None
+    if problems:
+        raise FieldErrors(*problems)
     return _RECORDS.setdefault(cls, RecordKind(cls, TupleKind(tuple(items))))
 
 

@@ -10,7 +10,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.engine import header
-from workbench.engine.kinds import INT, Kind, TupleKind, annotations_of, kind_of
+from workbench.engine.kinds import (
+    INT,
+    NONE,
+    CollectionKind,
+    Kind,
+    TupleKind,
+    annotations_of,
+    holds_collections,
+    kind_of,
+    stored_kind,
+)
+from workbench.engine.problems import Problems
 from workbench.errors import RulesError
 from workbench.rules.base import Rules
 from workbench.rules.boards import BITS_A_WORD, Cell, CellSet, Grid, Track
@@ -85,6 +96,11 @@ class Shape:
         return self.item.items[0]
 
     @functools.cached_property
+    def holds_collections(self) -> bool:
+        inner = [self.item, *(entry.content for entry in self.fields.values())]
+        return any(isinstance(part, CollectionKind) or getattr(part, "holds_collections", False) for part in inner)
+
+    @functools.cached_property
     def holds_zones(self) -> bool:
         inner = [self.item, *(entry.content for entry in self.fields.values())]
         return issubclass(self.cls, Zone) or any(isinstance(part, Shape) and part.holds_zones for part in inner)
@@ -144,8 +160,8 @@ class Place:
 class Planner:
     """Lays out a rules class. `largest` has the highest value of each parameter that may give a size."""
 
-    def __init__(self, largest: Mapping[str, int], fixed: Mapping[str, int]) -> None:
-        self._largest, self._fixed = largest, fixed
+    def __init__(self, largest: Mapping[str, int], fixed: Mapping[str, int], problems: Problems) -> None:
+        self._largest, self._fixed, self._problems = largest, fixed, problems
         self._open: list[type] = []
 
     def rules(self, cls: type[Rules]) -> Shape:
@@ -153,46 +169,58 @@ class Planner:
         size = self._add_fields(cls, fields, header.SIZE)
         constants = (("seats", self._fixed["players"]),) if "players" in self._fixed else ()
         shape = Shape(cls, fields, size, constants=constants)
-        _check_size(cls.__name__, size)
-        for place in Place("", 0, shape, Declaration()).walk():
-            if place.declaration.seen_by in (SeenBy.OWNER, SeenBy.OTHERS) and place.owner is None:
-                raise RulesError(f"{place.path} has no owner: put it inside per_seat(...), or give another seen_by.")
+        with self._problems.at(cls):
+            _check_size(cls.__name__, size)
+            for member in Place("", 0, shape, Declaration()).members():
+                with self._problems.at(cls, member.path):
+                    _check_owners(member)
         return shape
 
     def _add_fields(self, cls: type, fields: dict[str, Field], size: int) -> int:
         if cls in self._open:
             raise RulesError(f"{cls.__name__} holds itself. Keep an index into an array instead.")
         self._open.append(cls)
-        kit = Rules if issubclass(cls, Rules) else Struct
-        for name, annotation in _declared(cls).items():
-            where = f"{cls.__name__}.{name}"
-            value = inspect.getattr_static(cls, name, UNSET)
-            if hasattr(kit, name) or inspect.isfunction(value) or name in _RESERVED:
-                raise RulesError(f"{where}: that name is taken by a method or by the kit. Rename the field.")
-            declaration = declaration_of(value)
-            if declaration.under_way and kit is Struct:
-                raise RulesError(f"{where}: under_way(...) is for fields of the rules themselves.")
-            fields[name] = Field(name, size, self._content(annotation, declaration, where), declaration)
+        for name, annotation in _declared(cls, self._problems).items():
+            fields[name] = Field(name, size, NONE, Declaration())  # stands in for one that is refused
+            with self._problems.at(cls, name):
+                fields[name] = self._field(cls, name, annotation, size)
             size += size_of(fields[name].content)
         self._open.pop()
         return size
+
+    def _field(self, cls: type, name: str, annotation: Any, offset: int) -> Field:
+        kit, where = Rules if issubclass(cls, Rules) else Struct, f"{cls.__name__}.{name}"
+        value = inspect.getattr_static(cls, name, UNSET)
+        if hasattr(kit, name) or inspect.isfunction(value) or name in _RESERVED:
+            advice = "For each seat's score, write `scores: Array[int] = per_seat()`" * (name == "score")
+            raise RulesError(f"{where}: that name is taken by a method or by the kit. {advice or 'Rename the field'}.")
+        declaration = declaration_of(value)
+        if declaration.under_way and kit is Struct:
+            raise RulesError(f"{where}: under_way(...) is for fields of the rules themselves.")
+        return Field(name, offset, self._content(annotation, declaration, where), declaration)
 
     def _content(self, annotation: Any, declaration: Declaration, where: str) -> Kind | Shape:
         cls = typing.get_origin(annotation) or annotation
         if isinstance(cls, type) and issubclass(cls, Container):
             return self._container(cls, typing.get_args(annotation), declaration, where)
-        if cls in (list, dict, set):
-            raise RulesError(
-                f"{where}: a {cls.__name__} cannot be a field. Use `Array[int] = array(10)` or `= per_seat()` "
-                "for a fixed number of items, or `Zone[int] = zone(10)` for a number that changes."
-            )
-        if declaration.maker:
-            name = _made_by(declaration.maker)
-            raise RulesError(f"{where}: {declaration.maker}(...) needs the annotation {name}[...].")
+        if cls is list and declaration.maker in ("array", "per_seat"):
+            return self._container(Array, typing.get_args(annotation), declaration, where)
+        if declaration.maker not in ("", "up_to"):
+            fitting = _example_type(declaration)
+            raise RulesError(f"{where}: {declaration.maker}(...) needs an annotation such as {fitting}.")
         if isinstance(cls, type) and issubclass(cls, Struct):
             fields: dict[str, Field] = {}
             return Shape(cls, fields, self._add_fields(cls, fields, 0))
-        return _value_kind(annotation, [] if declaration.default is UNSET else [declaration.default], where)
+        capacities = [self._most(size, where) for size in declaration.sizes]
+        try:
+            kind = stored_kind(annotation, capacities)
+            _check_size(where, kind.width)
+            if not isinstance(kind, CollectionKind) and (capacities or holds_collections(kind)):
+                raise TypeError("up_to(...) is for a list, dict or set" if capacities else _TUPLE_OF_LISTS)
+            first_words(kind, declaration)
+        except (TypeError, OverflowError) as error:
+            raise RulesError(f"{where}: {error}.") from None
+        return kind
 
     def _container(self, cls: type[Any], arguments: tuple[Any, ...], declaration: Declaration, where: str) -> Shape:
         makers, example = next(entry for kind, entry in _MAKERS.items() if issubclass(cls, kind))
@@ -229,15 +257,35 @@ class Planner:
     def _most(self, size: object, where: str) -> int:
         most = self._largest.get(size) if isinstance(size, str) else size
         if not isinstance(most, int) or most < 0:
-            raise RulesError(f"{where}: the size {size!r} must be a whole number, or the name of an int parameter.")
+            raise RulesError(
+                f"{where}: the size {size!r} must be a whole number, or the name of an int parameter or of a sheet."
+            )
         return most
 
 
+def first_words(kind: Kind, declared: Declaration) -> list[int]:
+    """Of a value before setup. `{}` will do for any kind of dict, and for an empty set."""
+    first = declared.default
+    if isinstance(kind, CollectionKind) and type(first) is dict and (kind.is_dict or (kind.is_set and not first)):
+        first = kind.made_of(list(first.items()))
+    return kind.blank() if first is UNSET else kind.encode(first)
+
+
+_TUPLE_OF_LISTS = "a tuple field cannot hold collections. Use a list of them"
 _RESERVED = {"over", "under_way", "picture", *Component.__annotations__, *Rules.__annotations__}
 
 
 def _engine_field(name: str, at: int) -> Field:
     return Field(name, at, INT, Declaration(), read_only=not name.startswith("_"))
+
+
+def _check_owners(outer: Place) -> None:
+    for place in outer.walk():
+        if place.declaration.seen_by in (SeenBy.OWNER, SeenBy.OTHERS) and place.owner is None:
+            raise RulesError(
+                f"{place.path} has no owner. Give each seat one, as in `Array[Zone[int]] = per_seat(hand(7))`, "
+                "or say `seen_by=SeenBy.NOBODY`."
+            )
 
 
 def _check_size(where: str, cells: int) -> None:
@@ -251,15 +299,24 @@ def _made_by(maker: str) -> str:
     return {CellSet: "Grid", Edges: "Hexes", Routes: "Places"}.get(usual, usual.__name__)
 
 
-def _declared(cls: type) -> dict[str, Any]:
+def _example_type(declared: Declaration | None) -> str:
+    if declared is None or not declared.maker:
+        return type(declared.default).__name__ if declared and declared.default is not UNSET else "int"
+    if declared.maker == "up_to":
+        return "list[int]"
+    held = type(declared.redraw[0]).__name__ if declared.redraw else _example_type(declared.item)
+    return f"{_made_by(declared.maker)}[{held}]"
+
+
+def _declared(cls: type, problems: Problems) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
         if issubclass(base, Component) and base not in (Component, Struct, Rules):
             hints = annotations_of(base)
             for name, value in vars(base).items():
                 if isinstance(value, Declaration) and name not in hints and name not in found:
-                    fitting = f"{_made_by(value.maker)}[int]" if value.maker else "int"
-                    raise RulesError(f"{base.__name__}.{name} needs a type, as in `{name}: {fitting} = ...`.")
+                    fitting = _example_type(value)
+                    problems.add_at(base, name, f"{name} needs a type, as in `{name}: {fitting} = ...`.")
             found |= {
                 name: hint for name, hint in hints.items() if typing.ClassVar not in (hint, typing.get_origin(hint))
             }

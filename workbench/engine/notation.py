@@ -13,6 +13,7 @@ from typing import Any
 from workbench.engine.kinds import (
     HIGHEST,
     BoolKind,
+    CollectionKind,
     EnumKind,
     FloatKind,
     IntKind,
@@ -49,6 +50,11 @@ def to_json(kind: Kind, value: Any, loadable: bool = True) -> Any:
             return show(value)
         case UnionKind():
             return to_json(kind.member_for(value), value, loadable)
+        case CollectionKind():
+            items = [to_json(kind.item, item, loadable) for item in kind.items_of(value)]
+            is_named = kind.is_dict and all(type(key) in (str, int) for key, _ in items)
+            named = {str(key): item for key, item in items} if is_named else {}
+            return named if is_named and len(named) == len(items) else items
         case TupleKind():
             return [to_json(item, part, loadable) for item, part in zip(kind.items, value, strict=True)]
         case RecordKind() if _tells_all(kind) and (not loadable or _reads_back(kind, value)):
@@ -77,6 +83,13 @@ def from_json(kind: Kind, data: Any) -> Any:
             return data
         case TupleKind() if isinstance(data, list | tuple) and len(data) == len(kind.items):
             return tuple(from_json(item, part) for item, part in zip(kind.items, data, strict=True))
+        case CollectionKind() if isinstance(data, list | tuple | set | frozenset) or (
+            kind.is_dict and isinstance(data, dict)
+        ):
+            if len(data) > kind.capacity:
+                raise WorkbenchError(f"{kind.overflow}.")
+            items = data.items() if isinstance(data, dict) else data
+            return kind.made_of([from_json(kind.item, item) for item in items])
         case RecordKind() if isinstance(data, dict) and data.keys() == kind.named.keys():
             return kind.cls(*(from_json(item, data[name]) for name, item in kind.named.items()))
         case RecordKind() if isinstance(data, int) and not isinstance(data, bool):
@@ -114,6 +127,9 @@ def from_text(kind: Kind, text: str) -> Any:
             return None
         case TupleKind() if text.count(",") == len(kind.items) - 1:
             return tuple(from_text(item, part) for item, part in zip(kind.items, text.split(","), strict=True))
+        case CollectionKind() if kind.container is tuple:
+            pieces, each = text.split(",") if word not in ("", "none") else [], len(getattr(kind.item, "items", "1"))
+            return from_json(kind, [",".join(pieces[at : at + each]) for at in range(0, len(pieces), each)])
         case IntKind() | FloatKind():
             with contextlib.suppress(ValueError):
                 number = int(word) if word.lstrip("+-").isdecimal() else float(word)
@@ -142,6 +158,8 @@ def _tells_all(kind: Kind) -> bool:
             return named and kind.cls.__str__ is Record.__str__ and _tells_all(kind.fields)
         case TupleKind():
             return all(map(_tells_all, kind.items))
+        case CollectionKind():
+            return _tells_all(kind.item)
         case UnionKind():
             return all(map(_tells_all, kind.members))
     return True

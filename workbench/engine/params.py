@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from workbench.engine.kinds import annotations_of
+from workbench.engine.problems import Problems
 from workbench.errors import RulesError, WorkbenchError, suggest
 from workbench.rules.base import Rules
 from workbench.rules.parameters import Parameter
@@ -15,19 +17,13 @@ from workbench.rules.parameters import Parameter
 
 def params_class(rules: type[Rules]) -> type:
     for base in rules.__mro__[: rules.__mro__.index(Rules)]:
-        for name, value in vars(base).items():
-            if isinstance(value, Parameter):
-                raise RulesError(
-                    f"{base.__name__}.{name}: parameters go in a nested `class Params:`, "
-                    f"and the rules read this one as self.params.{name}."
-                )
         declared = vars(base).get("Params") or annotations_of(base).get("params")
         if isinstance(declared, type) and declared is not Any:
             return declared
     return type("Params", (), {})
 
 
-def declarations_of(cls: type) -> dict[str, Parameter]:
+def declarations_of(cls: type, problems: Problems | None = None) -> dict[str, Parameter]:
     found: dict[str, Parameter] = {}
     for base in reversed(cls.__mro__[:-1]):
         hints = annotations_of(base)
@@ -35,7 +31,8 @@ def declarations_of(cls: type) -> dict[str, Parameter]:
             if isinstance(value, int | float | str | tuple | list) and not name.startswith("_"):
                 value = replace(found[name], default=value) if name in found else Parameter(value)
             if isinstance(value, Parameter):
-                found[name] = value.declared(name, hints.get(name))
+                with problems.at(base, name) if problems else contextlib.suppress(RulesError):
+                    found[name] = value.declared(name, hints.get(name))
     return found
 
 

@@ -17,7 +17,7 @@ from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from enum import Enum
 from typing import Any
 
-from workbench.engine.sources import nested_codes, place_of
+from workbench.engine.sources import nested_codes
 
 PLAIN = (int, float, complex, str, bytes, type(None), type(...), range)
 MISSING: Any = object()
@@ -125,9 +125,9 @@ def closure_of(function: types.FunctionType) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=4096)
-def globals_used(code: types.CodeType, file: str) -> list[tuple[tuple[str, ...], str]]:
-    """Each global that is read, with the attributes that follow it, and where. Equal code may lie in two files."""
-    found: dict[tuple[str, ...], str] = {}
+def globals_used(code: types.CodeType) -> list[tuple[tuple[str, ...], list[int]]]:
+    """Each global that is read, with the attributes that follow it, and on which lines."""
+    found: dict[tuple[str, ...], list[int]] = {}
     for part in nested_codes(code):
         path: tuple[str, ...] = ()
         for step in dis.get_instructions(part):
@@ -136,7 +136,7 @@ def globals_used(code: types.CodeType, file: str) -> list[tuple[tuple[str, ...],
             elif step.opname != "EXTENDED_ARG":
                 if path:
                     line = (step.positions and step.positions.lineno) or code.co_firstlineno
-                    found.setdefault(path, place_of(file, line))
+                    found.setdefault(path, []).append(line)
                 path = (step.argval,) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") else ()
     return sorted(found.items())
 

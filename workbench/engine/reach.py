@@ -20,7 +20,6 @@ from workbench.engine.params import declarations_of, params_class
 from workbench.engine.parts import MISSING
 from workbench.engine.snapshots import Snapshot
 from workbench.engine.sources import nested_codes
-from workbench.errors import RulesError
 from workbench.rules.base import Rules
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import Record
@@ -36,6 +35,7 @@ class Reach:
         self.records: list[type[Record]] = []
         self.functions: list[types.FunctionType] = []  # the author's own, that run during play
         self.definitions: list[type | types.FunctionType] = []  # all of the author's own
+        self.unrepeatable: list[tuple[tuple[str, int], str]] = []  # each use of outside chance or time, and its line
         self._rules = rules
         self._seen: dict[int, object] = {}
         self._globals: dict[tuple[int, str], tuple[dict[str, Any], str, object]] = {}
@@ -191,9 +191,9 @@ class Reach:
                 self._globals[id(sys.modules), imported.__name__] = sys.modules, imported.__name__, imported
                 named = {name for part in nested_codes(code) for name in part.co_names}
                 self._visit_module(imported, sorted(named & vars(imported).keys()))
-        for path, place in parts.globals_used(code, code.co_filename):
+        for path, lines in parts.globals_used(code):
             if own:
-                self._follow_path(function.__globals__, path, place if playing else None)
+                self._follow_path(function.__globals__, path, [(code.co_filename, line) for line in lines] * playing)
             elif isinstance(value := function.__globals__.get(path[0]), type | types.FunctionType):
                 self._waiting.append((path[0], value))  # the kit is only searched for its records
 
@@ -208,14 +208,12 @@ class Reach:
         else:  # a built-in, or a helper that is still to be written
             self._absent[id(space), name] = space, name
 
-    def _follow_path(self, space: dict[str, Any], path: tuple[str, ...], place: str | None) -> None:
+    def _follow_path(self, space: dict[str, Any], path: tuple[str, ...], places: list[tuple[str, int]]) -> None:
         for depth, name in enumerate(path, 1):
             value = space.get(name)
-            if place and _origin(value).startswith(tuple(f"{module}." for module in _UNREPEATABLE)):
-                raise RulesError(
-                    f"{place}: `{'.'.join(path)}` would make a game impossible to replay. For chance use "
-                    "self.roll(6), self.random(n), self.pick(items) or self.shuffle(deck)."
-                )
+            if places and _origin(value).startswith(tuple(f"{module}." for module in _UNREPEATABLE)):
+                self.unrepeatable += ((place, ".".join(path)) for place in places)
+                return
             if not isinstance(value, types.ModuleType) or depth == len(path):
                 self._follow(space, name)
                 return

@@ -38,6 +38,23 @@ def quoted_place(filename: str, line: int) -> str:
     return place_of(filename, line) + (f" (`{text}`)" if text else "")
 
 
+def line_in_class(filename: str, near: int, class_name: str, member: str) -> int:
+    """Where a class statement declares `member`, or else where it starts. 0 if the source is not to be had."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = ast.walk(ast.parse("".join(linecache.getlines(filename))))
+    except (SyntaxError, ValueError):
+        return 0
+    named = [node for node in nodes if isinstance(node, ast.ClassDef) and node.name == class_name]
+    if (cls := min(named, key=lambda node: abs(node.lineno - near), default=None)) is None:
+        return 0
+    for statement in cls.body:
+        targets = getattr(statement, "targets", None) or [getattr(statement, "target", statement)]
+        if any(member == (getattr(target, "id", None) or getattr(target, "name", None)) for target in targets):
+            return statement.lineno
+    return cls.lineno
+
+
 def definition_of(code: types.CodeType) -> Definition:
     """The syntax tree that `code` was compiled from. Shared between callers, so it must not be changed."""
     if id(code) not in _DEFINITIONS:

@@ -6,30 +6,38 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
-from workbench.engine.kinds import INT, Kind
+from workbench.engine.kinds import INT, CollectionKind, Kind
 from workbench.engine.layout import Field, Shape
-from workbench.errors import suggest
-from workbench.rules.components import READ_ITEM, WRITE_ITEM, Component, Struct, attach, child_of, write_cells
-from workbench.rules.zones import Secret, Zone
+from workbench.engine.live import LiveCollections
+from workbench.errors import brief, suggest
+from workbench.rules.components import READ_ITEM, WRITE_ITEM, Roster, Struct, attach, child_of, write_cells
+from workbench.rules.replacing import can_be_replaced
 
 
-def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0) -> Any:
-    return attach(_window_class(shape), shape, cells, blank, at)
+def bind(shape: Shape, cells: array[int], blank: array[int], at: int = 0, live: LiveCollections | None = None) -> Any:
+    return attach(_window_class(shape), shape, cells, blank, at, live or LiveCollections(cells))
 
 
-def _store(window: Component, offset: int, kind: Kind, value: Any, what: str) -> None:
+def _store(self: Any, offset: int, kind: Kind, value: Any, what: str) -> None:
+    if isinstance(kind, CollectionKind):
+        self._live.set(self._at + offset, kind, what, value)
+        return
     try:
         words = kind.encode(value)
     except (TypeError, OverflowError) as error:
         raise type(error)(f"{what}: {error}") from None
-    write_cells(window, offset, words)
+    write_cells(self, offset, words)
+
+
+def _replace(component: Any, value: Any, what: str, shape: Shape) -> None:
+    if not can_be_replaced(shape.cls):
+        raise _refuse_replacing(what, shape)
+    vars(component)["_live"].swaps.assign(component, value)
 
 
 def _refuse_replacing(what: str, shape: Shape) -> TypeError:
-    if issubclass(shape.cls, Secret):
-        instead = "Set its `value`"
-    elif issubclass(shape.cls, Zone):
-        instead = "Use its `clear()` and `extend(cards)`"
+    if issubclass(shape.cls, Roster):
+        instead = "Use its `clear()`, `add()` and `remove_at(index)`"
     elif issubclass(shape.cls, Struct):
         instead = "Set its fields, or use its `reset()` or `copy_from(other)`"
     else:
@@ -42,14 +50,17 @@ def _field_property(entry: Field) -> property:
 
     def write(self: Any, value: Any) -> None:
         if isinstance(content, Shape):
-            raise _refuse_replacing(name, content)
-        if entry.read_only:
+            _replace(getattr(self, name), value, name, content)
+        elif entry.read_only:
             raise AttributeError(f"{name} cannot be changed during play")
-        _store(self, offset, content, value, name)
+        else:
+            _store(self, offset, content, value, name)
 
     if isinstance(content, Shape):
         cls = _window_class(content)
         return property(lambda self: child_of(self, cls, content, offset, name), write)
+    if isinstance(content, CollectionKind):
+        return property(lambda self: self._live.get(self._at + offset, content, name), write)
     if content == INT:
         return property(lambda self: self._cells[self._at + offset], write)
     return property(lambda self: content.decode(self._cells, self._at + offset), write)
@@ -61,12 +72,15 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
 
     def write(self: Any, index: int, value: Any) -> None:
         if isinstance(item, Shape):
-            raise _refuse_replacing(f"item {index}", item)
-        _store(self, first + index * stride, item, value, f"an item of this {shape}")
+            _replace(read(self, index), value, f"item {index}", item)
+        else:
+            _store(self, first + index * stride, item, value, f"an item of this {shape}")
 
     def read(self: Any, index: int) -> Any:
         if isinstance(item, Shape):
             return child_of(self, _window_class(item), item, first + index * stride, index.__index__())
+        if isinstance(item, CollectionKind):
+            return self._live.get(self._at + first + index * stride, item, f"{shape}[{item}]")
         return item.decode(self._cells, self._at + first + index * stride)
 
     def read_int(self: Any, index: int) -> Any:
@@ -77,8 +91,9 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:
     described = getattr(type(self), name, None)
-    if isinstance(described, int | float | str):
-        declared = f"{name}: {type(described).__name__} = {described!r}"
+    if isinstance(described, int | float | str | list | dict | set):
+        holds = {"list": "[int]", "set": "[int]", "dict": "[str, int]"}.get(type(described).__name__, "")
+        declared = f"{name}: {type(described).__name__}{holds} = {brief(described)}"
         raise AttributeError(f"{name} is a constant. To change it during play, declare it with a type: `{declared}`")
     if not isinstance(described, property):
         known = [field for field in self._shape.fields if not field.startswith("_")]

@@ -26,6 +26,8 @@ def phrase(value: object) -> str:
         return ", ".join(f"{label(key)} {phrase(item)}" for key, item in value.items())
     if isinstance(value, Record) and isinstance(value, Iterable) and type(value).__str__ is Record.__str__:
         return phrase(list(value))  # such as a set of cards that is kept as bits
+    if isinstance(value, set | frozenset):
+        return ", ".join(sorted(map(phrase, value))) or "none"
     if isinstance(value, list | tuple):
         nested = any(isinstance(item, list | tuple | Mapping) for item in value)
         return ("; " if nested else ", ").join(map(phrase, value)) or "none"

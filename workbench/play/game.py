@@ -19,8 +19,10 @@ from workbench.play.match import Match
 from workbench.rules import Rules
 from workbench.rules.parameters import Parameter
 from workbench.seeds import checked_seed
+from workbench.tracebacks import short_traceback
 
 
+@short_traceback
 def load(rules: str | os.PathLike[str] | type[Rules] | Game, /, **params: Any) -> Game:
     """A game by its id, from a .py file or from a Rules class, with any parameters changed."""
     if isinstance(rules, Game):
@@ -60,10 +62,12 @@ class Game:
         """What the rules declare: seats, components, actions, events, parameters and cards."""
         return description_of(self.variant)
 
+    @short_traceback
     def replace(self, /, **params: Any) -> Game:
         """The same rules with some parameters changed."""
         return Game(Variant(self.variant.blueprint, {**self.changes, **params}), self.path)
 
+    @short_traceback
     def new(
         self, seed: int | None = None, *, position: Mapping[str, Any] | str | os.PathLike[str] | None = None
     ) -> Match:

@@ -19,9 +19,9 @@ from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.files import decoded, read_at_most
 from workbench.rules import Rules
+from workbench.tracebacks import LOADED, caused_by
 
 MOST_BYTES = 5_000_000
-LOADED = "workbench._loaded_"  # how the names of modules run from a file start
 _GAMES = "workbench.games"
 
 
@@ -78,7 +78,8 @@ def _rules_in_file(path: Path) -> type[Rules]:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f", line {lines[-1]}" if lines else ""
         advice = ". A method that contains `await` starts with `async def`." if "'await' outside" in str(error) else ""
-        raise RulesError(f"{path.name}{where}: {type(error).__name__}: {error}{advice}") from error
+        failure = RulesError(f"{path.name}{where}: {type(error).__name__}: {error}{advice}")
+        raise caused_by(failure, error, error.__traceback__) from error
     found = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Rules)]
     own = [cls for cls in dict.fromkeys(found) if cls.__module__ == module.__name__]
     leaves = [cls for cls in own if not any(other is not cls and issubclass(other, cls) for other in own)]

@@ -31,6 +31,7 @@ from workbench.play.steps import (
 from workbench.play.view import View
 from workbench.rules.records import Action
 from workbench.seeds import checked_seed, whole_number
+from workbench.tracebacks import short_traceback
 
 if TYPE_CHECKING:
     import polars as pl
@@ -79,11 +80,13 @@ class Match(Annotated):
         return text_of(self.machine.cells[header.ENDING]) if self.over else None
 
     @property
+    @short_traceback
     def scores(self) -> list[float]:
         """Each seat's score as it stands."""
         return [self.machine.score(seat)[0] for seat in range(self.variant.seats)]
 
     @property
+    @short_traceback
     def score_parts(self) -> list[dict[str, float]]:
         """Each seat's score by its named parts."""
         names, seats = self.variant.blueprint.score_parts, range(self.variant.seats)
@@ -104,11 +107,13 @@ class Match(Annotated):
     def actions(self) -> list[str]:
         return list(dict.fromkeys(map(str, self.machine.options)))
 
+    @short_traceback
     def apply(self, action: str | Option | Action) -> None:
         """Play one of `actions()`, or of an observation's options. If it cannot be played, nothing changes."""
         action = str(action) if isinstance(action, Option | Action) else action
         self.apply_index(self.index_of(action), chooser(action))
 
+    @short_traceback
     def undo(self) -> None:
         """Take back the last action, as if it had never been played. Its notes come back if it is played again."""
         if len(self.steps) == 1:
@@ -116,6 +121,7 @@ class Match(Annotated):
         self.steps.pop()
         self._live = None
 
+    @short_traceback
     def at(self, step: int) -> Match:
         """A separate copy of this match as it was after `step` actions."""
         twin = copy.copy(self)
@@ -123,6 +129,7 @@ class Match(Annotated):
         twin.book = NoteBook(twin.notes, self.book.removed)
         return twin
 
+    @short_traceback
     def position(self) -> dict[str, Any]:
         """The whole state, as JSON. At a turn's first decision it is the turn's start, which `game.new` loads."""
         point = self.checkpoint
@@ -138,6 +145,7 @@ class Match(Annotated):
             return positions.describe(self.variant, _without_under_way(self, self.machine.cells))
         return positions.describe(self.variant, self.machine.cells, mid_turn=True)
 
+    @short_traceback
     def view(self, seat: int | None) -> View:
         """The state as `seat` knows it, with None for each thing unseen. The seat None sees everything.
 
@@ -145,11 +153,13 @@ class Match(Annotated):
         """
         return View._of(self.variant, self.machine.cells, self.viewpoint(seat), self.mid_turn)
 
+    @short_traceback
     def observe(self, seat: int | None) -> Observation:
         """What `seat` sees now, may do and has seen, as typed values. The seat None sees everything."""
         seat = self.viewpoint(seat)
         return Observation(self.description, self.machine, seat, functools.partial(seen_by, list(self.steps), seat))
 
+    @short_traceback
     def resample(self, seed: int | None = None) -> Match:
         """A twin, with no past, that looks the same to the player who is to choose."""
         if self.player is None:
@@ -161,10 +171,12 @@ class Match(Annotated):
         twin.steps = [Step(None, (), self.checkpoint.then(Resampling(self.player, twin.seed)), self.turn)]
         return twin
 
+    @short_traceback
     def fork(self, /, **params: Any) -> Match:
         """The same seed and actions under changed parameters, for as long as the actions are legal."""
         return self.replayed_in(self.game.replace(**params))
 
+    @short_traceback
     def scene(self, seat: int | None = None) -> Scene:
         """The picture of the table, as `seat` sees it."""
         from workbench.picture import Sight, scene_of

@@ -27,6 +27,7 @@ from workbench.players.asking import think_about
 from workbench.players.lessons import Supervision, checked_effort, model_for, teach, usual_effort
 from workbench.rules.records import kind_of_action
 from workbench.seeds import checked_seed, whole_number
+from workbench.tracebacks import short_traceback
 
 if TYPE_CHECKING:
     from workbench.bots.learned.model import Model
@@ -120,6 +121,7 @@ class Bot:
     model: Model | None = None  # what it has learned
     adapts: float = 0.0  # the effort with which it goes on from that, or from nothing, in each game that it meets
 
+    @short_traceback
     def choose(self, match: Match, seed: int | None = None) -> str:
         """The action that this bot would play. The match is left as it is."""
         _check_match(match)
@@ -129,6 +131,7 @@ class Bot:
         action = match.machine.options[self.ask_function(match, stream) if option == ASK_FUNCTION else option]
         return Chosen(str(action), str(self))
 
+    @short_traceback
     def values(self, match: Match, seed: int | None = None) -> dict[str, float]:
         """For "mcts" and "learned": the chance to win that each action gives the seat to choose, the likeliest first.
 
@@ -141,6 +144,7 @@ class Bot:
         tried.sort(key=lambda option: (-found.trials[option], -found.values[option]))
         return {str(options[option]): found.values[option] for option in tried}
 
+    @short_traceback
     def win_chances(self, match: Match, seed: int | None = None, *, all_seeing: bool = False) -> list[float]:
         """For "mcts" and "learned": each seat's chance to win, as the seat to choose can tell or as the cards lie."""
         _check_match(match, may_be_over=True)
@@ -224,7 +228,7 @@ class Bot:
 
     def warn_if_blind(self, blueprint: Blueprint) -> None:
         if self.is_blind(blueprint):
-            warnings.warn(blindness(blueprint), NothingToGoOn, stacklevel=3)
+            warnings.warn(blindness(blueprint), NothingToGoOn, stacklevel=4)
 
     def check_fit(self, blueprint: Blueprint) -> None:
         self._avoided_tags(blueprint)

@@ -23,8 +23,10 @@ from workbench.players.lessons import (
     usual_effort,
 )
 from workbench.seeds import checked_seed, whole_number
+from workbench.tracebacks import short_traceback
 
 
+@short_traceback
 def learn(
     game: Game,
     seed: int = 0,

@@ -21,6 +21,7 @@ from workbench.rules.fields import (
     secret,
     track,
     under_way,
+    up_to,
     zone,
 )
 from workbench.rules.hex_boards import HEX_WAYS, Corner, Corners, Edge, Edges, Hexes
@@ -97,5 +98,6 @@ __all__ = [
     "teams",
     "track",
     "under_way",
+    "up_to",
     "zone",
 ]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NoReturn, Protocol, TypeVar
 
 from workbench.errors import WorkbenchError
 from workbench.rules import absence, sides
 from workbench.rules.chance import advance, below
 from workbench.rules.components import Component, primitive
 from workbench.rules.records import Action, Event, Score, field_values
+from workbench.rules.seat_order import SeatOrder, sliceable
 from workbench.rules.zones import Zone
 
 A = TypeVar("A", bound=Action)
@@ -59,8 +60,14 @@ class Rules(Component):
         sides.adopt_declarations(cls)
         absence.adopt_declarations(cls)
 
-    async def setup(self) -> None:
-        """Lay out the game. It may ask for decisions too."""
+    if TYPE_CHECKING:  # a game's own may be plain or async
+
+        def setup(self) -> Any: ...
+
+    else:
+
+        async def setup(self) -> None:
+            """Lay out the game. It may ask for decisions too."""
 
     async def turn(self) -> None:
         """One turn. It is played again and again until the rules call `end`."""
@@ -85,6 +92,8 @@ class Rules(Component):
         lead = self.total_score(seat)
         if self.seats > 1 and self.plays_for != "score":
             lead -= max(self.total_score(other) for other in range(self.seats) if other != seat)
+            if lead == 0 and self.seats > 3:  # whoever is level may be a partner, so the rest break the tie
+                return (self.total_score(seat) - min(self.total_score(other) for other in range(self.seats))) / 1000
         return lead
 
     @primitive
@@ -174,8 +183,11 @@ class Rules(Component):
                     return (seat + step) % self.seats
         return seat + 1 if seat + 1 < self.seats else 0
 
-    def clockwise(self, first: int = 0) -> Iterator[int]:
-        """Every seat once, from `first` on, but for those that are out when their time comes."""
+    def clockwise(self, first: int = 0) -> SeatOrder:
+        """Every seat once, from `first` on, but for those that are out when their time comes. It can be sliced."""
+        return sliceable(self._seats_from(first))
+
+    def _seats_from(self, first: int) -> Iterator[int]:
         seat, passed = first % self.seats, 0
         for _ in range(self.seats):
             if not (self._declared_absences and (passed >> seat & 1 or self._declared_out(seat))):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import array as arrays
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from workbench.rules.fields import Declaration
@@ -22,6 +23,12 @@ def primitive(function: F) -> F:
     return function
 
 
+@primitive
+def place_among_members(member: Any) -> Any:
+    """What an enum's member means as an index. An IntEnum is its own number."""
+    return member if isinstance(member, int) else list(member.__class__).index(member)
+
+
 class Component:
     _scope: ClassVar[dict[str, Any]]
     # The engine fills these in, and turns each declared field into a property over the cells.
@@ -30,10 +37,11 @@ class Component:
     _at: int
     _shape: Any
     _children: dict[object, Any]
+    _live: Any  # the lists, dicts and sets that are in use this turn
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls._scope = defining_scope()
+        cls._scope = defining_scope(cls)
 
 
 class Struct(Component):
@@ -44,12 +52,13 @@ class Struct(Component):
         """Put every field back to how it was before `setup`."""
         end = self._at + self._shape.size
         self._cells[self._at : end] = self._blank[self._at : end]
+        self._live.forget(self._at, end)
 
     @primitive
     def copy_from(self, other: Self) -> None:
         """Take over the values of all of another's fields."""
-        if getattr(other, "_shape", None) != self._shape or self._shape.holds_zones:
-            raise TypeError("copy_from needs a struct of the same class, with no zone inside")
+        if getattr(other, "_shape", None) != self._shape or self._shape.holds_zones or self._shape.holds_collections:
+            raise TypeError("copy_from needs a struct of the same class, with no zone, list, dict or set inside")
         size = self._shape.size
         self._cells[self._at : self._at + size] = other._cells[other._at : other._at + size]
 
@@ -82,6 +91,8 @@ class Container(Component, Generic[T]):
         first, stride = self._at + len(self._header), self._shape.stride
         moved = self._cells[first + start * stride : first + (start + count) * stride]
         self._cells[first + to * stride : first + (to + count) * stride] = moved
+        if self._shape.holds_collections:  # only a roster, which moves its structs down
+            self._live.forget(first + to * stride, first + start * stride, count * stride)
 
 
 class Array(Container[T]):
@@ -94,21 +105,23 @@ class Array(Container[T]):
         return self._size
 
     @overload
-    def __getitem__(self, index: int) -> T: ...
+    def __getitem__(self, index: int | Enum) -> T: ...
     @overload
     def __getitem__(self, index: slice) -> list[T]: ...
-    def __getitem__(self, index: int | slice) -> T | list[T]:
+    def __getitem__(self, index: int | Enum | slice) -> T | list[T]:
         if isinstance(index, slice):
             return list(self)[index]
-        if not 0 <= index < self._size:
+        place = place_among_members(index) if isinstance(index, Enum) else index
+        if not 0 <= place < self._size:
             raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
-        item: T = self._item(index)
+        item: T = self._item(place)
         return item
 
-    def __setitem__(self, index: int, value: T) -> None:
-        if not 0 <= index < self._size:
+    def __setitem__(self, index: int | Enum, value: T) -> None:
+        place = place_among_members(index) if isinstance(index, Enum) else index
+        if not 0 <= place < self._size:
             raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
-        self._set_item(index, value)
+        self._set_item(place, value)
 
     def __iter__(self) -> Iterator[T]:
         index = 0
@@ -185,17 +198,20 @@ def scope_of(owner: object) -> dict[str, Any]:
     return getattr(owner, "_scope", {})
 
 
-def attach(cls: type[Component], shape: Any, cells: arrays.array[int], blank: arrays.array[int], at: int) -> Any:
+def attach(
+    cls: type[Component], shape: Any, cells: arrays.array[int], blank: arrays.array[int], at: int, live: Any
+) -> Any:
     """A component that is a window on the cells from `at` on."""
     window = object.__new__(cls)
-    vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={})
+    vars(window).update(_cells=cells, _blank=blank, _at=at, _shape=shape, _children={}, _live=live)
     return window
 
 
 def child_of(parent: Component, cls: type[Component], shape: Any, offset: int, key: object) -> Any:
     """A component inside another. The same key always gives the same object."""
     if (child := parent._children.get(key)) is None:
-        child = parent._children[key] = attach(cls, shape, parent._cells, parent._blank, parent._at + offset)
+        at = parent._at + offset
+        child = parent._children[key] = attach(cls, shape, parent._cells, parent._blank, at, parent._live)
     return child
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import MISSING, Field, dataclass, replace
 from enum import Enum, IntEnum
 from typing import Any
 
@@ -45,12 +45,23 @@ class Declaration:
 
 
 def declaration_of(value: object) -> Declaration:
+    if isinstance(value, Field):  # from dataclasses.field
+        value = value.default if value.default_factory is MISSING else value.default_factory()
+        value = UNSET if value is MISSING else value
     return value if isinstance(value, Declaration) else Declaration(default=value)
 
 
-def array(length: int | str, item: Any = UNSET) -> Any:
-    """`length` items (at most that many, for a Roster). A text names the parameter that gives the length."""
-    return Declaration("array", (length,), declaration_of(item))
+def up_to(*capacities: int, first: Any = UNSET) -> Any:
+    """Room for so many items in a list, dict or set, then for so many in each collection inside it."""
+    return Declaration("up_to", capacities, default=first)
+
+
+def array(length: int | str | type[Enum], item: Any = UNSET) -> Any:
+    """`length` items (at most that many, for a Roster), or one for each member of an enum.
+
+    A text names the parameter that gives the length, or a sheet that has so many rows.
+    """
+    return Declaration("array", (len(length) if isinstance(length, type) else length,), declaration_of(item))
 
 
 def per_seat(item: Any = UNSET) -> Any:

@@ -9,15 +9,20 @@ import string
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
+from weakref import WeakKeyDictionary
 
 from workbench.errors import RulesError, suggest
 
+DEFINED_AT: WeakKeyDictionary[type, tuple[str, int]] = WeakKeyDictionary()  # the file and line of each class
 
-def defining_scope() -> dict[str, Any]:
+
+def defining_scope(cls: type) -> dict[str, Any]:
     """The classes in reach of the class statement being run, so that annotations written as text can be read."""
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name in ("defining_scope", "__init_subclass__"):
         frame = frame.f_back
+    if frame:
+        DEFINED_AT[cls] = frame.f_code.co_filename, frame.f_lineno
     if frame is None or frame.f_locals is frame.f_globals:
         return {}
     return {name: value for name, value in frame.f_locals.items() if isinstance(value, type)}
@@ -36,7 +41,7 @@ class Record:
     _scope: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls, text: str | None = None) -> None:
-        cls._scope = defining_scope()
+        cls._scope = defining_scope(cls)
         try:
             dataclasses.dataclass(frozen=True, order=True)(cls)
         except (TypeError, ValueError) as error:
@@ -153,7 +158,7 @@ def show(value: object) -> str:
     if isinstance(value, Enum):
         return value.value if isinstance(value.value, str) else value.name.lower().replace("_", " ")
     if isinstance(value, tuple):
-        return ", ".join(map(show, value))
+        return ", ".join(map(show, value)) if value else "none"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import overload
+from typing import Self, overload
 
 from workbench.rules.components import Container, T
 
@@ -51,6 +51,13 @@ class Zone(Container[T]):
 
     def __repr__(self) -> str:
         return f"[{', '.join(map(str, self))}]"
+
+    def __add__(self, cards: Iterable[T]) -> list[T]:
+        return [*self, *cards]
+
+    def __iadd__(self, cards: Iterable[T]) -> Self:
+        self.extend(list(cards))
+        return self
 
     @property
     def top(self) -> T:

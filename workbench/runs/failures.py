@@ -9,6 +9,7 @@ from workbench.play.match import Match
 from workbench.players.asking import think_interpreted
 from workbench.runs.plan import Plan
 from workbench.runs.worker import Failure, replayed
+from workbench.tracebacks import caused_by
 
 
 def explained(plan: Plan, failure: Failure) -> RulesError:
@@ -39,8 +40,8 @@ def explained(plan: Plan, failure: Failure) -> RulesError:
         error = found
     held = f" error.match (after an error in a notebook: sys.last_value.match) is that game up to there{advice}."
     told = RulesError(f"{where}: {str(error)[:1].lower()}{str(error)[1:]}{held if match else ''}")
-    told.match, told.__cause__ = match, error.__cause__
-    return told
+    told.match = match
+    return caused_by(told, error.__cause__, error.__traceback__)
 
 
 def _advice(match: Match, option: int) -> str:

@@ -25,6 +25,7 @@ from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan
 from workbench.runs.run import Run, planned_run, run_of
 from workbench.runs.seating import Rotate
 from workbench.seeds import whole_number
+from workbench.tracebacks import short_traceback
 
 Bots = str | Bot | Strategy | Sequence[str | Bot | Strategy]
 
@@ -32,6 +33,7 @@ MOST_BYTES = 10**9  # of compact results in memory
 _ENOUGH_TO_JUDGE = 200  # games
 
 
+@short_traceback
 def simulate(
     game: Game,
     games: int = 1000,

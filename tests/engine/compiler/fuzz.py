@@ -19,14 +19,16 @@ from tests.engine.compiler.programs import game_from
 from workbench.engine.compiler import NotCompilable, abi, compiled
 
 ARGUMENTS = list(itertools.product((-3, 0, 1, 2, 7, 19), (-1, 0, 1, 4, 11)))
-LIMITS = ("does not fit in 64 bits", "a nan cannot")  # errors that only compiled rules have
+LIMITS = ("does not fit in 64 bits", "a nan cannot", "keys of the dict changed")  # errors that only compiled rules have
 
 
 def trial(seed):
     """How one program ends for each pair of arguments. Raises AssertionError if the two speeds differ."""
-    source = Writer(seed).program()
+    writer = Writer(seed)
+    source, stored = writer.program(), writer.fields()
+    declared = "\n".join(["a: int\nb: int\nsteps: int\ntrace: int", *stored.values()])
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning), contextlib.redirect_stderr(io.StringIO()):
-        game = game_from("f(self, self.a, self.b)", "a: int\nb: int\nsteps: int\ntrace: int", SUPPORT + source)
+        game = game_from("f(self, self.a, self.b)", declared, SUPPORT + source)
         try:
             machine = compiled(game.variant).machine()
         except NotCompilable as reason:
@@ -34,13 +36,16 @@ def trial(seed):
             return Counter({"refused: " + str(reason).rpartition("`): ")[2][:90]: len(ARGUMENTS)})
     blueprint, endings = game.variant.blueprint, Counter()
     cells = [blueprint.shape.fields[name].offset for name in ("a", "b", "steps", "trace")]
+    fields, blank = [blueprint.shape.fields[name] for name in stored], game.variant.blank
     for a, b in ARGUMENTS:
-        seen, error, fault = SimpleNamespace(steps=0, trace=0), "", ""
+        first = {field.name: field.content.decode(blank, field.offset) for field in fields}
+        seen, error, fault = SimpleNamespace(steps=0, trace=0, **first), "", ""
         try:
             sys.modules[blueprint.rules.__module__].f(seen, a, b)
+            kept = [field.content.encode(getattr(seen, field.name))[1:] for field in fields]
         except Exception as raised:
             error = repr(raised)
-        for cell, word in zip(cells, (a, b, 0, 0), strict=True):
+        for cell, word in (*enumerate(blank), *zip(cells, (a, b), strict=False)):
             machine[cell] = word
         try:
             machine.do(abi.BEGIN, 1)
@@ -51,6 +56,9 @@ def trial(seed):
             continue
         steps, trace = (machine[cell] for cell in cells[2:])
         agrees = (steps, trace, bool(fault)) == (seen.steps, seen.trace, bool(error))
+        if agrees and not error:
+            spans = (range(field.offset + 1, field.offset + field.content.width) for field in fields)
+            agrees = kept == [[machine[cell] for cell in span] for span in spans]
         assert agrees, (
             f"Seed {seed}, f(g, {a}, {b}): Python took {seen.steps} steps {error}, and ours {steps} {fault}\n{source}"
         )

@@ -10,7 +10,7 @@ import re
 
 SUPPORT = """
 from collections import Counter, defaultdict
-from itertools import chain, combinations, pairwise, product
+from itertools import chain, combinations, combinations_with_replacement, pairwise, permutations, product
 
 class Vector(Record):
     x: int
@@ -64,6 +64,25 @@ def tally(g, items):
     for item in items:
         yield see(g, item)
     see(g, -1)
+class Keep(Action):
+    dice: tuple[int, ...]
+    last: int = 0
+def see_keep(g, x): see_each(g, x.dice)
+def see_word(g, x): see(g, len(x) + 100 * x.count("1") + 1000 * (x < "b"))
+def odd_sum(members, n):
+    total = 0
+    for member in members:
+        if member > n: total += member > n + 1
+    return total
+def reach(row, n):
+    found = []
+    def visit(place, step=1):
+        if 0 <= place < len(row) and place not in found and row[place] != n:
+            found.append(place)
+            visit(place - step)
+            visit(place + 2)
+    visit(0)
+    return found
 def same(x): return x
 def lengthen(items, n):
     scratch = [n] * 9
@@ -88,7 +107,13 @@ SORTS = {
         <colour>.value ; (<int> if <truth> else <int>) ; (<maybe> or <int>) ; (<int> and <int>) ; <vector>.y
         lengthen(<$list>, <int>) ; stock(<$dict>, <int>) ; STEPS[<int> % 2](<int> % 9) ; fibonacci(<int> % 12)
         (lambda k, j=<int>: <int> - j)(<int>) ; math.prod(k % 3 + 1 for k in <list>[:9]) ; LANDS[<int> % 2].cost
-        sum(k * j for k, j in <pairs>) ; sum(see(g, k) - see(g, j) for k, j in <pairs>) ; len(list(<ints>))""",
+        sum(k * j for k, j in <pairs>) ; sum(see(g, k) - see(g, j) for k, j in <pairs>) ; len(list(<ints>))
+        <$dict>.pop(<num>, <int>) ; <$dict>.pop(<index>) ; <$dict>.popitem()[1] ; <counter>.total() ; len(<word>)
+        odd_sum(<set>, <int>) ; int(str(<int> + 0))""",
+    "word": """see_word
+        'a1' ; <text> ; f"{a}:{k + 1:>3}" ; f"{b / 4!r} {Mood.WILD}" ; str(<int> + 0) ; <word>.upper()
+        (<word> + <word>)[:40] ; <word>[<bound>:<bound>] ; <word>.replace('1', <text>)""",
+    "keep": "see_keep ; Keep((1, 2)) ; Keep(tuple(int(k) for k in <list>[:9])) ; <keep>.replace(last=b) ; Keep((a, b))",
     "divisor": "- ; 3 ; -4 ; 2 ; 8 ; (<int> or 5) ; (<int> or -1) ; b",
     "index": "- ; 0 ; -1 ; 0 ; 1 ; False ; <int> % 2 ; <int>",
     "bound": "- ; None ; None ; <int> ; <maybe> ; <bool>",
@@ -113,7 +138,10 @@ SORTS = {
         isinstance(<any>, int) ; isinstance(<any>, (float, list, frozenset)) ; isinstance(<any>, Card | dict | None)
         (type(<num>) is int) ; bool(<truth>) ; <card>.beats(<card>)
         ((<int>, <maybe> if a else 0) < (<int>, <int>)) ; (2 ** 53 + <int> > 2.0 ** 53 + <int>)
-        ((2 ** 60 + <int> * 77) / <divisor> % 1024 > 500) ; (<vector> in [<vector>, <vector>])""",
+        ((2 ** 60 + <int> * 77) / <divisor> % 1024 > 500) ; (<vector> in [<vector>, <vector>])
+        (<keep> == <keep>) ; (<keep> < <keep>) ; (<keep> in {<keep>, <keep>}) ; (<word> <= <word>) ; (<text> in <word>)
+        <word>.startswith(<text>) ; <set>.issubset(<ints>) ; <set>.issuperset(<row>) ; <set>.isdisjoint(<ints>)
+        (<counter> >= <counter>)""",
     "truth": "- ; a ; <bool> ; <bool> ; <bool> ; <any> ; (<truth> and <truth>) ; (<truth> or <truth>)",
     "any": """-
         None ; <int> ; <num> ; <maybe> ; <list> ; <tuple> ; <set> ; <card> ; <mood> ; <text> ; <vector> ; <key>
@@ -141,15 +169,15 @@ SORTS = {
         (<list> + <list>) ; (<list>[:5] * (<int> % 4 - 1)) ; (<bool> * <list>) ; <list>[<bound>:<bound>]
         <list>[<bound>:<bound>:<divisor>] ; <list>.copy() ; FEW.copy() ; [*<ints>, <int>]
         (<list> if <truth> else <list>) ; (<list> or <list>) ; same(<list>) ; (<rows> + [[1]])[<index>]
-        <$groups>.setdefault(<key>, []) ; sum(<rows>, [])""",
+        <$groups>.setdefault(<key>, []) ; sum(<rows>, []) ; reach(<list>, <int>)""",
     "nums": """see_nums
         [0.5, a] ; [<num>, <num>] ; [<num> for k in <ints>] ; sorted(<nums>) ; sorted(<set>) ; list(<dict>)
         list(MIXED) ; [k for k, _ in <counter>.most_common(<maybe>)] ; list(<dict>.keys()) ; (<nums> + <list>)
-        [0.1] * (<int> % 12)""",
+        [0.1] * (<int> % 12) ; list(Counter(<list>).elements())""",
     "tuple": """see_each
         (a, 1) ; () ; PRIMES ; (<int>,) ; (<int>, <int>, <int>) ; tuple(<ints>) ; (<tuple> + <tuple>)
         RAGGED[<int> % 4] ; <tuple>[<bound>:<bound>] ; <tuple>[::-1] ; (<tuple>[:3] * 2) ; (*<ints>, <int>)
-        (<tuple> if <truth> else <tuple>)""",
+        (<tuple> if <truth> else <tuple>) ; <keep>.dice""",
     "row": "- ; FEW ; <list> ; <list> ; <tuple> ; (FEW if <truth> else <list>)",
     "range": "- ; range(3) ; range(<int> % 12) ; range(<int> % 9, <int> % 30 - 9, <divisor>)",
     "cards": """see_cards
@@ -158,18 +186,22 @@ SORTS = {
         list({card: 1 for card in <cards>})""",
     "rows": """see_rows
         [[a], []] ; [<list>, <list>] ; [<list>] * 2 ; [<list> for k in range(<int> % 4)] ; sorted(<rows>)
-        <rows>[::-1] ; list(<groups>.values()) ; [list(k) for k in combinations(<list>[:5], <int> % 4)]""",
+        <rows>[::-1] ; list(<groups>.values()) ; [list(k) for k in combinations(<list>[:5], <int> % 4)]
+        [list(k) for k in permutations(<list>[:3], <int> % 5)]
+        [list(k) for k in product(<list>[:3], repeat=<int> % 3)]
+        [list(k) for k in combinations_with_replacement(<list>[:3], <int> % 4)]""",
     "set": """see_set
         {a, 1} ; set() ; {<num>, <num>} ; set(<ints>) ; frozenset(<nums>) ; {<num> for k in <ints>} ; ODD
         <set>.copy() ; set(range(<int> % 40)) ; (<set> | <set>) ; (<set> & <set>) ; (<set> - <set>)
-        (<set> ^ <set>) ; set(<dict>)""",
+        (<set> ^ <set>) ; set(<dict>) ; <set>.union(<ints>) ; <set>.difference(<ints>) ; <set>.intersection(<row>)""",
     "open": "see_set ; {b, 2} ; set(<set>) ; set(range(<int> % 40))",
     "dict": """see_dict
         {a: b, 0: 1} ; {} ; {<num>: <int>, <num>: <int>} ; {<num>: <int> for k in <ints>} ; dict(<pairs>)
         dict(SQUARES) ; dict(<dict>) ; <dict>.copy() ; <counter> ; defaultdict(int)
-        {k: k for k in range(<int> % 30)}""",
+        {k: k for k in range(<int> % 30)} ; dict.fromkeys(<ints>, <int>)""",
     "counter": """see_dict
-        Counter() ; Counter(<ints>) ; Counter(<nums>) ; Counter(<dict>) ; <counter>.copy() ; COUNTS.copy()""",
+        Counter() ; Counter(<ints>) ; Counter(<nums>) ; Counter(<dict>) ; <counter>.copy() ; COUNTS.copy()
+        (<counter> + <counter>) ; (<counter> - <counter>)""",
     "groups": "see_groups ; {0: [a]} ; defaultdict(list) ; {<key>: <list> for k in <ints>} ; <groups>.copy()",
     "view": "see_each ; {1: b}.values() ; <dict>.values() ; <$dict>.values() ; SQUARES.values()",
     "sized": "- ; FEW ; <row> ; <set> ; <dict> ; <range> ; <view> ; <cards> ; <groups> ; <dict>.items()",
@@ -203,6 +235,8 @@ STATEMENTS = """
     for k in <ints>:<lap>|else:<block> ; for k in <$list>:<lap> ; for k, <$int> in <pairs>:<lap>
     for <$num> in <$dict>:<lap> ; while see(g, 1) and <truth>:<lap>|    break
     for k in <ints>:|    <$open>.discard(k)|    <$open>.add(k * 7 % 31)
+    del <$dict>[<index>] ; <$dict>.update(<dict>) ; <$counter>.update(<ints>) ; <$counter>.subtract(<counter>)
+    <$counter> -= <counter> ; <$counter> += <counter> ; del <$list>[<bound>:<bound>] ; <$list>[<bound>:<bound>] = <row>
     waiting = <lazy>|pass<here>|see(g, sum(waiting))
     waiting = <pairs>|pass<here>|see(g, sum(k * j for k, j in waiting))
     def inner(j):|    nonlocal k|    k += j|    return <int>|see(g, inner(<int>) + k + inner(1))
@@ -211,6 +245,27 @@ STATEMENTS = """
     match <any>:|  case 1 ¦ 'red' ¦ Mood.WILD:<block>|  case float():<block>|  case _:<block>
     match <any>:|  case Vector(x=k, y=1):<block>|  case (k, 2) ¦ Card(value=k):<block>
 """
+
+
+# In half of the programs, one variable of each of these sorts is a field instead.
+FIELDS = {
+    "list": "list[int]",
+    "rows": "list[list[int]]",
+    "cards": "list[Card]",
+    "tuple": "tuple[int, ...]",
+    "open": "set[int]",
+    "counter": "Counter[int]",
+}
+
+
+_FIRST_VALUES = {
+    "list": "[4, 0, 2]",
+    "rows": "[[1], [], [2, 3]]",
+    "cards": "DECK[:2]",
+    "tuple": "(5, 6)",
+    "open": "set(range(-3, 12))",
+    "counter": "Counter([3, 1, 3])",
+}
 
 
 def _forms(text):
@@ -228,9 +283,11 @@ class Writer:
         self.variables = {}
         self.themes = self.rng.sample(_HELD, 3)  # so that statements meet the same few variables
         self.waits = 0
+        self.has_fields = seed % 2
 
     def variable(self, sort):
         name = f"{sort}{self.rng.choice('112')}"
+        name = f"g.{name}" if self.has_fields and sort in FIELDS and name.endswith("1") else name
         self.variables[name] = sort
         return name
 
@@ -271,9 +328,14 @@ class Writer:
     def block(self, depth, looping=False, most=2):
         return [line for _ in range(self.rng.randint(1, most)) for line in self.statement(depth, looping)]
 
+    def fields(self):
+        """The declarations of those that the program uses."""
+        used = {name[2:]: sort for name, sort in self.variables.items() if name.startswith("g.")}
+        return {name: f"{name}: {FIELDS[sort]} = {_FIRST_VALUES[sort]}" for name, sort in used.items()}
+
     def program(self):
         """The source of `f(g, a, b)`."""
         body = self.block(2, most=3) + self.block(1, most=3)
-        starts = [f"{name} = {_FORMS[sort][0]}" for name, sort in self.variables.items()]
+        starts = [f"{name} = {_FORMS[sort][0]}" for name, sort in self.variables.items() if "." not in name]
         ends = [f"{_REPORTERS[sort]}(g, {name})" for name, sort in self.variables.items()]
         return "\n    ".join(["def f(g, a, b):", "k = a + 1", *starts, *body, *ends, "see(g, k)"])

@@ -91,7 +91,6 @@ REFUSED = [
     ("return int(Land(a))", "Use an IntEnum", "return a & (Colour.RED | Colour.BLUE)"),
     ("return Odd.ONE + a", "its own __add__", None),
     ("return ONE == a", "comparing a Fraction", None),
-    ("return len('ab' if a else [1])", "len is not compiled", None),
     ("return a % 10 ** 2 + b % 100_000_000_000_000_000_000", "fits in 64 bits", None),
 ]
 

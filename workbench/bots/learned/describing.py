@@ -17,7 +17,18 @@ from workbench.engine.compiler import abi
 from workbench.engine.components import Component, Form, is_seat
 from workbench.engine.description import description_of
 from workbench.engine.kernels import words
-from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, Kind, RecordKind, TupleKind, UnionKind
+from workbench.engine.kinds import (
+    FLOAT,
+    INT,
+    NONE,
+    TEXT,
+    CollectionKind,
+    Kind,
+    RecordKind,
+    TupleKind,
+    UnionKind,
+    holds_collections,
+)
 from workbench.rules.boards import BITS_A_WORD, Cell
 from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event, holes_of, wording_of
@@ -26,6 +37,7 @@ from workbench.rules.zones import MOST_FACTS
 SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
+_FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
 _MOSAIC = 27  # squares a side. Tiles farther out wrap round
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
 
@@ -98,7 +110,9 @@ class Describer:
     def _visit(self, part: Component, rosters: tuple[int, ...], board: int = -1, square: int = 0) -> None:
         if part.place.private or (part.declaration.derived and len(list(part.place.walk())) > _MOST_DERIVED):
             return
-        if part.form is Form.VALUE and part.kind:
+        if part.form is Form.VALUE and isinstance(part.kind, CollectionKind):
+            self._collection(part, part.kind, part.at, rosters, "")
+        elif part.form is Form.VALUE and part.kind:
             value = self._value(part.family, part.kind, skips_zero=True)
             self._add_field(part, part.at, part.kind.width, value, rosters, board, square)
         elif part.holds_cards:
@@ -125,6 +139,21 @@ class Describer:
                 if not part.is_board or item in used:
                     self._visit(item, rosters, board, index * (part.form in (Form.GRID, Form.HEXES)))
 
+    def _collection(self, part: Component, kind: Kind, at: int, rosters: tuple[int, ...], path: str) -> None:
+        """Like a roster: its length, and each item that is there. The members of a set have no places."""
+        family = part.family + "[]" * path.count("[")
+        if isinstance(kind, CollectionKind):
+            length = at + kind.LENGTH
+            self._add_field(part, length, 1, self._value(f"{family} length", INT, skips_zero=True), rosters, path=path)
+            for index in range(kind.capacity):
+                first, inner = at + kind.FIRST + index * kind.item.width, f"{path}[{'' if kind.is_set else index}]"
+                self._collection(part, kind.item, first, (*rosters, length, index), inner)
+        elif isinstance(kind, TupleKind) and holds_collections(kind):
+            for number, (item, offset) in enumerate(zip(kind.items, kind.offsets, strict=True)):
+                self._collection(part, item, at + offset, rosters, f"{path}.{number}")
+        else:
+            self._add_field(part, at, kind.width, self._value(family, kind), rosters, path=path)
+
     def _add_field(
         self,
         part: Component,
@@ -135,10 +164,11 @@ class Describer:
         board: int = -1,
         square: int = 0,
         cell_at: int = 0,
+        path: str = "",
     ) -> None:
         if width:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
-            where["cell_at"] = cell_at
+            where |= {"cell_at": cell_at, "name": name_of(part.place.seatless_path + path)}
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
     def _board(self, width: int, height: int, origin: int = 0) -> int:
@@ -243,6 +273,12 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
     elif isinstance(kind, TupleKind):
         for number, (item, inner) in enumerate(zip(kind.items, kind.offsets, strict=True)):
             yield from _leaves(item, f"{path}.{number}", offset + inner, guard, tag)
+    elif isinstance(kind, CollectionKind):
+        yield INT, f"{path} length", offset + kind.LENGTH, guard, tag
+        for number in range(min(kind.capacity, _FIRST_OF_A_TUPLE)):
+            yield from _leaves(
+                kind.item, f"{path}.{number}", offset + kind.FIRST + number * kind.item.width, guard, tag
+            )
     elif kind.width:
         yield kind, path, offset, guard, tag
 

@@ -24,6 +24,7 @@ MEMOS = -15  # the address of the answers of cached functions, which machines on
 # Two blocks of memory grow as they are needed. Each has its address in a cell, and its size in words in the one below.
 HEAP = -16  # local lists
 LOG = -18  # the events of the last START or APPLY
+PYTHON = -20  # the address of `int64 call(operation, words)`, which does one of the translation's operations
 PARTS = -96  # floats, upwards from here: the parts that SCORE found
 CONTROL_CELLS = 96
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint
-from workbench.engine.compiler import abi
+from workbench.engine.compiler import abi, stored, texts
 from workbench.engine.compiler.classes import class_of, method_of, refusal
 from workbench.engine.compiler.constants import constant, note_stand_ins
 from workbench.engine.compiler.conversions import coerce, dispatch, for_each_member
@@ -35,9 +35,20 @@ from workbench.engine.compiler.values import (
     is_whole,
     static,
 )
-from workbench.engine.kinds import INT, EnumKind, Kind, RecordKind, TableKind, annotations_of, kind_of
+from workbench.engine.kinds import (
+    INT,
+    TEXT,
+    CollectionKind,
+    EnumKind,
+    Kind,
+    RecordKind,
+    TableKind,
+    annotations_of,
+    kind_of,
+)
 from workbench.engine.layout import Field, Shape
 from workbench.errors import RulesError
+from workbench.rules import replacing
 from workbench.rules.base import Rules
 from workbench.rules.components import scope_of
 
@@ -57,7 +68,7 @@ def attribute(code: Emitter, owner: Value, name: str) -> Value:
     if isinstance(kind, StructKind):
         return code.read(*kind.field(name), owner.word)
     if isinstance(kind, RecordKind) and name in kind.named:
-        return owner.parts()[list(kind.named).index(name)]
+        return stored.field_of_record(code, owner.parts()[list(kind.named).index(name)])
     if isinstance(kind, EnumKind) and (name in ("name", "value") or all(name in vars(each) for each in kind.cls)):
         return _enum_attribute(code, owner, kind, name)
     if kind == PARAMS:
@@ -69,13 +80,21 @@ def attribute(code: Emitter, owner: Value, name: str) -> Value:
 
 def read_state(code: Emitter, content: Kind | Shape, offset: Word, region: str) -> Value:
     """The value or component that lies at an offset in the state."""
+    if isinstance(content, CollectionKind):
+        return stored.get(code, content, offset)
     return Value(RefKind(content), (offset,)) if isinstance(content, Shape) else code.read(content, offset, region)
 
 
 def write_state(code: Emitter, content: Kind | Shape, offset: Word, region: str, value: Value) -> Value:
     if isinstance(content, Shape):
-        raise Unsupported(f"a {content} cannot be replaced. Change what it holds (a struct has copy_from)")
-    code.write(offset, coerce(code, value, content).words, region)
+        if not replacing.can_be_replaced(content.cls):
+            raise Unsupported(f"a {content} cannot be replaced. Change what it holds (a struct has copy_from)")
+        place = Value(RefKind(content), (offset,))
+        code.call(replacing.replace, place, code.call(replacing.taken, place, value))
+    elif isinstance(content, CollectionKind):
+        stored.assign(code, content, offset, value)
+    else:
+        code.write(offset, coerce(code, value, content).words, region)
     return NOTHING
 
 
@@ -117,6 +136,8 @@ def _method(code: Emitter, owner: Value, name: str) -> Value:
         return integer(owner.words[("start", "stop", "step").index(name)])
     if owner.flavour and not name.startswith("_") and (function := method_of(kind, name)):
         return static(Bound(function, owner))
+    if kind == TEXT and getattr(str, name, None) in texts.METHODS:
+        return static(Bound(getattr(str, name), owner))
     member = _class_member((cls or (int if is_whole(kind) else object)).__mro__, name)
     if member is int.bit_count or member is int.bit_length:
         return static(Bound(member, owner))

@@ -14,7 +14,7 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
-from workbench.engine.compiler import arithmetic, comparisons, heap, operators, sequences, variables
+from workbench.engine.compiler import arithmetic, comparisons, heap, operators, sequences, stored, texts, variables
 from workbench.engine.compiler.attributes import attribute, has_attribute
 from workbench.engine.compiler.classes import is_instance, python_class, refusal, vet, written_method
 from workbench.engine.compiler.constants import constant, known_text, record, stands_for
@@ -42,7 +42,7 @@ from workbench.engine.compiler.values import (
     static,
     tuple_of,
 )
-from workbench.engine.kinds import FLOAT, NONE, TEXT, EnumKind, RecordKind, record_kind
+from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, EnumKind, RecordKind, record_kind
 from workbench.errors import RulesError
 from workbench.rules.records import Record
 
@@ -56,6 +56,8 @@ def _range(code: Emitter, first: Value, stop: Value | None = None, step: Value |
 
 @for_each_member
 def _int(code: Emitter, value: Value) -> Value:
+    if value.kind == TEXT:
+        return texts.in_python(code, int, INT, value)
     if not is_number(value.kind):
         raise refusal(f"int is not compiled for a {value.kind}", int, value)
     return arithmetic.truncated(code, value)
@@ -186,11 +188,8 @@ def construct(code: Emitter, cls: type, arguments: Sequence[Value], named: Mappi
     if issubclass(cls, Enum) and len(arguments) == 1 and not named:
         return _enum_member(code, arguments[0], EnumKind(cls))
     if not issubclass(cls, Record):
-        advice = (
-            "Use a fixed text, or put the value in an Event's field"
-            if cls is str
-            else "Use a Record, a tuple or a list"
-        )
+        is_plain = dataclasses.is_dataclass(cls) or hasattr(cls, "_fields")
+        advice = f"Write `class {cls.__name__}(Record):`" if is_plain else "Use a Record, a tuple or a list"
         raise Unsupported(f"making a {cls.__name__} is not compiled. {advice}")
     try:
         given, kind = inspect.signature(cls.__init__).bind(None, *arguments, **named), record_kind(cls)
@@ -234,6 +233,10 @@ def _resize(code: Emitter, items: Value, length: Value) -> None:
     heap.resize(code, items, length.word)
 
 
+def _text_method(method: Callable[..., Any], code: Emitter, *arguments: Value) -> Value:
+    return texts.in_python(code, method, texts.METHODS[method], *arguments)
+
+
 def _refuse(code: Emitter, reason: Value) -> None:
     raise Unsupported(known_text(reason))
 
@@ -253,7 +256,11 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     min: partial(_extreme, "lt"),
     next: _next,
     pow: lambda code, base, exponent: operators.binary(code, "pow", base, exponent),
+    print: lambda code, *values: texts.in_python(code, print, NONE, *values),
     range: _range,
+    repr: lambda code, value: texts.in_python(code, repr, TEXT, value),
+    str: lambda code, value: texts.in_python(code, str, TEXT, value),
+    **{method: partial(_text_method, method) for method in texts.METHODS},
     reversed: _reversed,
     round: _of_numbers(numbers.round_),
     super: _super,
@@ -281,17 +288,23 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     intrinsics.hash_index: heap.hash_index,
     intrinsics.hashed: comparisons.hashed,
     intrinsics.lengths: lambda code, rows: tuple_of(integer(sequences.length(code, row)) for row in rows.parts()),
+    intrinsics.load_field: stored.load,
+    intrinsics.save_field: stored.save,
     intrinsics.push: sequences.append,
     intrinsics.refuse: _refuse,
+    intrinsics.note_removal: heap.note_removal,
+    intrinsics.removals: lambda code, table: integer(heap.removals(code, table)),
     intrinsics.resize: _resize,
     intrinsics.same: lambda code, one, other: boolean(comparisons.same(code, one, other)),
     intrinsics.seen_as: lambda code, items, like: heap.flavoured(code, items, _flavour(like)),
     intrinsics.unordered: _unordered,
 }
+_OF_ITERTOOLS = ("chain", "combinations", "combinations_with_replacement", "pairwise", "permutations", "product")
 IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     all: functions.all_,
     any: functions.any_,
     dict: tables.dict_,
+    dict.fromkeys: tables.from_keys,
     enumerate: functions.enumerate_,
     filter: functions.filter_,
     frozenset: tables.frozenset_,
@@ -304,5 +317,5 @@ IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     collections.Counter: tables.counter,
     math.gcd: numbers.gcd,
     math.prod: functions.prod,
-    **{getattr(itertools, name): getattr(functions, name) for name in ("chain", "combinations", "pairwise", "product")},
+    **{getattr(itertools, name): getattr(functions, name) for name in _OF_ITERTOOLS},
 }

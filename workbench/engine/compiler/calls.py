@@ -7,6 +7,7 @@ import functools
 import inspect
 import operator
 import types
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ from workbench.engine.compiler.functions import invoke, translated
 from workbench.engine.compiler.heap import refreshed
 from workbench.engine.compiler.primitives import PRIMITIVES
 from workbench.engine.compiler.scopes import Scope, assigned_names, own_nodes
+from workbench.engine.compiler.sequences import SET_ORDER
 from workbench.engine.compiler.statements import run
 from workbench.engine.compiler.values import (
     NOTHING,
@@ -81,8 +83,12 @@ def call(code: Emitter, callee: Value, arguments: Sequence[Value], named: Named,
 
 
 def _call_known(code: Emitter, thing: Any, arguments: Sequence[Value], named: Named) -> Value:
+    if code.is_unordered and (isinstance(thing, Closure) or _may_change_things(thing)):
+        raise Unsupported(SET_ORDER)
     if isinstance(thing, Closure):
         given = _arguments(code, thing.tree, arguments, named, thing.defaults.get)
+        if _names_itself(thing.tree) and (result := _call_recursive(code, thing, given)):
+            return result
         return _inline(code, thing.scope.function, thing.tree, given, thing.scope)
     if isinstance(thing, _MEMOISED) and inspect.isfunction(function := thing.__wrapped__):
         memos.check_arguments(code, function, [*arguments, *named.values()])
@@ -99,9 +105,53 @@ def _call_known(code: Emitter, thing: Any, arguments: Sequence[Value], named: Na
     if isinstance(thing := IN_PRELUDE.get(key, thing), type):
         return construct(code, thing, arguments, named)
     if not isinstance(thing, types.FunctionType):
-        advice = "Use self.log(event), or take it out" if thing is print else "Write it out with loops and lists"
-        raise Unsupported(f"{getattr(thing, '__name__', 'this call')} is not compiled. {advice}")
+        raise Unsupported(
+            f"{getattr(thing, '__name__', 'this call')} is not compiled. Write it out with loops and lists"
+        )
     return _call_function(code, thing, arguments, named)
+
+
+def _may_change_things(thing: Any) -> bool:
+    is_authors = inspect.isfunction(thing) and not thing.__module__.startswith(("workbench.rules", "workbench.engine"))
+    return is_authors or hasattr(thing, "changes")
+
+
+@functools.lru_cache(maxsize=4096)
+def _names_itself(tree: Definition) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == getattr(tree, "name", "") for node in ast.walk(tree))
+
+
+@functools.lru_cache(maxsize=4096)
+def _stand_in(tree: Definition, outer: types.FunctionType) -> type:
+    """What names an inner function among the translated ones."""
+    return type(getattr(tree, "name", ""), (), {})
+
+
+def _call_recursive(code: Emitter, inner: Closure, given: Named) -> Value | None:
+    """An inner function that calls itself becomes a function of its own, which is passed the variables it reads."""
+    tree, outer = inner.tree, inner.scope.function
+    name, own, identity = getattr(tree, "name", ""), assigned_names(tree), _stand_in(tree, outer)
+    pauses = isinstance(tree, ast.AsyncFunctionDef)
+    rebinds = any(isinstance(node, ast.Nonlocal) for node in ast.walk(tree))
+    if rebinds or name in own or _is_generator(tree) or code.program.is_marked((identity, "inline")):
+        return None
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {name, *own}
+    with code.inside(inner.scope):
+        if variables.read(code, name).thing is not inner:
+            return None
+        free = {each: variables.read(code, each) for each in sorted(used) if inner.scope.owner_of(each)}
+    values = [*free.values(), *given.values()]
+    if any(needs_inlining(value.kind) for value in values) or not all(it.is_constant for it in inner.defaults.values()):
+        return None
+
+    def body(own_code: Emitter, passed: Sequence[Value], give_back: Consumer) -> None:
+        around = Scope(outer, (own_code.instance, "around"), Counter([*free, name]))
+        around.direct = {each: (value, None) for each, value in zip(free, passed, strict=False)}
+        around.direct[name] = static(Closure(tree, around, inner.defaults)), None
+        scope = Scope(outer, (own_code.instance,), own, around, give_back)
+        _lay_out(own_code, scope, tree, dict(zip(given, passed[len(free) :], strict=True)))
+
+    return invoke(code, translated(code, identity, [value.kind for value in values], body), values, pauses)
 
 
 def _is_prelude(thing: object) -> bool:
@@ -187,7 +237,9 @@ def _inline(
     kinds = tuple(None if is_static(value.kind) else value.kind for value in given.values())
     path = (*code.scope.path, (code.node, tree, kinds))
     if len(path) > _DEEPEST_INLINING or path.count(path[-1]) > 3:
-        raise Unsupported("a generator or an inner function cannot call itself. Make it a method that returns a list")
+        raise Unsupported(
+            "this generator or inner function cannot call itself. Make it a method that returns its result"
+        )
 
     def lay_out(consume: Consumer | None) -> Value:
         arms: list[Arm] = []

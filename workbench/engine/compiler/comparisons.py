@@ -7,13 +7,14 @@ import operator
 from collections.abc import Callable, Sequence
 from enum import EnumType
 
-from workbench.engine.compiler import arithmetic
+from workbench.engine.compiler import arithmetic, texts
 from workbench.engine.compiler.classes import class_of, is_instance, method_of, python_class, refusal, written_method
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.prelude import lists, tables
 from workbench.engine.compiler.sequences import length
+from workbench.engine.compiler.stored import field_of_record
 from workbench.engine.compiler.values import (
     LOCAL,
     RANGE,
@@ -95,8 +96,12 @@ def equal(code: Emitter, left: Value, right: Value) -> Value:
     if _go_part_by_part(left.kind, right.kind) and not written_method(left.kind, "__eq__"):
         if len(left.kind.parts) != len(right.kind.parts):
             return boolean(0)
-        return _all_same(code, list(zip(left.parts(), right.parts(), strict=True)))
+        return _all_same(code, list(zip(_parts(code, left), _parts(code, right), strict=True)))
     return by_methods(code, [(left, "__eq__", right), (right, "__eq__", left)], lambda: _equal_otherwise(left, right))
+
+
+def _parts(code: Emitter, value: Value) -> list[Value]:
+    return [field_of_record(code, part) for part in value.parts()]
 
 
 def _all_same(code: Emitter, pairs: list[tuple[Value, Value]]) -> Value:
@@ -188,6 +193,8 @@ def _has_identity(kind: Kind) -> bool:
 def contains(code: Emitter, items: Value, item: Value) -> Value:
     if isinstance(items.kind, TupleKind) and not any(_has_written(side.kind, "__eq__") for side in (items, item)):
         return boolean(code.any_of(same(code, part, item) for part in items.parts()))
+    if items.kind == TEXT:
+        return texts.in_python(code, operator.contains, BOOL, items, item)
     if method := method_of(items.kind, "__contains__"):
         return boolean(truth(code, code.call(method, items, item)))
     if isinstance(items.thing, EnumType) and class_of(item.kind) is not items.thing:
@@ -203,8 +210,10 @@ def ordered(code: Emitter, test: str, left: Value, right: Value) -> Value:
         return boolean(arithmetic.compare(code, test, left, right))
     if left.is_split or right.is_split:
         return for_each_pair(code, left, right, lambda one, other: ordered(code, test, one, other))
+    if left.kind == right.kind == TEXT:
+        return texts.in_python(code, getattr(operator, test), BOOL, left, right)
     if _go_part_by_part(left.kind, right.kind):
-        return _ordered_parts(code, test, left.parts(), right.parts())
+        return _ordered_parts(code, test, _parts(code, left), _parts(code, right))
 
     def refuse() -> Value:
         message = (
@@ -249,7 +258,7 @@ def hashed(code: Emitter, key: Value) -> Value:
     """As `hashing._hash` has it."""
     if isinstance(key.kind, TupleKind | RecordKind):
         total: Word = 0
-        for part in key.parts():
+        for part in _parts(code, key):
             total = code.mix(code.op("xor", total, hashed(code, part).word))
         return integer(total)
     if key.flavour:

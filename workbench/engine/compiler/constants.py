@@ -12,7 +12,7 @@ from workbench.engine.compiler.conversions import coerce, table
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.hashing import HASHED, index_words
 from workbench.engine.compiler.values import RANGE, Unsupported, Value, is_static, is_whole, kinds_in, static, tuple_of
-from workbench.engine.kinds import FLOAT, INT, TEXT, Kind, RecordKind, kind_of, record_kind, text_of
+from workbench.engine.kinds import FLOAT, INT, TEXT, CollectionKind, Kind, RecordKind, kind_of, record_kind, text_of
 from workbench.errors import RulesError, brief
 from workbench.rules.records import Record, field_values
 
@@ -38,8 +38,11 @@ def _compound(code: Emitter, thing: Any) -> Value:
         return Value(RANGE, tuple(constant(code, end).word for end in (thing.start, thing.stop, thing.step)))
     if isinstance(thing, Record):
         try:
-            return record(code, record_kind(type(thing)), [constant(code, part) for part in field_values(thing)])
-        except (RulesError, Unsupported):
+            kind = record_kind(type(thing))
+            if any(isinstance(part, CollectionKind) for part in kind.parts):
+                return Value(kind, tuple(kind.encode(thing)))
+            return record(code, kind, [constant(code, part) for part in field_values(thing)])
+        except (RulesError, Unsupported, TypeError, OverflowError):
             return static(thing)
     if type(thing) not in (tuple, list, set, frozenset, dict, Counter):
         return static(thing)

@@ -26,7 +26,7 @@ from workbench.engine.compiler.values import (
     static,
     tuple_of,
 )
-from workbench.engine.kinds import FLOAT, INT, NONE, Kind, TableKind, TupleKind, UnionKind, float_word
+from workbench.engine.kinds import FLOAT, INT, NONE, CollectionKind, Kind, TableKind, TupleKind, UnionKind, float_word
 
 P = ParamSpec("P")
 Arm = tuple[Block, Facts, Value]  # a branch left open until the kind of the merged value is known
@@ -108,6 +108,8 @@ def coerce(code: Emitter, value: Value, target: Kind) -> Value:
         return Value(target, value.words + (0,) * (target.width - source.width))
     if value.is_split:
         return split(code, value, lambda member: coerce(code, member, target))
+    if isinstance(target, CollectionKind):
+        return _packed(code, only(code, value, lambda kind: family_of(kind) == "tuple", target), target)
     fitting = [kind for kind in members_of(target) if family_of(kind) == family_of(source)]
     fitting += [kind for kind in (INT, FLOAT) if is_whole(source) and kind in members_of(target)]
     if not fitting:
@@ -121,6 +123,30 @@ def coerce(code: Emitter, value: Value, target: Kind) -> Value:
     if isinstance(value.word, int):
         return Value(FLOAT, (float_word(value.word),))
     return real(code, f"sitofp i64 {value.word} to double")
+
+
+def _packed(code: Emitter, items: Value, target: CollectionKind) -> Value:
+    """A tuple of any length, in the words of the action or event that holds it."""
+    if isinstance(items.kind, TupleKind):
+        code.fail_if(int(len(items.kind.items) > target.capacity), target.overflow)
+        words = (0, len(items.kind.items), *tuple_of(coerce(code, part, target.item) for part in items.parts()).words)
+        return Value(target, words + (0,) * (target.width - len(words)))
+    count, stride = heap.length(code, items), target.item.width
+    code.fail_if(code.compare("sgt", count, target.capacity), target.overflow)
+    slots, packed = [code.ir.slot() for _ in range(target.capacity * stride)], code.ir.block()
+    for slot in slots:
+        code.ir.set(slot, 0)
+
+    def pack() -> None:
+        for index in range(target.capacity):
+            code.require(code.compare("sgt", count, index), packed)
+            for at, word in enumerate(coerce(code, heap.get(code, items, index), target.item).words, index * stride):
+                code.ir.set(slots[at], word)
+        code.ir.jump(packed)
+
+    code.attempt(pack)
+    code.continue_at(packed)
+    return Value(target, (0, count, *map(code.ir.get, slots)))
 
 
 def real(code: Emitter, instruction: str) -> Value:

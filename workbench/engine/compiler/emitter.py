@@ -3,8 +3,8 @@
 Every other module of the translator is plain functions that take an Emitter, always named `code`, and each imports
 only those before it in this order:
 
-    heap, conversions, constants, variables, classes, arithmetic, sequences, comparisons, operators, attributes,
-    expressions, patterns, statements, functions, memos, builtins, primitives, calls, entry
+    heap, conversions, constants, variables, classes, arithmetic, texts, sequences, stored, comparisons, operators,
+    attributes, expressions, patterns, set_loops, statements, functions, memos, builtins, primitives, calls, entry
 
 An operator may have to run Python, such as a record's `__add__` or the prelude. `Emitter.call` is that one way back.
 """
@@ -59,6 +59,7 @@ class Emitter:
         self.node: ast.AST | None = None  # what is being translated, which names the lists and calls that it makes
         self.loop_depth = 0
         self.allocates = False
+        self.is_unordered = False  # inside a loop over a set, where nothing may be changed but sums
         self.status = self.ir.slot()
         self.exit = self.ir.block()  # returns `status`, with no result
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
-from workbench.engine.compiler import abi
+from workbench.engine.compiler import abi, stored
 from workbench.engine.compiler.attributes import attribute
 from workbench.engine.compiler.calls import call
 from workbench.engine.compiler.constants import constant
@@ -27,6 +27,7 @@ from workbench.engine.interpreter import Stage, endless_loop
 from workbench.engine.kinds import FLOAT, INT, RecordKind
 from workbench.engine.layout import Shape
 from workbench.engine.sources import quoted_place
+from workbench.errors import together
 from workbench.rules import sides
 from workbench.rules.chance import GAMMA
 from workbench.rules.components import Roster
@@ -42,28 +43,35 @@ _OF_SIDES = {
 _WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
 
 
-def translate(blueprint: Blueprint) -> Translation:
-    program = Program(blueprint)
+def translate(blueprint: Blueprint, surveys: bool = False) -> Translation:
+    """Rules that do not compile are gone through again as a survey, which finds all their problems."""
+    program = Program(blueprint, surveys)
     root = Instance(None, (), lambda *_: None, "@entry", program.place, stale=False)
     code = Emitter(program, root, call)
     play = _own(code, _play, 1)
     asking: dict[int, Callable[..., None]] = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
     asking |= {op: _about_sides(question) for op, question in _OF_SIDES.items() if blueprint.has_labels}
     questions = {op: _own(code, body, 2) for op, body in asking.items()}
+    save = _own(code, _save, 0) if program.has_collections else None
     while stale := [instance for instance in root.reach() if instance.stale]:
         settle(code, stale[-1])
     if problems := [problem for instance in root.reach() for problem in instance.problems]:
-        place, problem = problems[0]
-        raise NotCompilable(f"{quoted_place(*place)}: {problem}" if place[0] else problem)
+        if not surveys:
+            translate(blueprint, surveys=True)
+        first = dict(reversed(problems))  # of each line
+        raise NotCompilable(
+            together([f"{quoted_place(*at)}: {first[at]}" if at[0] else first[at] for at in sorted(first)])
+        )
     functions = [instance.finish() for instance in root.reach()]
-    text = "\n".join([runtime(program.memory), *functions, _entry(code, play, questions), program.data()])
+    text = "\n".join([runtime(program.memory), *functions, _entry(code, play, save, questions), program.data()])
     endless = endless_loop(blueprint.rules.patience)
     faults = [
         (f"at {quoted_place(*place)}: " if place[0] else "in play: ") + (endless if problem == ENDLESS else problem)
         for place, problem in program.faults
     ]
     inputs = {name: kind for name, (_, kind) in program.inputs.items()}
-    return Translation(text, program.memory, _in_blocks(program.frame_cells), program.memo_cells, inputs, faults)
+    frames = _in_blocks(program.frame_cells)
+    return Translation(text, program.memory, frames, program.memo_cells, inputs, faults, list(program.operations))
 
 
 def _in_blocks(cells: int) -> int:
@@ -87,7 +95,7 @@ def _own(code: Emitter, body: Callable[..., None], count: int) -> Instance:
     return translated(code, body, [INT] * count, lay_out)
 
 
-def _entry(code: Emitter, play: Instance, questions: dict[int, Instance]) -> str:
+def _entry(code: Emitter, play: Instance, save: Instance | None, questions: dict[int, Instance]) -> str:
     ir = code.ir
     blocks = {op: ir.block() for op in (abi.START, abi.BEGIN, abi.COPY, *questions)}
     applying, playing, resume, stage = ir.block(), ir.block(), ir.slot(), ir.slot()
@@ -108,6 +116,9 @@ def _entry(code: Emitter, play: Instance, questions: dict[int, Instance]) -> str
     code.set_control(header.COUNT, 0)
     status, _ = raw_call(code, play, [ir.get(resume), ir.get(stage)])
     code.leave_if(code.compare("sge", status, FIRST_FAULT), status)
+    if save:
+        status, _ = raw_call(code, save, [0])
+        code.leave_if(status, status)
     ir.close(f"ret i64 {code.control(header.COUNT)}")
     for op, instance in questions.items():
         ir.enter(blocks[op])
@@ -147,6 +158,8 @@ def _restore(code: Emitter, spans: Sequence[hiding.Span]) -> None:
 
 def _play(code: Emitter, stage: Value) -> None:
     def turn(_: Word) -> None:
+        if code.program.has_collections:
+            stored.save_all(code, turn_ends=True)
         code.leave_if(code.control(header.STOP_AT_TURN_END), STOPPED)
         code.spend_fuel(_FUEL_A_TURN)
         code.set_control(header.TURN, code.op("add", code.control(header.TURN), 1))
@@ -155,6 +168,10 @@ def _play(code: Emitter, stage: Value) -> None:
 
     code.when(code.compare("eq", stage.word, Stage.SETUP.value), lambda: _ask(code, "setup"))
     code.count(0, lambda _: 1, turn)
+
+
+def _save(code: Emitter) -> None:
+    stored.save_all(code, turn_ends=False)
 
 
 def _resample(code: Emitter, seat: Value, seed: Value) -> None:

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from workbench.engine.compiler import heap, operators, sequences, variables
+from workbench.engine.compiler import heap, operators, sequences, texts, variables
 from workbench.engine.compiler.attributes import attribute, set_attribute
-from workbench.engine.compiler.classes import vet
+from workbench.engine.compiler.classes import class_of, vet
 from workbench.engine.compiler.comparisons import check_hashable, truth
 from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import conditional, either
@@ -23,6 +23,7 @@ from workbench.engine.compiler.values import (
     Closure,
     Consumer,
     Lazy,
+    RefKind,
     Unsupported,
     Value,
     boolean,
@@ -31,13 +32,14 @@ from workbench.engine.compiler.values import (
     tuple_of,
 )
 from workbench.engine.kinds import TupleKind
+from workbench.rules import replacing
 from workbench.rules.base import Rules
+from workbench.rules.records import Record, field_names
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _ADVICE: dict[type[ast.AST], str] = {
-    ast.JoinedStr: "an f-string is not compiled. Use a fixed text, or put the values in an Event's fields",
     ast.Starred: "* is compiled only for tuples of a fixed length. Pass the list itself",
-    ast.Slice: "a slice can be read, but not assigned. Use pop and insert, or clear() and extend(...)",
+    ast.Slice: "this use of a slice is not compiled. Write it as `items[1:] = items[1:] + more`",
     ast.YieldFrom: "the result of `yield from` is not compiled. Yield it as an item",
 }
 
@@ -84,6 +86,8 @@ def _evaluate(code: Emitter, node: ast.expr) -> Value:
             return _call(code, node, awaited=False)
         case ast.Await(value=ast.Call() as call):
             return _call(code, call, awaited=True)
+        case ast.JoinedStr(values=pieces):
+            return texts.formatted(code, [_piece_of_text(code, piece) for piece in pieces])
         case ast.Lambda():
             return closure(code, node)
         case ast.Yield(value=given):
@@ -91,6 +95,12 @@ def _evaluate(code: Emitter, node: ast.expr) -> Value:
             code.scope.on_yield(evaluate(code, given) if given else NOTHING)
             return NOTHING
     return _collection(code, node)
+
+
+def _piece_of_text(code: Emitter, node: ast.expr) -> tuple[Value, int, Value]:
+    if not isinstance(node, ast.FormattedValue):
+        return evaluate(code, node), -1, constant(code, "")
+    return evaluate(code, node.value), node.conversion, evaluate(code, node.format_spec or ast.Constant(""))
 
 
 def _collection(code: Emitter, node: ast.expr) -> Value:
@@ -190,12 +200,22 @@ def _call(code: Emitter, node: ast.Call, awaited: bool) -> Value:
             arguments += value.parts()
         elif getattr(callee.thing, "function", None) in (Rules.choose, Rules.end):  # these take groups as well
             arguments.append(code.call(lists.listed, value))
+        elif (count := _fields_left(callee.thing, node)) is not None:
+            arguments += sequences.unpacked(code, value, count).parts()
         else:
             raise Unsupported(_ADVICE[ast.Starred])
     if not all(keyword.arg for keyword in node.keywords):
         raise Unsupported("** is not compiled. Name each argument")
     named = {str(keyword.arg): evaluate(code, keyword.value) for keyword in node.keywords}
     return code.caller(code, callee, arguments, named, awaited)
+
+
+def _fields_left(callee: object, node: ast.Call) -> int | None:
+    """How many values the one starred argument must give, to make a record that has no defaults."""
+    if not (isinstance(callee, type) and issubclass(callee, Record)) or callee.__init__.__defaults__:
+        return None
+    count = len(field_names(callee)) - (len(node.args) - 1) - len(node.keywords)
+    return count if count >= 0 and sum(isinstance(each, ast.Starred) for each in node.args) == 1 else None
 
 
 def closure(code: Emitter, node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef) -> Value:
@@ -251,10 +271,45 @@ def assign(
     if isinstance(target, ast.Name):
         name_it(code, target.id, value)
     elif isinstance(target, ast.Tuple | ast.List):
-        for inner, part in zip(target.elts, _unpack(code, target.elts, value), strict=True):
-            assign(code, inner.value if isinstance(inner, ast.Starred) else inner, part, name_it)
+        pairs = list(zip(target.elts, _unpack(code, target.elts, value), strict=True))
+        before = [_contents_to_swap(code, inner, part) for inner, part in pairs]
+        for (inner, part), contents in zip(pairs, before, strict=True):
+            if contents:
+                _swap_in(code, inner, part, contents)
+            else:
+                assign(code, inner.value if isinstance(inner, ast.Starred) else inner, part, name_it)
+    elif isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Slice):
+        set_slice(code, target.value, target.slice, value)
     else:
         place_of(code, target)[1](value)
+
+
+def _contents_to_swap(code: Emitter, target: ast.expr, source: Value) -> Value | None:
+    """What a component holds before `a, b = b, a` changes it."""
+    is_component = isinstance(source.kind, RefKind) and replacing.can_be_replaced(source.kind.shape.cls)
+    is_stored = isinstance(target, ast.Attribute | ast.Subscript)
+    return code.call(replacing.taken, source, source) if is_component and is_stored else None
+
+
+def _swap_in(code: Emitter, target: ast.expr, source: Value, contents: Value) -> None:
+    if isinstance(target, ast.Subscript):
+        owner, key = evaluate(code, target.value), evaluate(code, target.slice)
+        if owner.flavour:  # a plain list of components
+            sequences.set_subscript(code, owner, key, source)
+            return
+        place = sequences.subscript(code, owner, key)
+    else:
+        place = place_of(code, target)[0]()
+    if class_of(place.kind) is not class_of(source.kind):
+        raise Unsupported(f"a {source.kind} and a {place.kind} cannot be swapped. Write list(...) round each")
+    code.call(replacing.replace, place, contents)
+
+
+def set_slice(code: Emitter, items: ast.expr, span: ast.Slice, value: Value) -> None:
+    row, start, stop = (evaluate(code, part) if part else NOTHING for part in (items, span.lower, span.upper))
+    if span.step or row.flavour != "list":
+        raise Unsupported("only a list's slice with no step can be changed. Assign the whole: `items = items[2:]`")
+    code.call(lists.set_slice, row, start, stop, value)
 
 
 def _unpack(code: Emitter, targets: Sequence[ast.expr], value: Value) -> list[Value]:

@@ -10,7 +10,7 @@ from typing import Any
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.conversions import coerce
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.ir import UNLIKELY, Dead, Word
+from workbench.engine.compiler.ir import FRAME, FRAME_SIZE, UNLIKELY, Dead, Word
 from workbench.engine.compiler.program import Instance
 from workbench.engine.compiler.translation import PAUSED, RETURNED
 from workbench.engine.compiler.values import (
@@ -101,14 +101,18 @@ class _Definition:
         given, result = TupleKind(code.instance.kinds), code.program.kind((code.instance, "result"))
         shape = _result_type(result)
         ir.current = ir.entry
+        ir.stacks_frames = bool(ir.resumptions) and any(code.instance in it.reach() for it in code.instance.callees)
         if ir.resumptions:
             resuming = ir.block()
             ir.branch("%resume", resuming, self._start)
             ir.enter(resuming)
+            if ir.stacks_frames:
+                _pop_frame(code)
             ir.switch(ir.get(ir.pause_number), dict(enumerate(ir.resumptions[:-1], 1)), ir.resumptions[-1])
         ir.jump(self._start)
         ir.enter(self._start)
-        release = _mark_heap(code, holds_lists(given)) if code.allocates and not holds_lists(result) else lambda: None
+        borrows = holds_lists(given) or code.program.has_collections
+        release = _mark_heap(code, borrows) if code.allocates and not holds_lists(result) else lambda: None
         ir.jump(self._body)
         self._return(result, release)
         parameters = "".join(f", i64 %a{number}" for number in range(given.width))
@@ -126,9 +130,12 @@ class _Definition:
                 if block is self._returning:
                     release()
                     ir.set(code.status, RETURNED)
+                elif ir.stacks_frames:
+                    code.when(code.compare("eq", ir.get(code.status), PAUSED), lambda: _push_frame(code))
+                assert ir.current is not None
                 slots = [code.status, *(self._results[: result.width] if block is self._returning else ())]
                 words = [ir.scratch(f"load i64, ptr {slot}") for slot in slots]
-                ways.append((block.label, words + ["undef"] * (1 + result.width - len(words))))
+                ways.append((ir.current.label, words + ["undef"] * (1 + result.width - len(words))))
                 ir.jump(last)
         if ir.enter(last):
             sources = (", ".join(f"[{words[at]}, %{label}]" for label, words in ways) for at in range(1 + result.width))
@@ -136,6 +143,35 @@ class _Definition:
             for place, word in enumerate([ir.scratch(f"phi i64 {source}") for source in sources]):
                 packed = ir.scratch(f"insertvalue {shape} {packed}, i64 {word}, {place}")
             ir.close(f"ret {shape} {packed}")
+
+
+def _push_frame(code: Emitter) -> None:
+    """A recursive function may be paused many times over, so each call keeps its variables in the heap meanwhile."""
+    ir, at, cell = code.ir, code.control(abi.HEAP_TOP), code.program.paused_frames
+    first = code.op("add", at, 1)
+    top = code.op("add", first, FRAME_SIZE)
+    is_full = code.compare("sgt", top, code.control(abi.HEAP - 1))
+    enlarge = f"call i64 @enlarge(ptr %m, i64 {abi.HEAP}, i64 {top}, i64 {2 * abi.HEAP_CELLS})"
+    code.when(is_full, lambda: ir.word(enlarge))
+
+    def push() -> None:
+        code.store(at, code.load(cell, ""), "", code.control(abi.HEAP))
+        code.move(first, 0, FRAME_SIZE, FRAME, code.control(abi.HEAP))
+        code.store(cell, at, "")
+        code.set_control(abi.HEAP_TOP, top)
+
+    fits = code.compare("sle", top, code.control(abi.HEAP - 1))
+    code.when(fits, push)
+    ir.set(code.status, code.select(fits, PAUSED, code.program.fault("there is no memory left")))
+
+
+def _pop_frame(code: Emitter) -> None:
+    cell, top = code.program.paused_frames, code.control(abi.HEAP_TOP)
+    at = code.load(cell, "")
+    first = code.op("add", at, 1)
+    code.store(cell, code.load(at, "", code.control(abi.HEAP)), "")
+    code.move(0, first, FRAME_SIZE, code.control(abi.HEAP), FRAME)
+    code.set_control(abi.HEAP_TOP, code.select(code.compare("eq", top, code.op("add", first, FRAME_SIZE)), at, top))
 
 
 def _mark_heap(code: Emitter, borrows: bool) -> Callable[[], None]:
@@ -167,23 +203,22 @@ def raw_call(code: Emitter, instance: Instance, words: Sequence[Word]) -> tuple[
 def invoke(code: Emitter, instance: Instance, arguments: Sequence[Value], pauses: bool = False) -> Value:
     words = [0, *tuple_of(arguments).words]
     recursive = instance in code.program.open or code.instance in instance.reach()
-    if recursive and pauses:
-        raise Unsupported("an async method cannot call itself, even by way of others. Use a loop")
+    depth: Word | None = None
     if recursive:
         code.spend_fuel()
         depth = code.control(abi.DEPTH)
         code.fail_if(code.compare("sge", depth, abi.MOST_DEPTH), f"recursion is over {abi.MOST_DEPTH} calls deep")
         code.set_control(abi.DEPTH, code.op("add", depth, 1))
-    status, result = _pausing_call(code, instance, words) if pauses else raw_call(code, instance, words)
+    status, result = _pausing_call(code, instance, words, depth) if pauses else raw_call(code, instance, words)
     code.leave_if(status, status, UNLIKELY)
-    if recursive:
+    if depth is not None:
         code.set_control(abi.DEPTH, depth)
     if result.kind == NEVER:
         raise Dead
     return result
 
 
-def _pausing_call(code: Emitter, instance: Instance, words: Sequence[Word]) -> tuple[Word, Value]:
+def _pausing_call(code: Emitter, instance: Instance, words: Sequence[Word], depth: Word | None) -> tuple[Word, Value]:
     """One call serves starting and resuming, so that LLVM can lay the callee out in place."""
     ir = code.ir
     slots = [ir.slot() for _ in words]
@@ -201,6 +236,8 @@ def _pausing_call(code: Emitter, instance: Instance, words: Sequence[Word]) -> t
     ir.enter(paused)
     code.pause(resumed)
     ir.enter(resumed)
+    if depth is not None:
+        code.set_control(abi.DEPTH, code.op("add", depth, 1))
     go([1] + [0] * (len(slots) - 1))
     ir.enter(done)
     return status, result

@@ -1,6 +1,7 @@
 """How lists lie in memory. They live in a machine's own heap, so a copy of the machine has them too.
 
 A set or a dict is the list of its members or pairs, with a second list just after it: its hash index.
+Then comes a count of the keys that were taken out, by which a loop over a dict notices that.
 """
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ def item_kind(items: Value) -> Kind:
 
 def new(code: Emitter, kind: ListKind, length: int = 0) -> Value:
     """Its items are yet to be put."""
-    capacity, index = length or _FIRST_CAPACITY, (0,) * _HEADER * (kind.flavour in HASHED)
+    capacity, index = length or _FIRST_CAPACITY, (0,) * (_HEADER + 1) * (kind.flavour in HASHED)
     code.allocates, at = True, code.control(abi.HEAP_TOP)
     first = code.op("add", at, _HEADER + len(index))
     top = code.op("add", first, capacity * kind.item.width)
@@ -61,6 +62,13 @@ def reserve(code: Emitter, items: Value, needed: Word, capacity: Word) -> None:
     call = f"call i64 @grow(ptr %m, i64 {items.word}, i64 {item_kind(items).width}, i64 {capacity})"
     code.allocates, short = True, code.compare("sgt", needed, _load(code, items, CAPACITY))
     code.when(short, lambda: code.fail_if(code.negated(code.ir.word(call)), _FULL))
+
+
+def retire(code: Emitter, items: Value) -> Word:
+    """Marks a list that will never grow again. Returns whether it was marked before."""
+    before = _load(code, items, CAPACITY)
+    _write(code, code.op("add", items.word, CAPACITY), -1)
+    return code.compare("slt", before, 0)
 
 
 def get(code: Emitter, items: Value, index: Word) -> Value:
@@ -107,6 +115,16 @@ def hash_index(code: Emitter, table: Value) -> Value:
     size = code.select(code.compare("sgt", count, FEW), code.op("shl", 2, code.op("sub", 64, zeros)), 0)
     after = code.op("add", address, code.op("mul", count, 8 * item_kind(table).width))
     return Value(TableKind(INT, "list"), (after, size))
+
+
+def removals(code: Emitter, table: Value) -> Word:
+    is_counted = isinstance(table.kind, ListKind) and code.program.is_marked(note_removal)
+    return _load(code, table, 2 * _HEADER) if is_counted else 0
+
+
+def note_removal(code: Emitter, table: Value) -> None:
+    code.program.mark(note_removal)
+    _write(code, code.op("add", table.word, 2 * _HEADER), code.op("add", removals(code, table), 1))
 
 
 def refreshed(code: Emitter, value: Value, always: bool = False) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Hashable, Mapping, MutableSet
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ Word = int | str  # a constant, or the name of a temporary
 Facts = frozenset[Hashable]
 VECTOR = "<64 x float>"
 UNLIKELY = ", !prof !0"
+FRAME, FRAME_SIZE = "%frame_address", "%frame_size"  # of a function that stacks its frames
 _TEMPORARY = re.compile(r"%t\d+")
 _NAMES = re.compile(r"%[ts]\d+")
 
@@ -35,6 +37,7 @@ class FunctionIR:
         self.facts: Facts = frozenset()
         self.resumptions: list[Block] = []  # where a paused function takes up again
         self.has_loose_temporaries = False  # some may be used where their definition does not dominate
+        self.stacks_frames = False  # what it keeps over a pause lies in FRAME, for it to save and restore
         self._slots: list[str] = []
         self._vector_slots: MutableSet[str] = set()
         self._count = 0
@@ -126,9 +129,13 @@ class FunctionIR:
             kept = {homes.get(name, name) for name in kept} | ({self.pause_number} if self.resumptions else set())
             self._spill(blocks, homes)
         lines = [f"define {signature} {{", "slots:"]
+        if self.stacks_frames:
+            lines += [f"%frame = alloca [{len(kept)} x i64]", f"{FRAME} = ptrtoint ptr %frame to i64"]
+            lines.append(f"{FRAME_SIZE} = add i64 0, {len(kept)}")
+        base, cell = ("%frame", itertools.count().__next__) if self.stacks_frames else ("%m", frame_cell)
         for slot in self._slots:
             place = (
-                f"getelementptr inbounds i64, ptr %m, i64 {frame_cell()}"
+                f"getelementptr inbounds i64, ptr {base}, i64 {cell()}"
                 if slot in kept
                 else f"alloca {self._type(slot)}"
             )

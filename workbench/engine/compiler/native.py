@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import mmap
 import threading
 import weakref
@@ -17,13 +18,14 @@ from workbench.engine import header
 from workbench.engine.blueprint import Blueprint, Variant
 from workbench.engine.compiler import abi, notices
 from workbench.engine.compiler.hashing import HASHED, index_words
-from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Translation
+from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Operation, Translation
 from workbench.engine.interpreter import Checkpoint, Resampling
 from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
 from workbench.errors import RulesError
 from workbench.rules.records import field_values
 
 _ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
+_OPERATE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.POINTER(ctypes.c_int64))
 # Python's raw allocator needs no GIL, and is the same on both sides of the call on every system.
 _REALLOCATE = ctypes.cast(ctypes.pythonapi.PyMem_RawRealloc, ctypes.c_void_p).value or 0
 _FREE = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
@@ -99,6 +101,7 @@ def native_game(variant: Variant) -> NativeGame | None:
 class NativeGame:
     def __init__(self, variant: Variant, translation: Translation, entry: int) -> None:
         self.translation, self.entry = translation, entry
+        self.operate = _OPERATE(functools.partial(_operate, translation.operations))
         self._arrays: list[array[int]] = []  # keeps alive what the code points into
         words = []
         for name, kind in translation.inputs.items():
@@ -137,6 +140,17 @@ class NativeGame:
         return [word for inner, part in zip(kind.parts, parts, strict=True) for word in self._packed(inner, part)]
 
 
+def _operate(operations: list[Operation], number: int, words: Any) -> int:
+    """Called by compiled code, which takes 1 for a fault. The result takes the place of the arguments."""
+    function, arguments, result = operations[number]
+    try:
+        for at, word in enumerate(result.encode(function(*arguments.decode(words, 0)))):
+            words[at] = word
+    except BaseException:  # nothing may be raised through machine code
+        return 1
+    return 0
+
+
 def _address_of(memory: mmap.mmap) -> int:
     return ctypes.addressof(ctypes.c_char.from_buffer(memory))
 
@@ -165,6 +179,7 @@ class NativeMachine:
             abi.OPTIONS: self.address + 8 * memory.options,
             abi.OPTION_STRIDE: memory.option_stride,
             abi.REALLOCATE: _REALLOCATE,
+            abi.PYTHON: ctypes.cast(game.operate, ctypes.c_void_p).value or 0,
         }.items():
             self[cell] = word
         weakref.finalize(self, _free_blocks, self._words, self._origin).atexit = False  # a thread may still be playing

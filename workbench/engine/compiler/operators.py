@@ -6,12 +6,12 @@ import ast
 import operator
 import types
 
-from workbench.engine.compiler import arithmetic, comparisons
+from workbench.engine.compiler import arithmetic, comparisons, texts
 from workbench.engine.compiler.classes import method_of, python_class, refusal
 from workbench.engine.compiler.conversions import for_each_member
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.values import Value, boolean, members_of, static, tuple_of
-from workbench.engine.kinds import BOOL, NONE, TEXT, TupleKind
+from workbench.engine.kinds import BOOL, INT, NONE, TEXT, TupleKind
 
 # As in the names of special methods.
 NAMES: dict[type[ast.AST], str] = {
@@ -40,12 +40,14 @@ def binary(code: Emitter, name: str, left: Value, right: Value, in_place: bool =
         return arithmetic.binary(code, name, left, right)
     if name == "add" and isinstance(left.kind, TupleKind) and isinstance(right.kind, TupleKind):
         return tuple_of([*left.parts(), *right.parts()])
+    if left.kind == TEXT and (name, right.kind) in (("add", TEXT), ("mul", INT)):
+        return texts.in_python(code, getattr(operator, name), TEXT, left, right)
     not_none = [side for side in (left, right) if side.kind != NONE]
     if name == "or" and not_none and all(isinstance(side.thing, type | types.UnionType) for side in not_none):
         return static(left.thing | right.thing)
 
     def refuse() -> Value:
-        advice = ". Keep the parts in a Record with a text template" if TEXT in (left.kind, right.kind) else ""
+        advice = ". Write an f-string" if TEXT in (left.kind, right.kind) else ""
         message = f"this operator is not compiled for a {left.kind} and a {right.kind}{advice}"
         raise refusal(message, getattr(operator, f"__{name}__"), left, right)
 

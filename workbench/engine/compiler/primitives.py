@@ -16,12 +16,13 @@ from workbench.engine.compiler.ir import Dead, Word
 from workbench.engine.compiler.sequences import fuelled_loop
 from workbench.engine.compiler.translation import STOPPED
 from workbench.engine.compiler.values import NEVER, NOTHING, RefKind, Unsupported, Value, integer, join, tuple_of
-from workbench.engine.kinds import INT, NONE, TEXT, Kind, RecordKind, UnionKind
+from workbench.engine.kinds import INT, NONE, TEXT, EnumKind, Kind, RecordKind, UnionKind
 from workbench.engine.layout import Shape
 from workbench.rules import chance
 from workbench.rules.base import FINISH, SEAT_BIT, Rules
-from workbench.rules.components import MOVE_ITEMS, READ_ITEM, WRITE_ITEM, Struct
+from workbench.rules.components import MOVE_ITEMS, READ_ITEM, WRITE_ITEM, Struct, place_among_members
 from workbench.rules.records import field_values
+from workbench.rules.seat_order import sliceable
 
 
 def _shape(component: Value) -> Shape:
@@ -39,6 +40,18 @@ def _item_place(code: Emitter, items: Value, index: Value) -> tuple[Kind | Shape
 def _move_items(code: Emitter, items: Value, to: Value, start: Value, count: Value) -> None:
     size = code.op("mul", whole(code, count), _shape(items).stride)
     code.move(_item_place(code, items, to)[1], _item_place(code, items, start)[1], size)
+    if _shape(items).holds_collections:  # the place that a roster's last struct has left must not keep its lists
+        _reset(code, read_state(code, *_item_place(code, items, integer(code.op("add", to.word, count.word)))))
+
+
+@for_each_member
+def _place_among_members(code: Emitter, member: Value) -> Value:
+    return integer(member.word) if isinstance(member.kind, EnumKind) else member
+
+
+def _sliceable(code: Emitter, seats: Value) -> Value:
+    seats.thing.is_sliceable = True
+    return seats
 
 
 def _reset(code: Emitter, struct: Value) -> None:
@@ -46,8 +59,8 @@ def _reset(code: Emitter, struct: Value) -> None:
 
 
 def _copy_struct(code: Emitter, struct: Value, other: Value) -> None:
-    if _shape(struct).holds_zones:
-        raise Unsupported("copy_from needs a struct with no zone inside")
+    if _shape(struct).holds_zones or _shape(struct).holds_collections:
+        raise Unsupported("copy_from needs a struct with no zone, list, dict or set inside")
     code.move(struct.word, coerce(code, other, struct.kind).word, _shape(struct).size)
 
 
@@ -155,6 +168,8 @@ PRIMITIVES: dict[Any, Callable[..., Value | None]] = {
     READ_ITEM: lambda code, items, index: read_state(code, *_item_place(code, items, index)),
     WRITE_ITEM: lambda code, items, index, value: write_state(code, *_item_place(code, items, index), value),
     MOVE_ITEMS: _move_items,
+    place_among_members: _place_among_members,
+    sliceable: _sliceable,
     Struct.reset: _reset,
     Struct.copy_from: _copy_struct,
     Rules.choose: _choose,

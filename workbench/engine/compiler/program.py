@@ -6,6 +6,7 @@ reach it; when one widens after code has relied on it, that code is translated a
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import Word
-from workbench.engine.compiler.translation import FIRST_FAULT, MemoryMap
+from workbench.engine.compiler.translation import FIRST_FAULT, MemoryMap, Operation
 from workbench.engine.compiler.values import NEVER, Value, join, sites_in
 from workbench.engine.kinds import NONE, Kind
 
@@ -46,9 +47,11 @@ class Instance:
 
 
 class Program:
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, blueprint: Blueprint, surveys: bool = False) -> None:
         self.blueprint = blueprint
+        self.surveys = surveys  # carries on past a statement that does not compile, and makes no code
         self.memory = MemoryMap.of(blueprint)
+        self.has_collections = blueprint.shape.holds_collections
         self.instances: dict[Hashable, Instance] = {}
         self.open: list[Instance] = []
         self.place: Place = ("", 0)  # the author's line that is being translated
@@ -56,6 +59,7 @@ class Program:
         self.constants: dict[int, tuple[object, Value]] = {}
         self.table_contents: dict[tuple[Word, ...], tuple[Sequence[Value], list[int]]] = {}  # items, hash index
         self.faults: dict[tuple[Place, str], int] = {}
+        self.operations: dict[Operation, int] = {}
         self.flagged: set[Hashable] = set()  # variables that may be read before they are set
         self.frame_cells = self.memo_cells = 0
         self._memo_tables: dict[tuple[Instance, int], int] = {}
@@ -96,6 +100,11 @@ class Program:
     def frame_cell(self) -> int:
         self.frame_cells += 1
         return -abi.CONTROL_CELLS - self.frame_cells
+
+    @functools.cached_property
+    def paused_frames(self) -> int:
+        """The cell that says where the outermost paused call of a recursive function lies in the heap."""
+        return self.frame_cell()
 
     def memo_table(self, instance: Instance, size: int) -> int:
         if (instance, size) not in self._memo_tables:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 import inspect
+import operator
 from collections.abc import Sequence
 from enum import EnumType
 from typing import Any
 
-from workbench.engine.compiler import heap
+from workbench.engine.compiler import heap, texts
 from workbench.engine.compiler.classes import CHANGING_A_CONSTANT, method_of, refusal, written_method
 from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import coerce, for_each_member, split, table, whole
@@ -35,19 +36,20 @@ from workbench.engine.compiler.values import (
     static,
     tuple_of,
 )
-from workbench.engine.kinds import NONE, Kind, TableKind, TupleKind
+from workbench.engine.kinds import INT, NONE, TEXT, Kind, TableKind, TupleKind
 from workbench.rules.components import Array
 from workbench.rules.zones import Zone
 
 _SHORT_LOOP = 1000
-_SET_ORDER = (
+SET_ORDER = (
     "a set has no fixed order, so such games may not even replay. "
     "Go through sorted(...) of it if it holds numbers, or records of them; otherwise keep a list or a dict"
 )
 
 
-def new_list(code: Emitter, items: Sequence[Value] = (), flavour: str = "list") -> Value:
-    site = (code.scope.path, code.node, flavour)
+def new_list(code: Emitter, items: Sequence[Value] = (), flavour: str = "list", label: object = None) -> Value:
+    """`label` tells apart the lists that one expression makes."""
+    site = (code.scope.path, code.node, flavour, label)
     for item in items:
         code.program.widen(site, _storable(item).kind)
     made = heap.new(code, ListKind(code.program.kind(site), flavour, frozenset([site])), len(items))
@@ -100,6 +102,8 @@ def length(code: Emitter, items: Value) -> Word:
         return split(code, items, lambda member: integer(length(code, member))).word
     if isinstance(kind, TupleKind):
         return len(kind.items)
+    if kind == TEXT:
+        return texts.in_python(code, len, INT, items).word
     if isinstance(kind, TableKind | ListKind):
         return heap.length(code, items)
     if method := method_of(kind, "__len__"):
@@ -127,6 +131,10 @@ def subscript(code: Emitter, items: Value, key: Value) -> Value:
         return _tuple_item(code, items, _index(code, items, key))
     if items.flavour in ("list", "tuple"):
         return heap.get(code, items, _index(code, items, key))
+    if kind == TEXT:
+        return texts.in_python(code, operator.getitem, TEXT, items, key)
+    if isinstance(thing, Lazy) and thing.is_sliceable:
+        return subscript(code, code.call(lists.listed, items), key)
     if kind == RANGE:
         return integer(code.op("add", items.word, code.op("mul", _index(code, items, key), items.words[2])))
     if method := method_of(kind, "__getitem__"):
@@ -174,7 +182,7 @@ def set_subscript(code: Emitter, items: Value, key: Value, item: Value) -> Value
 @for_each_member
 def delete_subscript(code: Emitter, items: Value, key: Value) -> Value:
     if not (method := method_of(items.kind, "__delitem__")):
-        message = "`del` is compiled only for an item of a list. Build a new dict without the key"
+        message = "`del` is compiled only for an item of a list or a dict. For a zone use pop(index)"
         raise refusal(message, lambda example: example.__delitem__, items)
     code.call(method, items, key)
     return NOTHING
@@ -182,6 +190,10 @@ def delete_subscript(code: Emitter, items: Value, key: Value) -> Value:
 
 @for_each_member
 def sliced(code: Emitter, items: Value, bounds: Sequence[Value]) -> Value:
+    if isinstance(items.thing, Lazy) and items.thing.is_sliceable:
+        items = code.call(lists.listed, items)
+    if items.kind == TEXT:
+        return texts.in_python(code, texts.part_of, TEXT, items, *bounds)
     known = all(bound.is_constant and (bound.kind == NONE or is_whole(bound.kind)) for bound in bounds)
     if isinstance(items.kind, TupleKind) and known and bounds[2].words != (0,):
         start, stop, step = (int(bound.word) if bound.words else None for bound in bounds)
@@ -209,7 +221,7 @@ def _is_iterable(kind: Kind) -> bool:
 
 def _check_iterable(items: Value) -> None:
     if items.flavour in ("set", "frozenset"):
-        raise Unsupported(_SET_ORDER)
+        raise Unsupported(SET_ORDER)
     if not _is_iterable(items.kind):
         raise refusal(f"going through a {items.kind} is not compiled", iter, items)
 

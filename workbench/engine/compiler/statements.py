@@ -6,20 +6,22 @@ import ast
 import functools
 from collections.abc import Sequence
 
-from workbench.engine.compiler import operators, sequences, variables
+from workbench.engine.compiler import abi, operators, sequences, variables
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.expressions import assign, branch_on, closure, evaluate, place_of, test
+from workbench.engine.compiler.expressions import assign, branch_on, closure, evaluate, place_of, set_slice, test
 from workbench.engine.compiler.ir import Block
 from workbench.engine.compiler.patterns import matched
-from workbench.engine.compiler.values import NOTHING, Unsupported, Value
+from workbench.engine.compiler.set_loops import check_order_is_free, in_any_order
+from workbench.engine.compiler.values import NOTHING, Unsupported, Value, tuple_of
 
 _ADVICE: dict[type[ast.AST], str] = {
     ast.Try: "`try` is not compiled. Test first with `if`",
-    ast.With: "`with` is not compiled",
+    ast.With: "`with` is not compiled. Write out what it does before and after",
     ast.Import: "move this import to the top of the file or cell",
     ast.ImportFrom: "move this import to the top of the file or cell",
     ast.ClassDef: "define this class outside the rules' methods",
 }
+_LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 
 
 def run(code: Emitter, statements: Sequence[ast.stmt]) -> None:
@@ -31,7 +33,21 @@ def run(code: Emitter, statements: Sequence[ast.stmt]) -> None:
         if is_authors:
             code.program.place = function.__code__.co_filename, statement.lineno
         code.node = statement
-        code.attempt(functools.partial(_execute, code, statement))
+        if is_authors and code.program.surveys and not isinstance(statement, _LEAVING):
+            _survey(code, statement)
+        else:
+            code.attempt(functools.partial(_execute, code, statement))
+
+
+def _survey(code: Emitter, statement: ast.stmt) -> None:
+    """Steps over a statement that does not compile, or that waits for a value from such a one."""
+    ir, known = code.ir, len(code.instance.problems)
+    inside, past = ir.block(), ir.block()
+    ir.branch(code.control(abi.DEPTH), inside, past)
+    ir.enter(inside)
+    code.attempt(functools.partial(_execute, code, statement))
+    if ir.current is None and (len(code.instance.problems) > known or not isinstance(statement, ast.If | ast.Match)):
+        ir.enter(past)
 
 
 def _execute(code: Emitter, node: ast.stmt) -> None:
@@ -51,7 +67,9 @@ def _execute(code: Emitter, node: ast.stmt) -> None:
             assign(code, target, evaluate(code, expression))
         case ast.AugAssign(target=target, op=op, value=change):
             read, write = place_of(code, target)
-            write(operators.binary(code, operators.NAMES[type(op)], read(), evaluate(code, change), in_place=True))
+            before, amount = read(), evaluate(code, change)
+            check_order_is_free(code, before, amount)
+            write(operators.binary(code, operators.NAMES[type(op)], before, amount, in_place=True))
         case ast.Return(value=result) if scope.on_return:
             scope.on_return(evaluate(code, result) if result else NOTHING)
         case ast.If(test=condition, body=body, orelse=orelse):
@@ -74,6 +92,8 @@ def _execute(code: Emitter, node: ast.stmt) -> None:
             code.fail_if(code.negated(test(code, condition)), "an assertion fails")
         case ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]):
             variables.write(code, node.name, closure(code, node))
+        case ast.Delete(targets=[ast.Subscript(value=items, slice=ast.Slice() as span)]):
+            set_slice(code, items, span, tuple_of([]))
         case ast.Delete(targets=[ast.Subscript(value=items, slice=index)]):
             sequences.delete_subscript(code, evaluate(code, items), evaluate(code, index))
         case _:
@@ -121,7 +141,7 @@ def _for(code: Emitter, node: ast.For) -> None:
         assign(code, node.target, item)
         _lap(code, node.body, after)
 
-    code.attempt(lambda: sequences.fuelled_loop(code, evaluate(code, node.iter), lap))
+    code.attempt(lambda: in_any_order(code, node, evaluate(code, node.iter), lap))
     run(code, node.orelse)
     code.ir.jump(after)
     code.ir.enter(after)

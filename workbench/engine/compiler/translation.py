@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from workbench.engine import header
 from workbench.engine.blueprint import Blueprint
@@ -30,6 +32,14 @@ class NotCompilable(Exception):
     """The rules run, but only interpreted. The message names the line, and how to rewrite it."""
 
 
+class Operation(NamedTuple):
+    """Work that compiled code leaves to Python."""
+
+    function: Callable[..., Any]
+    arguments: Kind
+    result: Kind
+
+
 @dataclass(frozen=True)
 class Translation:
     text: str
@@ -38,3 +48,4 @@ class Translation:
     memo_cells: int
     inputs: dict[str, Kind]  # the parameters that the code reads, in the order of their words
     faults: list[str]  # from FIRST_FAULT on
+    operations: list[Operation]

@@ -15,6 +15,7 @@ from workbench.engine.kinds import (
     FLOAT,
     INT,
     NONE,
+    CollectionKind,
     EnumKind,
     Kind,
     Scalar,
@@ -167,6 +168,7 @@ class Lazy:
     run: Callable[[Consumer], object]
     loop_depth: int
     used: bool = False
+    is_sliceable: bool = False
 
 
 @dataclass(eq=False)
@@ -222,7 +224,7 @@ def contains(kind: Kind, test: Callable[[Kind], bool]) -> bool:
 def kinds_in(kind: Kind) -> Iterator[Kind]:
     """Itself and all that it holds, to any depth."""
     yield kind
-    for part in (kind.item,) if isinstance(kind, ListKind | TableKind) else kind.parts:
+    for part in (kind.item,) if isinstance(kind, ListKind | TableKind | CollectionKind) else kind.parts:
         yield from kinds_in(part)
 
 

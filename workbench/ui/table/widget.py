@@ -13,6 +13,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.picture import Scene, Text
 from workbench.play.game import Game
 from workbench.play.match import Match
+from workbench.tracebacks import short_traceback
 from workbench.ui import front
 from workbench.ui.canvas import Board
 from workbench.ui.controls import Controls, box, close_all
@@ -25,6 +26,7 @@ T = TypeVar("T")
 _PICK: Any = object()
 
 
+@short_traceback
 def table(
     match: Match | Game, *, seats: object = None, viewpoint: int | None = _PICK, seed: int | None = None
 ) -> Table:

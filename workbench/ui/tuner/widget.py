@@ -19,6 +19,7 @@ from workbench.runs.plan import DECISION_CAP
 from workbench.runs.run import Run
 from workbench.runs.simulation import Bots
 from workbench.seeds import checked_seed, whole_number
+from workbench.tracebacks import short_traceback
 from workbench.ui import front
 from workbench.ui.background import BackgroundTask, Delivery
 from workbench.ui.controls import Controls, box, close_all
@@ -32,6 +33,7 @@ from workbench.ui.tuner.examples import Examples
 _BOTS = ("random", "greedy", "mcts", LEARNED)
 
 
+@short_traceback
 def tuner(
     game: Game,
     *,

@@ -149,9 +149,48 @@ def chain(*groups: Any) -> Iterator[Any]:
         yield from group
 
 
-def product(first: Any, second: Any) -> Any:
-    row, others = list(first), list(second)
-    return ((item, other) for item in row for other in others)
+def product(first: Any, *more: Any, repeat: Any = None) -> Any:
+    if repeat is None and len(more) == 1:
+        row, others = list(first), list(more[0])
+        return ((item, other) for item in row for other in others)
+    if repeat is None and len(more) == 2:
+        firsts, seconds, thirds = list(first), list(more[0]), list(more[1])
+        return ((one, two, three) for one in firsts for two in seconds for three in thirds)
+    if repeat is None or more:
+        refuse("product is compiled for two or three groups, or for one with `repeat=`. Write nested loops")
+    assert operator.index(repeat) >= 0
+    return _picks(list(first), operator.index(repeat), False, False)
+
+
+def permutations(items: Any, size: Any = None) -> Any:
+    row = list(items)
+    count = len(row) if size is None else operator.index(size)
+    assert count >= 0
+    return _picks(row, count, True, False)
+
+
+def combinations_with_replacement(items: Any, size: int) -> Any:
+    assert operator.index(size) >= 0
+    return _picks(list(items), operator.index(size), False, True)
+
+
+def _picks(row: Any, size: int, distinct: bool, rising: bool) -> Iterator[Any]:
+    """Each way to pick `size` items, in the order of their places."""
+    picks: list[int] = []
+    following = 0
+    while not (distinct and size > len(row)):
+        if len(picks) == size:
+            yield tuple(row[pick] for pick in picks)
+            following = len(row)
+        while distinct and following in picks:
+            following += 1
+        if following < len(row):
+            picks.append(following)
+            following = following if rising else 0
+        elif picks:
+            following = picks.pop() + 1
+        else:
+            return
 
 
 def combinations(items: Any, size: int) -> Any:

@@ -37,6 +37,18 @@ def sliced(items: Any, start: Any, stop: Any, step: Any) -> Any:
     return [items[index] for index in range(first, end, stride)]
 
 
+def set_slice(items: Any, start: Any, stop: Any, new: Any) -> None:
+    size = len(items)
+    first = 0 if start is None else _clamped(start, size, 0, size)
+    end = size if stop is None else _clamped(stop, size, 0, size)
+    rest = listed(new)
+    assert len(items) == size, "the list changed while its new items were worked out"
+    rest.extend(items[max(first, end) :])
+    for _ in range(size - first):
+        items.pop()
+    items.extend(rest)
+
+
 def _clamped(given: int, size: int, low: int, high: int) -> int:
     index = operator.index(given)
     return max(low, min(high, index + size * (index < 0)))

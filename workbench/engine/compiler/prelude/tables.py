@@ -6,6 +6,7 @@ holds a place in the list plus one. A dict's list is in Python's order. A set's 
 
 from __future__ import annotations
 
+import collections
 import operator
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +19,10 @@ from workbench.engine.compiler.prelude.intrinsics import (
     fill,
     hash_index,
     hashed,
+    note_removal,
     push,
+    refuse,
+    removals,
     resize,
     same,
     seen_as,
@@ -68,7 +72,7 @@ def _find(table: Any, key: Any) -> Any:
     return place
 
 
-def _add_entry(table: Any, entry: Any) -> None:
+def add_entry(table: Any, entry: Any) -> None:
     push(_entries(table), entry)
     if len(table) > FEW or hash_index(table):
         _index_last(table)
@@ -106,7 +110,7 @@ def _take_out(members: Any, place: int) -> None:
 def _copy(table: Any) -> Any:
     made = empty(table)
     for entry in _entries(table):
-        _add_entry(made, entry)
+        add_entry(made, entry)
     return made
 
 
@@ -123,7 +127,7 @@ def _holds(table: Any, key: Any) -> Any:
 def _include(members: Any, items: Any) -> Any:
     for item in unordered(items):
         if item not in members:
-            _add_entry(members, item)
+            add_entry(members, item)
     return members
 
 
@@ -139,12 +143,19 @@ def _sifted(like: Any, members: Any, other: Any, inside: bool) -> Any:
     made = empty(like)
     for item in _entries(members):
         if (item in other) == inside:
-            _add_entry(made, item)
+            add_entry(made, item)
     return made
 
 
 def _is_subset(one: Any, other: Any) -> Any:
     return all(item in other for item in _entries(one))
+
+
+def _listed(items: Any) -> Any:
+    """For a method that may stop reading early, at a point that depends on the version of Python."""
+    if not isinstance(items, (list, tuple, range, dict, set, frozenset)):
+        refuse("this method of a set is compiled for collections only. Write list(...) round its argument")
+    return items
 
 
 class FrozenSet:
@@ -171,6 +182,26 @@ class FrozenSet:
         # Of 1 and 1.0, Python keeps the one from the smaller set.
         return _sifted(self, self, other, True) if len(self) < len(other) else _sifted(self, other, self, True)
 
+    def union(self, items: Any) -> Any:
+        return _include(_copy(self), items)
+
+    def difference(self, items: Any) -> Any:
+        return _sifted(self, self, set_(items), False)
+
+    def intersection(self, items: Any) -> Any:
+        if isinstance(items, SETS):
+            return self & items
+        return _include(empty(self), (item for item in _listed(items) if item in self))
+
+    def issubset(self, items: Any) -> Any:
+        return _is_subset(self, set_(items))
+
+    def issuperset(self, items: Any) -> Any:
+        return _is_subset(set_(_listed(items)), self)
+
+    def isdisjoint(self, items: Any) -> Any:
+        return not any(item in self for item in unordered(items))
+
     def __xor__(self: Any, other: Any) -> Any:
         return _include(self - other, other - self) if isinstance(other, SETS) else NotImplemented
 
@@ -186,7 +217,7 @@ class Set(FrozenSet):
     @changes
     def add(self, item: Any) -> None:
         if item not in self:
-            _add_entry(self, item)
+            add_entry(self, item)
 
     @changes
     def update(self, items: Any) -> None:
@@ -231,10 +262,29 @@ def dict_(pairs: Any = ()) -> Any:
     return made
 
 
-def _pairs(table: Any, size: int) -> Iterator[Any]:
+def from_keys(keys: Any, value: Any = None) -> Any:
+    return dict_((key, value) for key in keys)
+
+
+@shared
+def _take_out_pair(table: Any, place: int) -> Any:
+    """Later pairs move down, since a dict keeps its order."""
+    pair = _entries(table).pop(place)
+    note_removal(table)
+    resize(hash_index(table), 0)
+    if len(table) > FEW:
+        _index_last(table)
+    return pair
+
+
+def _pairs(table: Any) -> Any:
+    return _pairs_from(table, len(table), removals(table))
+
+
+def _pairs_from(table: Any, size: int, removed: int) -> Iterator[Any]:
     place = 0
     while True:
-        assert len(table) == size, "the dict changed size during a loop over it"
+        assert len(table) == size and removals(table) == removed, "the keys of the dict changed during a loop over it"
         if place == size:
             return
         yield _entries(table)[place]
@@ -245,7 +295,7 @@ class Dict:
     __contains__, copy, clear = _holds, _copy, _clear
 
     def __iter__(self: Any) -> Any:
-        return (key for key, _ in _pairs(self, len(self)))
+        return (key for key, _ in _pairs(self))
 
     def __getitem__(self, key: Any) -> Any:
         if (place := _find(self, key)) < 0:
@@ -255,7 +305,7 @@ class Dict:
     @changes
     def __setitem__(self, key: Any, value: Any) -> None:
         if (place := _find(self, key)) < 0:
-            _add_entry(self, (key, value))
+            add_entry(self, (key, value))
         else:
             _entries(self)[place] = _key_at(self, place), value
 
@@ -266,8 +316,25 @@ class Dict:
     def setdefault(self: Any, key: Any, fallback: Any = None) -> Any:
         if (place := _find(self, key)) < 0:
             place = len(self)
-            _add_entry(self, (key, fallback))
+            add_entry(self, (key, fallback))
         return _entries(self)[place][1]
+
+    @changes
+    def pop(self, key: Any, *fallback: Any) -> Any:
+        return fallback[0] if (place := _find(self, key)) < 0 else _take_out_pair(self, place)[1]
+
+    @changes
+    def popitem(self) -> Any:
+        return _take_out_pair(self, -1)
+
+    @changes
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key)
+
+    @changes
+    def update(self, pairs: Any) -> None:
+        for key, value in pairs.items() if isinstance(pairs, dict) else pairs:
+            self[key] = value
 
     def keys(self) -> Any:
         return seen_as(self, "keys")
@@ -285,9 +352,10 @@ class DictOfNumbers(Dict):
 
 
 class DictOfLists(Dict):
+    @changes
     def __getitem__(self, key: Any) -> Any:
         if key not in self:
-            _add_entry(self, (key, []))
+            add_entry(self, (key, []))
         return Dict.__getitem__(self, key)
 
 
@@ -295,16 +363,85 @@ def counter(items: Any = ()) -> Any:
     made = empty("Counter")
     if isinstance(items, dict):
         for pair in items.items():
-            _add_entry(made, pair)
+            add_entry(made, pair)
     elif items is not None:
         for item in items:
             made[item] += 1
     return made
 
 
+def _combined(counts: Any, other: Any, sign: int) -> Any:
+    made = empty("Counter")
+    for key, count in counts.items():
+        if (total := count + other[key] if sign > 0 else count - other[key]) > 0:
+            add_entry(made, (key, total))
+    for key, count in other.items():
+        if key not in counts and sign * count > 0:
+            add_entry(made, (key, count if sign > 0 else 0 - count))
+    return made
+
+
+def _keep_positive(counts: Any) -> Any:
+    for key in [key for key, count in counts.items() if not count > 0]:
+        del counts[key]
+    return counts
+
+
 class Counter(Dict):
     def __getitem__(self, key: Any) -> Any:
         return self.get(key, 0)
+
+    @changes
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key, None)
+
+    @changes
+    def update(self: Any, items: Any) -> None:
+        if isinstance(items, dict):
+            is_empty = not self
+            for key, count in items.items():
+                self[key] = count if is_empty else count + self[key]
+        elif items is not None:
+            for item in items:
+                self[item] += 1
+
+    @changes
+    def subtract(self, items: Any) -> None:
+        if isinstance(items, dict):
+            for key, count in items.items():
+                self[key] -= count
+        elif items is not None:
+            for item in items:
+                self[item] -= 1
+
+    def total(self) -> Any:
+        return sum(self.values())
+
+    def elements(self) -> Any:
+        return (key for key, count in self.items() for _ in range(count))
+
+    def __add__(self, other: Any) -> Any:
+        return _combined(self, other, 1) if isinstance(other, collections.Counter) else NotImplemented
+
+    def __sub__(self, other: Any) -> Any:
+        return _combined(self, other, -1) if isinstance(other, collections.Counter) else NotImplemented
+
+    @changes
+    def __iadd__(self, other: Any) -> Any:
+        for key, count in other.items():
+            self[key] += count
+        return _keep_positive(self)
+
+    @changes
+    def __isub__(self, other: Any) -> Any:
+        for key, count in other.items():
+            self[key] -= count
+        return _keep_positive(self)
+
+    def __le__(self: Any, other: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return NotImplemented
+        return all(self[key] <= other[key] for key in self) and all(self[key] <= other[key] for key in other)
 
     def most_common(self, count: int | None = None) -> Any:
         sort_by(ranked := _entries(self).copy(), lambda pair: pair[1], True)
@@ -317,12 +454,12 @@ class Keys:
 
 class Values:
     def __iter__(self: Any) -> Any:
-        return (value for _, value in _pairs(self, len(self)))
+        return (value for _, value in _pairs(self))
 
 
 class Items:
     def __iter__(self: Any) -> Any:
-        return _pairs(self, len(self))
+        return _pairs(self)
 
     def __contains__(self, pair: Any) -> Any:
         if not isinstance(pair, tuple) or len(pair) != 2:
