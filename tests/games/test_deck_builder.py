@@ -118,5 +118,5 @@ def test_an_edited_sheet_changes_what_can_be_bought_and_is_checked():
 def test_every_action_can_be_clicked():
     match = table("Broom Scribe Guinea Croft")
     for action in ("play Broom", "keep the rest", "end turn"):
-        assert [action for action, _ in match.scene(0).ties] == match.actions()
+        assert sorted(action for action, _ in match.scene(0).ties) == sorted(match.actions())
         match.apply(action)

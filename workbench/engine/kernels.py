@@ -33,6 +33,10 @@ def untouched_words(count: int) -> Words:
     return memoryview(mmap.mmap(-1, 8 * count, access=mmap.ACCESS_COPY)).cast("q")  # type: ignore[return-value]
 
 
+def prefetch(buffer: Words, index: int) -> None:
+    """Compiled, it starts to fetch that word into the processor's cache."""
+
+
 def numbers(count: int) -> Numbers:
     return array("d", [0]) * count
 

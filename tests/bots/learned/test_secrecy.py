@@ -10,6 +10,7 @@ from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
 from workbench.bots import choosing
 from workbench.bots.learned import history, observation, responding
+from workbench.bots.learned.features import look_up
 from workbench.engine.kernels import words
 from workbench.play.loading import game_ids
 from workbench.players.asking import think_interpreted
@@ -44,6 +45,7 @@ def features_of_the_true_state(match, bot):
     player = player_at(match, bot)
     features = player.agent.features
     observation.add_state(features, player.agent.schema, player.table)
+    look_up(features)
     return collections.Counter(features.unknown[: features.unknown_count])
 
 
@@ -110,3 +112,23 @@ def test_both_speeds_play_the_same_games(name):
     bots = [bot_for(game).replace(simulations=2 * (seat == 1)) for seat in range(game.seats)]
     fast, plain = (wb.simulate(game, 1, bots, 0, max_decisions=7, compiled=compiled) for compiled in (True, False))
     assert_same_run(fast, plain)
+
+
+def test_rewording_an_event_changes_no_feature(tmp_path):
+    rules = """
+from workbench.rules import Action, Event, Rules
+class Go(Action):
+    way: int
+class Rolled(Event, text="{}"):
+    red: int
+    blue: int
+class Dice(Rules):
+    async def turn(self):
+        self.log(Rolled(self.roll(6), self.roll(6)))
+        self.end((await self.choose(0, Go(0), Go(1))).way)
+"""
+    found = []
+    for number, text in enumerate(["rolls {red} and {blue}", "gets blue {blue}, red {red}", "rolls {red}"]):
+        (file := tmp_path / f"dice{number}.py").write_text(rules.replace("{}", text))
+        found.append(features_at(wb.load(file).new(0), bot_for(wb.load(tmp_path / "dice0.py"))))
+    assert found[0] == found[1] != found[2]

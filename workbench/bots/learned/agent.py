@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from workbench.bots.learned.boards import add_surroundings, add_vicinity, square_at
-from workbench.bots.learned.comparisons import add_comparisons
+from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option
 from workbench.bots.learned.effects import add_effects
 from workbench.bots.learned.features import (
     HALF,
     OF_OPTION,
     OF_STATE,
     ONE,
+    QUEUE,
     Features,
     add,
     add_number,
@@ -69,6 +70,7 @@ def new_agent(
         items=untouched_words(_ITEMS + 2 * (options + 2)),  # a group has its length even when no feature fits
         room=_ITEMS,
         places=words(rows),
+        queue=words(2 * QUEUE),
         unknown=words(unknown),
         unknown_room=unknown,
         seats=schema.seats,
@@ -154,6 +156,8 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
             features.digest = 0
             _try_option(agent, history, option, 0 if record.cell_count else 1)
             agent.digests[option] = features.digest
+        else:
+            add_kinship_of_option(features, agent.schema, record, history.fields, ops.cells(agent.guess))
         close_group(features)
     at = forward(agent.network, features.items, at, features.viewer)
     prefer(agent.network, features.items, at, count, agent.preferences)
@@ -218,10 +222,9 @@ def _try_option(agent: Agent, history: History, option: int, squares: int) -> No
         add(features, _CHANCE, HALF)
     if is_showdown:
         return
-    add_effects(features, agent.schema, history, agent.guess, trial, squares)
-    gain = (
-        score_of(agent, trial, features.viewer) - agent.scores[features.viewer] if agent.schema.scores_options else 0.0
-    )
+    gains_card = add_effects(features, agent.schema, history, agent.guess, trial, squares)
+    is_scored = agent.schema.scores_options or (gains_card and agent.schema.score_scale != 0)
+    gain = score_of(agent, trial, features.viewer) - agent.scores[features.viewer] if is_scored else 0.0
     if gain:
         _add_points(agent, _GAIN, gain, agent.schema.score_scale / 4)
 

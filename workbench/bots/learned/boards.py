@@ -8,7 +8,7 @@ from workbench.engine.kernels import Words
 from workbench.rules.chance import mix
 
 BORDER = 2
-_EDGE = 1
+_EDGE, _LINE = 1, 1 << 40
 
 
 def square_at(board: Board, x: int, y: int) -> int:
@@ -58,6 +58,26 @@ def add_blocks(features: Features, board: Board) -> None:
             block = _pattern(squares[at], squares[at + 1], squares[at + up], squares[at + up + 1])
             if block:
                 add(features, board.name ^ block ^ at << 48, HALF)
+
+
+def add_lines(features: Features, board: Board) -> None:
+    """Each empty square that would lengthen a straight run of two or three like things, by where it lies."""
+    squares, up = board.squares, board.width + 2 * BORDER
+    for y in range(board.height):
+        for x in range(board.width):
+            at = square_at(board, x, y)
+            for way in range(0 if squares[at] else 4):
+                step = 1 if way == 0 else up + way - 2
+                for side in range(2):
+                    ahead = step if side else -step
+                    thing = squares[at + ahead]
+                    if thing != 0 and thing != _EDGE and squares[at + 2 * ahead] == thing:
+                        beyond = squares[at + 3 * ahead] == thing
+                        if beyond or squares[at - ahead] == thing:
+                            add(features, board.name ^ thing ^ _LINE ^ at << 48, ONE)
+                            add(features, board.name ^ thing ^ _LINE ^ y + 1, ONE)
+                        elif not (squares[at - ahead] and squares[at + 3 * ahead]):
+                            add(features, board.name ^ thing ^ _LINE ^ (way + 1) << 8 ^ y + 1, HALF)
 
 
 def add_surroundings(features: Features, board: Board, at: int, context: int) -> None:

@@ -1,20 +1,21 @@
-"""How the numbers in an option compare with those in its rivals, and with the cards on top of the piles.
+"""How the numbers in an option compare with those in its rivals, and how a card goes with the cards about it.
 
-A network is slow to learn that 47 follows 45 from the names of the two alone.
+A network is slow to learn that 47 follows 45, or that a card fills a run, from the names of the cards alone.
 """
 
 from __future__ import annotations
 
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_size, bucket, gap, is_there
 from workbench.bots.learned.observation import card_at, is_seen
-from workbench.bots.learned.schema import NUMBER, Part, Record, Schema
+from workbench.bots.learned.schema import CATEGORY, NUMBER, Part, Record, Schema, Zone
 from workbench.engine import header, ops
 from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 
-_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS = (number << 40 for number in range(31, 36))
+_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS, _SAME, _NEAR = (number << 40 for number in range(31, 38))
 _MOST_COMPARED = 16  # options
+_MOST_KIN, _MOST_PARTS = 32, 4  # cards of a zone, and parts of each, that are gone through
 _WIDE_RANGE = 4.0  # the scale from which a number is more likely a size than an index
 
 
@@ -26,6 +27,46 @@ def add_comparisons(features: Features, schema: Schema, record: Record, fields: 
             if ops.read(machine, header.COUNT) <= _MOST_COMPARED:
                 _add_rank(features, record, part, name, value, machine)
             _add_nearest_top(features, schema, part, name, value, ops.cells(machine))
+
+
+def add_kinship_of_option(features: Features, schema: Schema, record: Record, fields: Words, cells: Words) -> None:
+    """For a card that an option names, where its effects are not worked out."""
+    for number in range(schema.zone_count if record.card_kind else 0):
+        zone = schema.zones[number]
+        if zone.kind == record.card_kind and zone.owner == features.viewer:
+            add_kinship(features, zone, cells, fields, record.card_at, record.name ^ zone.family)
+
+
+def add_kinship(features: Features, zone: Zone, cells: Words, words: Words, at: int, name: int) -> None:
+    """How many cards of a zone share each part of the card at `at`, and how many of its suit are near it in number."""
+    card, count = zone.card, cells[zone.at]
+    parts = min(card.count, _MOST_PARTS) if count <= _MOST_KIN else 0
+    for number in range(parts):
+        part, same, near, suited = card.parts[number], 0, 0, 0
+        if part.width != 1 or part.guard >= 0:
+            continue
+        for place in range(count):
+            if is_seen(zone, cells, place, features.viewer):
+                other = card_at(zone, place)
+                apart = abs(gap(cells[other + part.offset], words[at + part.offset]))
+                same += cells[other + part.offset] == words[at + part.offset]
+                if part.sort == NUMBER and 0 < apart <= 2:
+                    near += 3 - apart
+                    suited += (3 - apart) * _is_suited(zone, parts, cells, other, words, at)
+        context = mix(name ^ part.name)
+        add(features, context ^ _SAME ^ min(same, 6), ONE)
+        if part.sort == NUMBER:
+            add(features, context ^ _NEAR ^ min(near, 8), HALF)
+            add(features, context ^ _NEAR ^ 1 << 8 ^ min(suited, 6), ONE)
+
+
+def _is_suited(zone: Zone, parts: int, cells: Words, one: int, words: Words, other: int) -> bool:
+    alike = True
+    for number in range(parts):
+        part = zone.card.parts[number]
+        if part.sort == CATEGORY and part.width == 1:
+            alike = alike and cells[one + part.offset] == words[other + part.offset]
+    return alike
 
 
 def _add_rank(features: Features, record: Record, part: Part, name: int, value: int, machine: Machine) -> None:

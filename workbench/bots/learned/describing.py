@@ -65,6 +65,7 @@ class Describer:
         # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
         zones = () if description.has_secret_actions else description.zones
         self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
+        self._cards = {zone.kind for zone in description.zones}
         self._clues = {part.kind: part.at for part in description.root.walk() if part.form is Form.CLUES}
         self._visit(description.root, ())
         mapped = mapped_boards(description.root)
@@ -76,6 +77,13 @@ class Describer:
                 spans[-1] += each.width
             else:
                 spans += [each.at, each.at + each.width]
+        kinds = [each.kind for each in (*description.actions, *description.events)]
+        # Texts that read alike are named for the first class that has one, so that rewording changes no feature.
+        self._readings = {
+            _outline(text): (f"{kind} {number}", holes_of(text))
+            for kind in sorted(kinds, key=str, reverse=True)
+            for number, text in reversed(list(enumerate(_texts(kind))))
+        }
         actions, events = (
             _by_tag([self._record(each.kind) for each in schemas])
             for schemas in (description.actions, description.events)
@@ -190,6 +198,7 @@ class Describer:
             at=zone.at,
             stride=shape.stride,
             card=card,
+            kind=shape.card.tag,
             detail=card.count if capacity <= _FEW_CARDS or not declared.ordered else card.identity,
             has_top=in_order,
             has_places=in_order and capacity <= _SHORT_ROW and not declared.top_first,
@@ -201,11 +210,10 @@ class Describer:
 
     def _record(self, kind: RecordKind) -> schema.Record:
         wording, offsets = wording_of(kind.cls), dict(zip(kind.named, kind.fields.offsets, strict=True))
-        # A text of the author's own making could hide anything, so it tells only which class it is of.
-        text = wording.text if kind.cls.__str__ is Action.__str__ or not wording.text else f"<{kind}>"
-        secret = text if wording.secret is None or not text else wording.secret
+        text, secret = _texts(kind)
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
         places = [(offsets[each], it.width, it.tag) for each, it in kind.named.items() if it in self._place_kinds]
+        cards = [(part.tag, offsets[each]) for each, part in kind.named.items() if part in self._cards] + [(0, 0)]
         witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
         return schema.Record(
             tag=kind.tag,
@@ -213,29 +221,32 @@ class Describer:
             value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
             cells=words(cells),
             cell_count=len(cells),
+            card_kind=cards[0][0],
+            card_at=cards[0][1],
             places=words([word for place in places for word in place]),
             place_count=len(places),
             name=name_of(str(kind)),
             is_public=wording.secret is None,
-            wording=_wording(text),
+            wording=self._reading(text),
             told=self._told(kind, text),
-            secret_wording=_wording(secret),
+            secret_wording=self._reading(secret),
             secret_told=self._told(kind, secret),
             witnesses=words(witnesses),
             witness_count=len(witnesses),
             is_tried=str(kind) in self._survey.tried,
         )
 
+    def _reading(self, text: str) -> int:
+        return name_of(self._readings[_outline(text)][0]) if text else 0
+
     def _told(self, kind: RecordKind, text: str) -> Value:
-        """The fields that a text spells out. Its holes name them, so that two classes that read alike are alike."""
-        holes = dict.fromkeys(hole for hole in holes_of(text) if hole in kind.named)
-        offsets = dict(zip(kind.named, kind.fields.offsets, strict=True))
-        parts = []
-        for number, hole in enumerate(holes):
-            if not (hole == "player" and issubclass(kind.cls, Event)):
+        """The fields that a text spells out, under the names that they have in the first text that reads alike."""
+        offsets, parts = dict(zip(kind.named, kind.fields.offsets, strict=True)), []
+        for name, hole in sorted(dict(zip(self._readings[_outline(text)][1], holes_of(text), strict=True)).items()):
+            if hole in kind.named and not (hole == "player" and issubclass(kind.cls, Event)):
                 told = kind.named[hole]
                 sort = SEAT if told == INT and is_seat(told) else NUMBER if told == INT else CATEGORY
-                parts.append(Part(sort=sort, name=name_of(f"hole {number}"), offset=offsets[hole], width=told.width))
+                parts.append(Part(sort=sort, name=name_of(name), offset=offsets[hole], width=told.width))
         return _value_of(parts)
 
     def _value(self, family: str, kind: Kind, skips_zero: bool = False) -> Value:
@@ -283,10 +294,17 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
         yield kind, path, offset, guard, tag
 
 
-def _wording(template: str) -> int:
-    """Of a text without what fills its holes, so that one action can pass for another. 0 if there is no text."""
-    pieces = (piece + "{}" * (hole is not None) for piece, hole, _, _ in string.Formatter().parse(template))
-    return name_of("".join(pieces)) if template else 0
+def _texts(kind: RecordKind) -> tuple[str, str]:
+    """For those who are in on any secret, and for the rest."""
+    wording = wording_of(kind.cls)
+    # A text of the author's own making could hide anything, so it tells only which class it is of.
+    text = wording.text if kind.cls.__str__ is Action.__str__ or not wording.text else f"<{kind}>"
+    return text, text if wording.secret is None or not text else wording.secret
+
+
+def _outline(template: str) -> str:
+    """A text without what fills its holes, so that one action can pass for another."""
+    return "".join(piece + "{}" * (hole is not None) for piece, hole, _, _ in string.Formatter().parse(template))
 
 
 def _value_of(parts: list[Part]) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from workbench.bots.learned.boards import add_surroundings, square_of
+from workbench.bots.learned.comparisons import add_kinship
 from workbench.bots.learned.features import (
     HALF,
     ONE,
@@ -33,8 +34,8 @@ _MOST_EVENTS = 16
 
 def add_effects(
     features: Features, schema: Schema, history: History, before: Machine, after: Machine, squares: int
-) -> None:
-    """Patterns are noted around the first so many `squares` that change."""
+) -> bool:
+    """Patterns are noted around the first so many `squares` that change. Returns whether the viewer gains a card."""
     old, new = ops.cells(before), ops.cells(after)
     for span in range(schema.span_count):
         at, end = schema.spans[2 * span], schema.spans[2 * span + 1]
@@ -49,12 +50,13 @@ def add_effects(
                         features, board, square_of(board, field, new, old[at] ^ new[at]), board.name ^ _AROUND
                     )
             at = ops.first_difference(before, after, field.at + field.width, end)
-    _add_moved_cards(features, schema, before, after)
+    gains = _add_moved_cards(features, schema, before, after)
     _add_events(features, schema, history, after)
     if new[header.OVER]:
         add(features, _ENDS ^ new[header.WINNERS] >> features.viewer & 1, 2 * ONE)
     elif new[header.COUNT]:
         add_number(features, _GOES_ON ^ ops.option_word(after, 0, 0), new[header.COUNT], USUAL_COUNT, HALF)
+    return gains
 
 
 def _add_events(features: Features, schema: Schema, history: History, after: Machine) -> None:
@@ -100,9 +102,9 @@ def _add_change(features: Features, field: Field, old: Words, new: Words) -> Non
                 add_part(features, part, new, at, name ^ _BECOMES, HALF)
 
 
-def _add_moved_cards(features: Features, schema: Schema, before: Machine, after: Machine) -> None:
+def _add_moved_cards(features: Features, schema: Schema, before: Machine, after: Machine) -> bool:
     """Once an unseen card has moved, those that arrive are not named: they would be only the guess's."""
-    old, new, is_blind = ops.cells(before), ops.cells(after), False
+    old, new, is_blind, gains = ops.cells(before), ops.cells(after), False, False
     for arriving in range(2):
         for number in range(schema.zone_count):
             zone = schema.zones[number]
@@ -120,8 +122,10 @@ def _add_moved_cards(features: Features, schema: Schema, before: Machine, after:
                 add(features, whose(features, zone.name, zone.owner) ^ _BECOMES ^ bucket(new[zone.at]) << 8, HALF)
             elif not is_blind:
                 _add_cards(features, zone, new, first, now, name ^ _COMES)
+                gains = gains or (now > first and zone.owner == features.viewer)
             if arriving and zone.has_top and 0 < first == old[zone.at] == new[zone.at] - 1:
                 _add_cover(features, zone, new, first, name ^ _COVERS)
+    return gains
 
 
 def _alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:
@@ -144,6 +148,8 @@ def _add_cards(features: Features, zone: Zone, cells: Words, first: int, end: in
             unseen = True
         elif end - first <= 4:
             add_value(features, zone.card, zone.card.count, cells, card_at(zone, place), name, HALF)
+            if end - first == 1 and zone.owner == features.viewer:
+                add_kinship(features, zone, cells, cells, card_at(zone, place), name)
     return unseen
 
 

@@ -9,7 +9,7 @@ import math
 
 from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Part, Value
 from workbench.engine import ops
-from workbench.engine.kernels import Words
+from workbench.engine.kernels import Words, prefetch
 from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
@@ -18,6 +18,7 @@ ROW = (1 << ROW_BITS) - 1
 ONE, HALF = 64, 32  # values are whole numbers, so that opposites cancel exactly
 OF_OPTION, OF_STATE = 0, 1 << ROW_BITS  # part of a feature's key
 EXACT = 12  # larger numbers share their buckets
+QUEUE = 256
 _FAR = 1 << 60
 _SIZE, _BUCKET, _EXACTLY = 1 << 60, 2 << 60, 3 << 60
 
@@ -28,6 +29,8 @@ class Features(Struct):
     items: Words
     room: int
     places: Words  # by row: where its item was last put
+    queue: Words  # a key and a value for each feature that waits to be looked up
+    queued: int = 0
     unknown: Words  # the keys that the vocabulary lacked, while there is room
     unknown_room: int
     unknown_count: int = 0
@@ -46,28 +49,44 @@ def open_group(features: Features, side: int) -> None:
 
 
 def close_group(features: Features) -> None:
+    look_up(features)
     features.items[features.group] = features.count - features.group - 1
 
 
 def add(features: Features, name: int, value: int) -> None:
-    key = (mix(name) >> ROW_BITS + 1 << ROW_BITS + 1) | features.side
-    features.lookups += 1
+    key, queued = (mix(name) >> ROW_BITS + 1 << ROW_BITS + 1) | features.side, features.queued
     features.digest = (features.digest + (key >> 24) * value) & (1 << 60) - 1
-    slot = key >> ROW_BITS + 1 & features.slot_mask
-    while features.vocabulary[slot] ^ key > ROW:
-        if not features.vocabulary[slot]:
-            if features.unknown_count < features.unknown_room:
-                features.unknown[features.unknown_count] = key
-                features.unknown_count += 1
-            return
-        slot = slot + 1 & features.slot_mask
-    row = features.vocabulary[slot] & ROW
-    place = features.places[row]
-    if features.group < place < features.count and features.items[place] & ROW == row:
-        features.items[place] += value * (ROW + 1)
-    elif features.count < features.room:
-        features.items[features.count], features.places[row] = value * (ROW + 1) + row, features.count
-        features.count += 1
+    prefetch(features.vocabulary, key >> ROW_BITS + 1 & features.slot_mask)
+    features.queue[2 * queued], features.queue[2 * queued + 1], features.queued = key, value, queued + 1
+    if queued + 1 == QUEUE:
+        look_up(features)
+
+
+def look_up(features: Features) -> None:
+    """Many at a time, so that the waits for memory overlap."""
+    queue, vocabulary, places, items = features.queue, features.vocabulary, features.places, features.items
+    known, count, mask = 0, features.count, features.slot_mask
+    for number in range(features.queued):
+        key, value = queue[2 * number], queue[2 * number + 1]
+        slot = key >> ROW_BITS + 1 & mask
+        while vocabulary[slot] ^ key > ROW and vocabulary[slot]:
+            slot = slot + 1 & mask
+        if vocabulary[slot]:
+            prefetch(places, vocabulary[slot] & ROW)
+            queue[2 * known], queue[2 * known + 1] = vocabulary[slot] & ROW, value
+            known += 1
+        elif features.unknown_count < features.unknown_room:
+            features.unknown[features.unknown_count] = key
+            features.unknown_count += 1
+    for number in range(known):
+        row, item = queue[2 * number], queue[2 * number + 1] * (ROW + 1)
+        if features.group < places[row] < count and items[places[row]] & ROW == row:
+            items[places[row]] += item
+        elif count < features.room:
+            items[count], places[row] = item + row, count
+            count += 1
+    features.lookups += features.queued
+    features.count, features.queued = count, 0
 
 
 def from_viewer(features: Features, seat: int) -> int:

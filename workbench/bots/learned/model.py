@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -71,6 +72,7 @@ class Model:
     levels: NDArray[np.int8]
     scales: NDArray[np.float32]
     lesson: Lesson = field(default_factory=Lesson)
+    calibration: Sequence[float] = (1.0,)  # a factor for its log odds of winning, then a shift for each seat
 
     @classmethod
     def of(cls, survey: Survey, goal: Goal, purity: float, keys: NDArray[np.int64], weights: Rows) -> Model:
@@ -85,12 +87,21 @@ class Model:
         return hash(self.digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.survey, self.goal, self.purity, self.keys, self.levels, self.scales, self.lesson)
+        return Model, (
+            self.survey,
+            self.goal,
+            self.purity,
+            self.keys,
+            self.levels,
+            self.scales,
+            self.lesson,
+            self.calibration,
+        )
 
     @property
     def header(self) -> dict[str, Any]:
         parts = {name: asdict(getattr(self, name)) for name in ("lesson", "goal", "survey")}
-        return {**parts, "purity": self.purity}
+        return {**parts, "purity": self.purity, "calibration": list(self.calibration)}
 
     @property
     def arrays(self) -> dict[str, bytes]:

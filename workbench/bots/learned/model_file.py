@@ -34,6 +34,7 @@ class _Header(_Version):
     goal: Goal
     survey: Survey
     purity: float
+    calibration: list[float]
 
 
 def to_bytes(model: Model) -> bytes:
@@ -53,12 +54,19 @@ def from_bytes(data: bytes, source: str) -> Model:
         rows = FIRST_FEATURE + int(rows_for(keys).sum())
         if not (rows == len(scales) <= MOST_ROWS and (keys > 0).all() and not (keys & ROW).any()):
             raise ValueError("its weights do not fit its features")
-        sizes = [header.goal.spread, header.purity, *header.survey.scales.values()]
-        weights = [header.goal.win_weight, header.goal.points_weight, scales.min(), scales.max()]
+        sizes = [header.goal.spread, header.purity, header.calibration[0], *header.survey.scales.values()]
+        weights = [header.goal.win_weight, header.goal.points_weight, scales.min(), scales.max(), *header.calibration]
         if not (all(1e-100 < size < 1e101 for size in sizes) and all(abs(weight) < 1e4 for weight in weights)):
             raise ValueError("a number in it is out of range")
         return Model(
-            header.survey, header.goal, header.purity, keys, levels.reshape(rows, WIDTH), scales, header.lesson
+            header.survey,
+            header.goal,
+            header.purity,
+            keys,
+            levels.reshape(rows, WIDTH),
+            scales,
+            header.lesson,
+            header.calibration,
         )
     except _DAMAGE as error:
         raise WorkbenchError(f"{source} is not a bot that bot.save(...) wrote, or is damaged: {error}.") from None

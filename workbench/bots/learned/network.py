@@ -25,7 +25,7 @@ from workbench.engine.vectors import (
 )
 from workbench.rules.zones import MOST_SEATS
 
-BLOCKS = 2  # rows for each feature of a state
+BLOCKS = 2  # rows for each feature of a state: `forward` keeps both sums in registers
 WIDE = BLOCKS * WIDTH  # units in the first layer
 LEAK = 0.05
 
@@ -59,17 +59,15 @@ def new_network(weights: Rows) -> Network:
 
 def forward(network: Network, items: Words, at: int, seat: int) -> int:
     """Takes in the group of a state's features. Returns where the next group starts."""
-    weights, activations, end, squares = network.weights, network.activations, at + 1 + items[at], 0.0
-    for block in range(BLOCKS):
-        first = splat(0.0) - load(weights, MEANS + block)
-        for place in range(at + 1, end):
-            first = first + load(weights, (items[place] & ROW) + block) * splat(float(items[place] >> ROW_BITS))
-        store(activations, block, first)
-        squares += total(first * first)
+    weights, activations, end = network.weights, network.activations, at + 1 + items[at]
+    low, high = splat(0.0) - load(weights, MEANS), splat(0.0) - load(weights, MEANS + 1)
+    for place in range(at + 1, end):
+        row, value = items[place] & ROW, splat(float(items[place] >> ROW_BITS))
+        low, high = low + load(weights, row) * value, high + load(weights, row + 1) * value
     # So that games of ten features and of a thousand learn at one rate.
-    network.gain = 1.0 / math.sqrt(squares / WIDE + 0.01 * ONE * ONE)
-    for block in range(BLOCKS):
-        store(activations, block, load(activations, block) * splat(network.gain))
+    network.gain = 1.0 / math.sqrt((total(low * low) + total(high * high)) / WIDE + 0.01 * ONE * ONE)
+    store(activations, 0, low * splat(network.gain))
+    store(activations, 1, high * splat(network.gain))
     count = 0
     for unit in range(WIDE):
         network.active[count] = unit
@@ -88,8 +86,12 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
 
 def output(network: Network, place: int, standing: float) -> float:
     """A chance for a seat's WIN; for its POINTS, a number of standard deviations. It adds to what is known already."""
-    value = standing + total(load(network.weights, OUTPUTS + place) * load(network.activations, TOP))
+    value = standing + log_odds(network, place)
     return logistic(value) if place & 1 == WIN else value
+
+
+def log_odds(network: Network, place: int) -> float:
+    return total(load(network.weights, OUTPUTS + place) * load(network.activations, TOP))
 
 
 def preference(network: Network, items: Words, at: int) -> float:

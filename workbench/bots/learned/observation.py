@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.boards import add_blocks, clear_boards, lay_on
+from workbench.bots.learned.boards import add_blocks, add_lines, clear_boards, lay_on
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
 from workbench.bots.learned.schema import Field, Schema, Zone
 from workbench.engine import header, ops
@@ -53,6 +53,7 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
                 lay_on(schema.boards[field.board], field, cells)
     for number in range(schema.board_count):
         add_blocks(features, schema.boards[number])
+        add_lines(features, schema.boards[number])
     for number in range(schema.zone_count):
         if cells[schema.zones[number].at]:
             _add_zone(features, schema.zones[number], cells)

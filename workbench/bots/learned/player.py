@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -10,7 +11,7 @@ from workbench.bots.learned.agent import Agent, consider, new_agent, sample
 from workbench.bots.learned.describing import Describer
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.model import Model
-from workbench.bots.learned.network import output, softmax
+from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
 from workbench.bots.learned.outcomes import Aim, standing
 from workbench.bots.learned.tree import Tree, new_tree
 from workbench.engine import header, ops
@@ -37,6 +38,7 @@ class Player(Struct):
     avoided_count: int
     simulations: int
     purity: float  # as in Model
+    calibration: Numbers  # likewise
     plays_for_score: int
     outcome: Numbers  # the WIN and the POINTS of each seat, where a line of play stopped
     worlds: Words  # the seeds of some guesses,
@@ -63,6 +65,7 @@ def new_player(
         avoided_count=len(avoided),
         simulations=simulations,
         purity=model.purity,
+        calibration=array("d", model.calibration) if len(model.calibration) == 1 + seats else _unshifted(model, seats),
         plays_for_score=variant.blueprint.plays_for_score,
         outcome=numbers(2 * seats),
         worlds=words(MOST_WORLDS),
@@ -71,6 +74,10 @@ def new_player(
         trials=words(header.MOST_OPTIONS),
         win_chances=numbers(seats),
     )
+
+
+def _unshifted(model: Model, seats: int) -> Numbers:
+    return array("d", [model.calibration[0], *[0.0] * seats])
 
 
 def policy(player: Player, machine: Machine, history: History, sharpness: float) -> None:
@@ -118,5 +125,9 @@ def read_values(player: Player) -> None:
     """The network's WIN and POINTS for each seat, after `policy`, become the outcome."""
     agent, seats = player.agent, player.agent.schema.seats
     for place in range(2 * seats):
-        value = output(agent.network, place, standing(agent, player.aim, place))
-        player.outcome[(2 * agent.features.viewer + place) % (2 * seats)] = value
+        at = (2 * agent.features.viewer + place) % (2 * seats)
+        if place & 1 == WIN:
+            odds = log_odds(agent.network, place)
+            player.outcome[at] = logistic(player.calibration[0] * odds + player.calibration[1 + (at >> 1)])
+        else:
+            player.outcome[at] = output(agent.network, place, standing(agent, player.aim, place))

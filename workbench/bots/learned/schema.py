@@ -57,6 +57,7 @@ class Zone(Struct):
     at: int
     stride: int
     card: Value
+    kind: int  # the tag of its type of card
     name: int
     family: int
     owner: int
@@ -92,6 +93,8 @@ class Record(Struct):
     value: Value
     cells: Words  # the offsets of the fields that name a square
     cell_count: int
+    card_kind: int  # as in Zone, of the first field that is a card; or 0
+    card_at: int
     places: Words  # of each field that names a place with a vicinity: its offset, width and tag
     place_count: int
     name: int

@@ -25,6 +25,7 @@ _FREE_DESCENTS = 8  # a simulation that meets nothing new is cheap, and counts a
 _EXPLORATION = 1.5  # in standard deviations of the outcomes
 _FLATTENING, _FLOOR = 0.6, 0.03  # priors are its chances to that power, with that much more shared evenly
 _CAUTION = 0.6  # in a mix, a gain of so many standard deviations multiplies an option's odds by e
+_AS_GOOD = 0.01  # for variety's sake it may take an option that looks this much worse than the most tried
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly
 
 
@@ -231,7 +232,9 @@ def _best(player: Player, seat: int, options: int) -> int:
         return proven
     for option in range(options):
         share = tree.trials[option] / most if most and not is_settled(tree, option) else 1.0 * (option == leader)
-        agent.chances[option] = share * share * share * share if tree.priors[option] > 0 else 0.0
+        shortfall = (tree.sums[leader] / most - tree.sums[option] / max(1, tree.trials[option])) if most else 0.0
+        is_as_good = tree.priors[option] > 0 and shortfall <= _AS_GOOD
+        agent.chances[option] = share * share * share * share if is_as_good else 0.0
     return sample(agent, agent.chances, options)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
 
+from workbench.bots.learned.calibration import fitted, new_forecasts, play_forecasts
 from workbench.bots.learned.duels import Duel, play_duel
 from workbench.bots.learned.model import Lesson, Milestone, Model
 from workbench.bots.learned.player import PLAYER_MACHINES, new_player
@@ -16,6 +17,7 @@ from workbench.errors import RulesError
 
 _STOPS = (0.02, 0.06, 0.12, 0.25, 0.5, 0.75)  # the shares of the lesson after which it is measured
 _MEASURING = 0.008  # the games for each of those, as a share of the games learned from
+_CALIBRATING = 0.08  # likewise the games that its chances to win are fitted to
 _MOST_MEASURED = 10_000
 
 
@@ -59,7 +61,7 @@ class Teacher:
             if stops and 1 > trainer.done >= stops[0]:
                 stages.append((trainer.games, trainer.model))
                 stops = [stop for stop in stops if stop > trainer.done]
-        model, effort = trainer.model, lesson.effort * trainer.done
+        model, effort = self._calibrated(trainer, run_all), lesson.effort * trainer.done
         lesson = dataclasses.replace(
             lesson,
             effort=effort + (before.effort if before.params == lesson.params else 0),
@@ -68,6 +70,16 @@ class Teacher:
             is_finished=trainer.done == 1,
         )
         return dataclasses.replace(model, lesson=self._measured(lesson, [*stages, (trainer.games, model)], run_all))
+
+    def _calibrated(self, trainer: Trainer, run_all: RunAll) -> Model:
+        model, games = trainer.model, min(int(trainer.games * _CALIBRATING), _MOST_MEASURED) // 2
+        players = (
+            new_player(self._variant, model, 0, (), self._new_machines(PLAYER_MACHINES), self.halt_measuring)
+            for _ in range(2)
+        )
+        batches = [new_forecasts(player, half * games, trainer.choices_a_game) for half, player in enumerate(players)]
+        run_all(lambda half: KERNELS.call(play_forecasts, batches[half], games), len(batches))
+        return dataclasses.replace(model, calibration=fitted(batches, self._variant.seats))
 
     def _measured(self, lesson: Lesson, stages: list[tuple[int, Model]], run_all: RunAll) -> Lesson:
         """Against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""

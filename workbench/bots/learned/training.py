@@ -12,6 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.bots.learned.calibration import play_forecasts
 from workbench.bots.learned.describing import Describer
 from workbench.bots.learned.duels import play_duel
 from workbench.bots.learned.features import OF_STATE
@@ -60,7 +61,7 @@ def average(crew: Crew, first: int, end: int) -> int:
     return 0
 
 
-KERNELS = Kernels(learn_round, average, probe_effects, work_done, play_duel)
+KERNELS = Kernels(learn_round, average, probe_effects, work_done, play_duel, play_forecasts)
 
 
 class Trainer:
@@ -109,6 +110,10 @@ class Trainer:
     def model(self) -> Model:
         weights = self._learners[0].agent.network.weights[: self._rows]
         return Model.of(self._survey, self._goals.goal, self._purity, self._keys, weights)
+
+    @property
+    def choices_a_game(self) -> float:
+        return self._choices * self._seats
 
     @property
     def _is_readable(self) -> bool:

@@ -13,7 +13,7 @@ from workbench.engine.compiler.ir import UNLIKELY, VECTOR, Word
 from workbench.engine.compiler.kernel_kinds import WORDS, Buffer, BufferKind, Vector, VectorKind
 from workbench.engine.compiler.translation import FIRST_FAULT
 from workbench.engine.compiler.values import NOTHING, Value, integer
-from workbench.engine.kernels import call_back
+from workbench.engine.kernels import call_back, prefetch
 from workbench.engine.kinds import FLOAT, INT, Kind
 
 _COMPARED = 8  # words at once. That may run past a state's end, as a copy does
@@ -122,6 +122,9 @@ def _arithmetic(name: str) -> Callable[..., Value]:
 
 INTRINSICS: dict[Any, Callable[..., Value | None]] = {
     call_back: _call_back,
+    prefetch: lambda code, buffer, index: code.ir.do(
+        f"call void @llvm.prefetch.p0(ptr {code.pointer(index.word, buffer.word)}, i32 0, i32 3, i32 1)"
+    ),
     Buffer.__getitem__: _item,
     Buffer.__setitem__: _item,
     ops.start: lambda code, machine, seed: _do(code, abi.START, machine, seed),
