@@ -15,7 +15,7 @@ from workbench.play.loading import game_ids
 PACKAGE = Path(workbench.__file__).parent
 LAYERS = ["errors", "tracebacks", "assets", "files", "interrupts", "cache", "seeds", "progress", "rules", "engine"]
 LAYERS += ["picture", "bots"]
-LAYERS += ["estimates", "play", "players", "runs", "checking", "analysis", "sharing", "ui", "games"]
+LAYERS += ["notebook", "estimates", "play", "players", "runs", "checking", "analysis", "sharing", "ui", "games"]
 LAYERS += ["cli", "__main__", "__init__"]
 COMPILER = "workbench.engine.compiler"
 DOOR = {COMPILER, f"{COMPILER}.abi"}  # the package, and the constants that it hands on

@@ -1,12 +1,16 @@
 """The HTML report in a real browser, opened as a file."""
 
+import html
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import workbench as wb
 from tests.browser.lab import watched_page
-from tests.sharing.samples import MARKUP, VERSION_1, played
+from tests.sample_games import Market
+from tests.sharing.samples import MARKUP, VERSION_1, played, playtest_of
 from workbench.picture import svg
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
@@ -90,7 +94,7 @@ def test_a_reader_steps_through_with_notes_and_arrows_in_place(opened, match):
             "document.createElementNS('http://www.w3.org/2000/svg', 'g')), {innerHTML: inside})",
             "".join(map(svg.fragment, scene.layers())),
         )
-        board = player.locator(".board svg")
+        board = player.locator(".wide svg")
         assert board.evaluate(SHAPES) == [pytest.approx(shape, abs=0.2) for shape in plain.evaluate(SHAPES)]
         assert board.get_attribute("aria-label") == scene.description
         assert player.locator(".note p").all_text_contents() == [note.text for note in notes]
@@ -113,8 +117,8 @@ def test_a_reader_steps_through_with_notes_and_arrows_in_place(opened, match):
     press("Play")  # which stops at a note
     expect(player.get_by_role("button", name="Play")).to_be_visible()
     shows(3)
-    section.get_by_label("Enlarge the boards").check()
-    assert player.locator(".board svg").bounding_box()["width"] >= match.scene().width
+    section.get_by_label("as on a wide screen").check()
+    assert player.locator(".board:visible svg").bounding_box()["width"] >= match.scene().width
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
@@ -128,3 +132,30 @@ def test_with_scripts_off_text_charts_and_annotated_boards_still_show(opened):
     expect(page.get_by_role("img", name="Win share by seat").first).to_be_visible()
     expect(page.get_by_role("button")).to_have_count(0)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 100)")
+
+
+# Each line of text on a board: its words, and its size on the screen.
+LETTERING = """svg => [...svg.children].flatMap(use => {
+    const texts = document.querySelector(use.getAttribute("href")).querySelectorAll("text");
+    const scale = use.getScreenCTM().a;
+    return [...texts].map(text => [text.textContent, scale * Number(text.getAttribute("font-size"))]);
+})"""
+
+
+@pytest.mark.parametrize("rules", ["harmonious-dice", "sorcerers-stones", "tir-na-nog", Market])
+def test_a_phone_gets_every_word_of_a_board_at_11_pixels_with_no_panning(browser, tmp_path, rules):
+    match = played(rules, 16)
+    page = watched_page(browser, viewport={"width": 390, "height": 844})
+    page.goto(playtest_of(match).export(tmp_path / "a.html").as_uri())
+    board = page.locator(".player .board:visible svg")
+    for step in (0, 9, 16):
+        page.get_by_role("slider").fill(str(step))
+        texts, sizes = zip(*board.evaluate(LETTERING), strict=True)
+        drawn = re.findall(r">([^<]+)</text>", match.at(step).scene().to_svg())
+        assert set(html.unescape(" ".join(drawn)).split()) <= set(" ".join(texts).split())
+        assert min(sizes) >= 11
+        box = board.evaluate("svg => (({left, right}) => [left, right])(svg.getBoundingClientRect())")
+        ink = board.evaluate("svg => [svg.getBBox().x, svg.getBBox().x + svg.getBBox().width]")
+        assert 0 <= box[0] < box[1] <= 390 and -1 <= ink[0] < ink[1] <= 381
+    assert (page.errors, page.evaluate("document.documentElement.scrollWidth")) == ([], 390)
+    page.context.close()

@@ -183,13 +183,13 @@ def test_items_keep_their_order_and_saving_again_gives_the_same_bytes(tmp_path):
     assert repr(playtest) == "<Playtest 'Test': 2 texts, 1 match, 1 chart, 1 table, 1 board>"
 
 
-def test_a_match_is_taken_as_it_stands_and_adding_it_again_updates_its_notes():
+def test_a_match_is_taken_as_it_stands_but_its_notes_keep_up():
     match = played(steps=4)
     kept, dropped = match.annotate("Kept"), match.annotate("Dropped")
     playtest = playtest_of(match)
     match.edit_note(kept, "Reworded")
     match.remove_note(dropped)
-    assert words(playtest.matches[0]) == [(4, "Kept"), (4, "Dropped")]
+    assert words(playtest.matches[0]) == [(4, "Reworded")]
     playtest.add(match)
     match.apply(match.actions()[0])
     assert [(len(saved.history), words(saved)) for saved in playtest.matches] == [(4, [(4, "Reworded")])]

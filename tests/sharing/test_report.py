@@ -42,6 +42,34 @@ def test_a_seats_report_is_the_same_file_whatever_the_hidden_cards_and_the_seed(
     assert "could give cards away: 3" in pages[0][0]
 
 
+def test_each_match_hides_its_own_cards_however_they_are_typed_and_the_author_is_shown_the_rest(report, capsys):
+    def dealt(own, other, seed):
+        game = wb.load("harmonious-dice", players=2, jokers=0)
+        position = game.new(seed=1).position()
+        position["piles"] = [[card for card in pile if card not in (own, other)] for pile in position["piles"]]
+        return game.new(seed=seed, position={**position, "hands": [[own], [other]]})
+
+    one, two = dealt("TH", "QS", 77), dealt("QS", "TH", 78)
+    one.annotate("Mine is 10♥. Not Q♠, ♠Q, qs, the Queen of Spades or 스페이드 퀸을. The seed was, I think, 77.")
+    two.annotate("Mine is Q♠, as I scored 77. She holds a red ten.")
+    playtest = playtest_of(one, two)
+    playtest.add(wb.collect([played("tic-tac-toe")]), title="After Q♠", note="시드는 78")
+    playtest.add(pl.DataFrame({"x": [1]}), "It shows her pair", note="Look at the pair")
+    page = report(playtest, seat=0)
+    assert "Mine is 10♥. Not X, X, X, the X or X을. The seed was, I think, X.".replace("X", "[hidden]") in page
+    assert "Mine is Q♠, as I scored 77." in page and "After [hidden]" in page and "시드는 [hidden]" in page
+    assert "her pair" not in page and "the pair" not in page
+    said = capsys.readouterr().err
+    assert "She holds a red ten" in said and "(blanked: Q♠)" in said and "It shows her pair" in said
+    assert "Look at the pair" in report(playtest) and not capsys.readouterr().err
+
+
+def test_bold_may_run_into_a_korean_particle(report):
+    page = report(playtest_of('승률은 **51%**로, 이는**"우연"**이다. ~~(49%)~~가 아님. 2 * 3 * 4, a**(b)**c'))
+    assert "<strong>51%</strong>로, 이는<strong>&quot;우연&quot;</strong>이다. <s>(49%)</s>가" in page
+    assert "2 * 3 * 4, a**(b)**c" in page
+
+
 def test_a_sealed_bid_stays_sealed(report):
     pages = []
     for bid in ("bid 1", "bid 5"):

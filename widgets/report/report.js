@@ -17,9 +17,10 @@ function element(tag, text = "") {
 }
 
 function placed(placement) {
-  const [stencil, x, y] = placement.split(" ");
+  const [stencil, x, y, scale] = placement.split(" ");
   const use = document.createElementNS("http://www.w3.org/2000/svg", "use");
-  for (const [name, value] of Object.entries({ href: `#s${stencil}`, x, y })) use.setAttribute(name, value);
+  const place = scale ? { transform: `translate(${x} ${y}) scale(${scale})` } : { x, y };
+  for (const [name, value] of Object.entries({ href: `#s${stencil}`, ...place })) use.setAttribute(name, value);
   return use;
 }
 
@@ -36,6 +37,7 @@ function bringToLife(section) {
   const [board, slider, log] = [find(".board svg"), find("input"), section.querySelector(".log").children];
   const stills = new Map(Array.from(section.querySelectorAll(".still"), (still) => [Number(still.dataset.step), still]));
   const noted = [...stills.keys()].filter((number) => stills.get(number).querySelector(".note"));
+  const [narrow, narrowPieces] = [find(".narrow svg"), unfold(film.phone?.pieces ?? [])];
   const last = pieces.length - 1;
   let step = 0;
   let timer = null;
@@ -43,7 +45,10 @@ function bringToLife(section) {
   function show(number) {
     step = Math.max(0, Math.min(number, last));
     board.replaceChildren(...pieces[step].map(placed));
-    board.setAttribute("aria-label", descriptions[step].join(" ") || "Board");
+    narrow?.replaceChildren(...narrowPieces[step].map(placed));
+    const heights = player.classList.contains("tall") ? [film.phone.heights[step]] : film.phone?.heights;
+    narrow?.setAttribute("viewBox", `0 0 ${film.phone.width} ${Math.max(...heights)}`);
+    for (const picture of [board, narrow]) picture?.setAttribute("aria-label", descriptions[step].join(" ") || "Board");
     const seat = film.players[step];
     const next = seat === null ? "The game is over" : `Turn ${film.turns[step]}, seat ${seat} to play`;
     find(".where").replaceChildren(`Step ${step} of ${last} `, element("small", next));
@@ -105,7 +110,7 @@ function bringToLife(section) {
     const jump = element("button", `Step ${number}`);
     jump.addEventListener("click", () => {
       go(number);
-      find(".board").focus({ preventScroll: true });
+      for (const shown of player.querySelectorAll(".board")) shown.focus({ preventScroll: true });
       player.scrollIntoView();
     });
     stills.get(number).querySelector("h3").replaceChildren(jump);

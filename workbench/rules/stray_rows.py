@@ -22,7 +22,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _TOTAL_OF = re.compile(r"\b((sub)?totals?|sum|average|avg|gesamt)\b|[합소총]계|평균|^총 |[合小総][計计]", re.IGNORECASE)
-_NOTE = re.compile(r"#+ |//|※")
+_NOTE = re.compile(r"#+ |//|※|```")
 _MOST_TOTALS = 200  # that are added up, so that a sheet of nothing else is still quick
 
 

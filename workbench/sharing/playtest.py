@@ -3,25 +3,46 @@
 from __future__ import annotations
 
 import contextlib
-import copy
+import hashlib
 import importlib.metadata
 import itertools
+import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from workbench.errors import WorkbenchError, brief
+from workbench.errors import WorkbenchError, brief, notify, suggest
 from workbench.files import FileName, checked_path, write_whole
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, NoteBook, checked_text
 from workbench.players.stored_bots import learned_in
-from workbench.sharing import archive
+from workbench.seeds import whole_number
+from workbench.sharing import archive, merging
 from workbench.sharing.archive import CONTENTS, Members, Unreadable
-from workbench.sharing.exhibits import Exhibit, Text, exhibit_of
-from workbench.sharing.recording import record_match
+from workbench.sharing.exhibits import Exhibit, Text
+from workbench.sharing.following import Follower
+from workbench.sharing.items import (
+    Item,
+    continues,
+    copied,
+    flattened,
+    is_table,
+    item_of,
+    keys_of,
+    lies_on,
+    lines_to,
+    live_matches,
+    matches_in,
+    note_ids,
+    saved_match,
+    with_undone_lines,
+)
+from workbench.sharing.merging import Base, Edits, by_key
+from workbench.sharing.placing import Placer
 from workbench.sharing.rulebooks import Source
-from workbench.sharing.saved import SavedMatch, shared_steps
+from workbench.sharing.saved import SavedMatch
 from workbench.sharing.schema import (
     FORMAT,
     VERSION,
@@ -34,7 +55,7 @@ from workbench.sharing.schema import (
     conforming,
     limit,
 )
-from workbench.sharing.viewpoint import Item
+from workbench.sharing.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from workbench.runs.run import Run
@@ -42,6 +63,8 @@ if TYPE_CHECKING:
 
 MOST_ITEMS = 2_000
 MOST_TITLE = 500
+_EDITS: tuple[Literal["removed_items", "replaced_items", "later_notes"], ...]
+_EDITS = ("removed_items", "replaced_items", "later_notes")
 
 
 class Playtest:
@@ -50,6 +73,11 @@ class Playtest:
     def __init__(self, title: str = "Playtest") -> None:
         self.title = title
         self._items: list[Item] = []
+        self._edits, self._placer = Edits(), Placer()
+        self._followers: list[Follower] = []
+        self._offshoots: set[Item] = set()  # lines that are here only for the sake of a note
+        self._bases: dict[str, Base] = {}  # by the file's real path
+        self._is_opened = False
 
     @property
     def title(self) -> str:
@@ -60,8 +88,14 @@ class Playtest:
         self._title = checked_text("A title", title, MOST_TITLE) or "Playtest"
 
     @property
+    def items(self) -> list[Item]:
+        """Everything in it, in reading order."""
+        self._catch_up()
+        return list(self._items)
+
+    @property
     def matches(self) -> list[SavedMatch]:
-        return [item for item in self._items if isinstance(item, SavedMatch)]
+        return matches_in(self.items)
 
     @property
     def runs(self) -> list[Run]:
@@ -69,49 +103,89 @@ class Playtest:
 
         return [saved_run(item) for item in self._items if isinstance(item, Exhibit) and item.record["kind"] == "run"]
 
-    def add(self, *things: object, title: str = "", events: bool = True) -> None:
+    def add(self, *things: object, title: str = "", note: str = "", events: bool = True) -> None:
         """Append Markdown text, matches, tables (every branch), runs, analyses, altair charts, scenes or frames.
 
-        Each is taken as it stands now. A match that is here already only brings its notes up to date. `title`
-        heads the first thing that is not text, and `events=False` leaves out a run's events.
+        Each is taken as it stands now, but notes that a match or table gets later are saved too. What is here already
+        is brought up to date in its place. `title` heads the first thing that is not text, and `note` is pinned to it.
+        `events=False` leaves out a run's events.
         """
-        title, items = checked_text("A title", title, MOST_TITLE), list[Item]()
-        for thing in things:
-            items += _items_of(thing, title, events)
-            title = title if isinstance(thing, str) else ""
-        for item, older in itertools.product(items, self.matches):
-            if isinstance(item, SavedMatch):
-                item._join_tree_of(older)
-        known = {match._identity for match in self.matches}
-        fresh = []
-        for item in items:
-            if not isinstance(item, SavedMatch) or item._identity not in known:
-                fresh.append(item)
-                known.add(item._identity)
+        title, arrivals, growing = checked_text("A title", title, MOST_TITLE), list[Item](), list[Item]()
+        recorded: list[tuple[object, Match, SavedMatch]] = []
+        for thing in flattened(things):
+            lines = with_undone_lines(live_matches(thing))
+            saved = [saved_match(line, "" if number else title) for number, line in enumerate(lines)]
+            recorded += [(thing, *pair) for pair in zip(lines, saved, strict=True)]
+            arrivals += saved or [item_of(thing, title, events)]
+            growing += saved if is_table(thing) else []
+            title = title if isinstance(arrivals[-1], Text) else ""
+        if note != "":
+            if (first := next((it for it in arrivals if not isinstance(it, Text)), None)) is None:
+                raise WorkbenchError("A note needs something to be pinned to, as in playtest.add(chart, note=...).")
+            first._given_note = first.annotate(note)
+        _mark_captions(arrivals)
+        self._catch_up()
+        for match, older in itertools.product(matches_in(arrivals), matches_in(self._items)):
+            match._join_tree_of(older)
+        lines_here = {match._identity: match for match in reversed(matches_in(arrivals))}
+        distinct = [it for it in arrivals if not isinstance(it, SavedMatch) or lines_here[it._identity] is it]
+        items, olds = self._placer.place(self._items, distinct, growing)
+        pairs = [(old, new) for old, new in zip(olds, distinct, strict=True) if old is not None]
+        # An unchanged match stays the same object, since the caller may hold it.
+        kept: dict[Item, Item] = {
+            new: old for old, new in pairs if isinstance(old, SavedMatch) and old._identity == new._identity
+        }
+        items, before = [kept.get(item, item) for item in items], keys_of(self._items)
         with _advice_if_too_large():
-            self._take([*self._items, *fresh], items, NoteBook.update)
+            self._take(items, arrivals, NoteBook.update)
+        for old, new in pairs:
+            _bring_up_to_date(kept.get(new, new), old, new)
+        self._edits.replaced |= set(before) - set(keys_of(items))
+        self._placer.remember(added := [kept.get(item, item) for item in distinct])
+        self._offshoots.difference_update(added)
+        self._follow(recorded)
+
+    def edit(self, item: Item | int | str, text: str | None = None, *, title: str | None = None) -> None:
+        """Give a text new Markdown, or any other item a new title. Give one of `items`, its number or its title."""
+        old = self._find(item)
+        if isinstance(old, Text) and text is not None and title is None:
+            before = keys_of(self._items)
+            self._items[self._items.index(old)] = new = Text(text, old._is_caption)
+            self._edits.replaced |= set(before) - set(keys_of(self._items))
+            self._placer.pass_on(old, new)
+        elif not isinstance(old, Text) and title is not None and text is None:
+            old._retitle(checked_text("A title", title, MOST_TITLE))
+        else:
+            raise WorkbenchError(
+                f"Cannot edit this {old.kind} so. A text takes new Markdown, as in playtest.edit(0, '...'), and any "
+                "other item a title, as in playtest.edit(1, title='...')."
+            )
+
+    def move(self, item: Item | int | str, to: int) -> None:
+        """Make it item number `to`. As in a list, -1 is the last."""
+        moved, count = self._find(item), len(self._items)
+        place = whole_number("to", to, -count, count - 1) % count
+        self._items.remove(moved)
+        self._items.insert(place, moved)
+
+    def remove(self, item: Item | int | str) -> None:
+        """Take it out, with the notes that are on it alone."""
+        gone, before = self._find(item), keys_of(self._items)
+        self._items.remove(gone)
+        self._edits.removed |= set(before) - set(keys_of(self._items))
+        if isinstance(gone, SavedMatch):
+            others = [match.history for match in self._tree_of(gone)]
+            for note in gone.notes if others else ():
+                if not lies_on(note, others):
+                    gone.book.remove(note)
+        self._edits.removed |= note_ids([gone]) - note_ids(self._items)
 
     def merge(self, other: Playtest | FileName) -> Playtest:
         """Take in another copy's notes, and whatever else only it has, and return this playtest.
 
-        No note is taken out of this copy, unless the other edited it, and none that was removed here comes back.
+        Nothing is taken out of this copy, unless the other edited it, and nothing that was removed here comes back.
         """
-        theirs = other if isinstance(other, Playtest) else Playtest.open(other)
-        theirs._catch_up()
-        items, arrivals = list(self._items), [_copied(it) if isinstance(it, SavedMatch) else it for it in theirs._items]
-        keys, wanted = _keys(items), _keys(arrivals)
-        shared, place = set(wanted), 0
-        for key, item in zip(wanted, arrivals, strict=True):
-            if key in keys:
-                place = max(place, keys.index(key) + 1)
-                continue
-            while place < len(keys) and keys[place] not in shared:  # what was added here at that point goes first
-                place += 1
-            items.insert(place, item)
-            keys.insert(place, key)
-            place += 1
-        with _advice_if_too_large():
-            self._take(items, arrivals, NoteBook.merge)
+        self._merge(other if isinstance(other, Playtest) else Playtest.open(other))
         return self
 
     def verify(self, *rules: Source, effort: float = 10) -> Verification:
@@ -124,23 +198,37 @@ class Playtest:
         return verify([item for item in self._items if not isinstance(item, Text)], rules, effort)
 
     def save(self, path: FileName) -> Path:
-        """Write the .playtest file. If that fails or is cut off, any old file stays as it was."""
+        """Write the .playtest file. If that fails or is cut off, any old file stays as it was.
+
+        What someone else has saved to the file in the meantime is merged into this playtest first.
+        """
         file = checked_path(path)
         if file.suffix.lower() != ".playtest":
             hint = " For a report, use playtest.export()." if file.suffix.lower() in (".html", ".htm") else ""
             raise WorkbenchError(f"Cannot write {file}: give a name that ends in .playtest.{hint}")
         self._catch_up()
+        if os.path.isfile(file):
+            self._merge_with_file(file)
+        if self._is_opened:
+            self._edits.later_notes |= note_ids(self._items).difference(*(it.notes for it in self._bases.values()))
         with _advice_if_too_large():
-            archive.write(file, self._packed())
+            archive.write(file, members := self._packed())
+        self._note_base(file, members)
         return file
 
     def export(self, path: FileName, *, seat: int | None = None) -> Path:
-        """Write one HTML file that needs no Python and no network. With `seat`, it holds only what that seat saw."""
+        """Write one HTML file that needs no Python and no network.
+
+        With `seat`, its boards and logs are what that seat saw, and the words of yours that it holds are listed.
+        """
         from workbench.sharing.report import report_html
 
         file = checked_path(path, ".html", ".htm")
-        self._catch_up()
-        return write_whole(file, report_html(self.title, self._items, seat).encode(errors="replace"))
+        viewpoint = Viewpoint(self.items, seat)
+        write_whole(file, report_html(self.title, viewpoint).encode(errors="replace"))
+        if seat is not None:
+            print(viewpoint.review(file.name), file=sys.stderr)
+        return file
 
     @classmethod
     def open(cls, path: FileName) -> Playtest:
@@ -153,6 +241,8 @@ class Playtest:
             playtest = cls(contents["title"])
             items = [_read(record, f"Item {n}", members) for n, record in enumerate(contents["items"], 1)]
             playtest._take(items, items, NoteBook.update)
+            playtest._edits, playtest._is_opened = Edits(*(set(contents.get(key, ())) for key in _EDITS)), True
+            playtest._note_base(file, members)
         except Unreadable:
             raise
         except WorkbenchError as error:
@@ -162,8 +252,9 @@ class Playtest:
         return playtest
 
     def __repr__(self) -> str:
-        kinds: Counter[str] = Counter(item._to_record(set())["kind"] for item in self._items)
+        kinds: Counter[str] = Counter(item.kind for item in self.items)
         kinds["note"] = len({(match._start, note.id) for match in self.matches for note in match.notes})
+        kinds["note"] += sum(len(item.notes) for item in self._items if isinstance(item, Exhibit))
         plurals = {"match": "matches", "analysis": "analyses"}
         counts = [f"{n} {kind if n == 1 else plurals.get(kind, kind + 's')}" for kind, n in kinds.items() if n]
         return f"<Playtest {brief(self.title)}: {', '.join(counts) or 'empty'}>"
@@ -171,12 +262,12 @@ class Playtest:
     def _repr_html_(self) -> str:
         from workbench.sharing.report import cell_html
 
-        return cell_html(self.title, self._items)
+        return cell_html(self.title, self.items)
 
     def _take(self, items: list[Item], arrivals: Sequence[Item], join: Callable[[NoteBook, NoteBook], None]) -> None:
         """Hold `items` from now on, with the notes of `arrivals`. Past a limit, nothing changes."""
-        matches = [item for item in arrivals if isinstance(item, SavedMatch)]
-        books = {match._start: match.book for match in self.matches}
+        matches = matches_in(arrivals)
+        books = {match._start: match.book for match in matches_in(self._items)}
         drafts = {match._start: books.setdefault(match._start, NoteBook()).copy() for match in matches}
         for match in matches:
             join(drafts[match._start], match.book)
@@ -189,15 +280,128 @@ class Playtest:
             match.book = books[match._start]
         self._items = items
 
+    def _find(self, item: object) -> Item:
+        items = self.items
+        if isinstance(item, str):
+            found = [it for it in items if it.title == item.strip() or (isinstance(it, Text) and it.markdown == item)]
+            if len(found) != 1:
+                hint = "Give its number." if found else suggest(item, filter(None, (it.title for it in items)))
+                raise WorkbenchError(f"The playtest has {len(found) or 'no'} items called {brief(item)}. {hint}")
+            return found[0]
+        if isinstance(item, Item) and item in items:
+            return item
+        if not items or not isinstance(item, int):
+            raise WorkbenchError(f"{brief(item)} is not one of playtest.items, nor the number or the title of one.")
+        return items[whole_number("item", item, -len(items), len(items) - 1)]
+
+    def _tree_of(self, match: SavedMatch) -> list[SavedMatch]:
+        return [other for other in matches_in(self._items) if other.book is match.book]
+
+    def _follow(self, recorded: Sequence[tuple[object, Match, SavedMatch]]) -> None:
+        followers = {id(follower.source): follower for follower in self._followers}
+        for source, line, saved in recorded:
+            follower = followers.setdefault(id(source), Follower(source))
+            follower.kin.pop(line.book, None)
+            follower.took(line.book, saved)
+        self._followers = list(followers.values())
+
     def _catch_up(self) -> None:
-        """A note pinned to a resumed match may be on a line of play that is not here yet."""
-        for saved in self.matches:
+        """Takes in the notes that were pinned to a live match since, with any line of play that they need."""
+        for follower in self._followers:
+            held = [saved for saved in follower.kin.values() if self._tree_of(saved)]
+            for news in follower.news() if held else ():
+                kin = follower.kin.get(news.live)
+                if kin is None or kin in held:
+                    with _told_if_lost():
+                        lines = news.missing_lines([it.history for it in self._tree_of(kin)] if kin else [])
+                        grafted = [self._graft(line, kin or held[-1]) for line in lines]
+                        (kin := kin or grafted[0]).book.update(news.changes)
+                        follower.took(news.live, kin)
+        for saved in matches_in(self._items):
             if saved._resumed is not None:
-                known = [match.history for match in self.matches if match.book is saved.book]
-                for line in _set_aside(saved._resumed, saved.book, known):
-                    self._items.insert(self._items.index(saved) + 1, branch := _saved(line, ""))
-                    branch.book = saved.book
-                    branch._join_tree_of(saved)
+                with _told_if_lost():
+                    for line in lines_to(saved.book.notes, saved._resumed, [it.history for it in self._tree_of(saved)]):
+                        self._graft(line, saved)
+
+    def _graft(self, line: Match, kin: SavedMatch) -> SavedMatch:
+        """Adds a line after those of its kin. An earlier offshoot that it continues gives way to it."""
+        branch, tree, items = saved_match(line), self._tree_of(kin), list(self._items)
+        branch._join_tree_of(kin)
+        if branch._start == kin._start:
+            branch.book = NoteBook()  # the tree has its notes, or is about to get them
+        outgrown = [old for old in tree if old in self._offshoots and continues(branch, old) and not old._own_title]
+        items.insert(items.index(tree[-1]) + 1, branch)
+        replaced = {key for key, item in by_key(items).items() if item in outgrown}
+        self._take([item for item in items if item not in outgrown], [branch], NoteBook.merge)
+        self._edits.replaced |= replaced
+        self._offshoots.add(branch)
+        return branch
+
+    def _merge(self, theirs: Playtest, base: Base | None = None) -> None:
+        """With the `base` from which both copies come, their removals, moves and titles count as well."""
+        mine, their_items = by_key(self.items), theirs.items
+        edits, arrived = self._edits, by_key(list(map(copied, their_items)))
+        dropped = theirs._edits.removed - base.removed if base else set()
+        outdated = (theirs._edits.replaced - edits.replaced - arrived.keys()) | (dropped - arrived.keys())
+        unwanted = (edits.removed | edits.replaced) - mine.keys()
+        known = note_ids(self._items).union(edits.removed, *(it.book.removed for it in matches_in(self._items)))
+        wanted = merging.without(arrived, unwanted, known)
+        merged = merging.woven(mine, wanted)
+        if base and not merging.was_reordered(mine, base):
+            merged = merging.in_their_order(merged, wanted)
+        staying = merging.without(mine, outdated, note_ids(their_items) | dropped)
+
+        def join(book: NoteBook, other: NoteBook) -> None:
+            if base:
+                book.removed |= (gone := {note.id for note in book.notes} & other.removed)
+                book.notes = [note for note in book.notes if note.id not in gone]
+            book.merge(other)
+
+        with _advice_if_too_large():
+            items = [item for key, item in merged.items() if key in staying or key not in mine]
+            self._take(items, list(wanted.values()), join)
+        for key in mine.keys() & arrived.keys():
+            own, other = mine[key], arrived[key]
+            if isinstance(own, Exhibit) and isinstance(other, Exhibit):
+                join(own.book, other.book)
+            if base and not (isinstance(own, Text) or isinstance(other, Text)):
+                own._retitle(other._own_title if own._own_title == base.titles.get(key) else own._own_title)
+        self.title = theirs.title if base and self.title == base.title else self.title
+        edits.removed |= dropped
+        edits.replaced |= theirs._edits.replaced
+        edits.later_notes |= theirs._edits.later_notes
+
+    def _merge_with_file(self, file: Path) -> None:
+        """A playtest that was not read from the file replaces it, but for the notes that its readers have added."""
+        base = self._bases.get(os.path.realpath(file))
+        try:
+            members = archive.read(file)
+            if _digest(members) == base.digest if base else not members.json(CONTENTS).get("later_notes"):
+                return
+            theirs = Playtest.open(file)
+        except WorkbenchError as error:
+            if base:
+                advice = "It has changed since this playtest read it, so it was left alone. Save under another name."
+                raise WorkbenchError(f"{error} {advice}") from None
+            return
+        if base is None:
+            theirs._keep_only_later_notes()
+        before = note_ids(self._items), keys_of(self._items)
+        self._merge(theirs, base)
+        if before != (note_ids(self._items), keys_of(self._items)):
+            print(f"{file.name} had notes or changes that were not in this playtest. They are now.", file=sys.stderr)
+
+    def _keep_only_later_notes(self) -> None:
+        later, kept = self._edits.later_notes, list[Item]()
+        for item in self._items:
+            if not isinstance(item, Text):
+                item.book.notes = [note for note in item.book.notes if note.id in later]
+                is_needed = isinstance(item, Exhibit) or not note_ids([item]) <= note_ids(kept)
+                kept += [item] if item.notes and is_needed else []
+        self._items, self._edits = kept, Edits(later_notes=later)
+
+    def _note_base(self, file: Path, members: Members) -> None:
+        self._bases[os.path.realpath(file)] = Base.of(_digest(members), self.title, self._items, self._edits)
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
@@ -208,6 +412,11 @@ class Playtest:
             "title": self.title,
             "items": [dict(item._to_record(written)) for item in self._items],
         }
+        keys, edits = set(keys_of(self._items)), self._edits
+        held = (edits.removed - keys, edits.replaced - keys, edits.later_notes & note_ids(self._items))
+        for key, values in zip(_EDITS, held, strict=True):
+            if values:
+                contents[key] = sorted(values)
         members = _members_of(self._items)
         members[CONTENTS] = archive.to_json(contents, indent=1)
         members.check_limits()
@@ -228,76 +437,55 @@ def _needs_version_2(item: object) -> bool:
         return isinstance(item, SavedMatch) and item._has_own_looks
     recipe = item.record["recipe"] or {}
     options = recipe["options"] if isinstance(recipe.get("options"), dict) else recipe
-    return bool(learned_in(item.bots)) or isinstance(options.get("rotate"), str)
+    return bool(item.notes or learned_in(item.bots)) or isinstance(options.get("rotate"), str)
 
 
 def _members_of(items: Sequence[Item]) -> Members:
     return Members({name: content for item in items for name, content in item._members.items()})
 
 
-def _items_of(thing: Any, title: str, events: bool) -> Sequence[Item]:
-    if isinstance(thing, str):
-        return [Text(thing)]
-    if isinstance(thing, SavedMatch):
-        return [_copied(thing, title)]
-    matches = thing.branches if hasattr(type(thing), "branches") else thing  # a table, which this layer cannot import
-    matches = matches if isinstance(matches, list | tuple) else [matches]
-    if all(isinstance(match, Match) for match in matches):
-        return list(_lines(matches, title))
-    if isinstance(thing, list | tuple):
-        return [item for n, it in enumerate(thing) for item in _items_of(it, "" if n else title, events)]
-    return [exhibit_of(thing, title, events)]
+@contextlib.contextmanager
+def _told_if_lost() -> Iterator[None]:
+    """One line that cannot be recorded must not keep all else from being saved."""
+    try:
+        yield
+    except WorkbenchError as error:
+        notify(f"A note is not in the playtest, because its line of play could not be added. {error}")
+
+
+def _digest(members: Members) -> str:
+    return hashlib.sha256(members[CONTENTS]).hexdigest()  # it names every other member by its content
+
+
+def _mark_captions(items: Sequence[Item]) -> None:
+    """A text that is added with nothing beside it but the designer's own charts, boards or tables is about them."""
+    for at, item in enumerate(items):
+        if isinstance(item, Text):
+            sides = (
+                next((it for it in side if not isinstance(it, Text)), None) for side in (items[at::-1], items[at:])
+            )
+            beside = [other for other in sides if other is not None]
+            item._is_caption |= bool(beside) and all(isinstance(it, Exhibit) and it._is_designers_own for it in beside)
+
+
+def _bring_up_to_date(item: Item, old: Item, new: Item) -> None:
+    """`item` is whichever of the two is held. The note that a cell gives stands in for the one that it gave before."""
+    if isinstance(item, Text) or isinstance(old, Text) or isinstance(new, Text):
+        return
+    item._retitle(new._own_title or old._own_title)
+    if isinstance(item, SavedMatch) and isinstance(old, SavedMatch):
+        item._resumed = old._resumed
+    else:
+        old.book.update(new.book)
+        item.book = old.book
+    if new._given_note and new._given_note != old._given_note and old._given_note in item.book.notes:
+        item.book.remove(old._given_note)
+    item._given_note = new._given_note or old._given_note
 
 
 def _read(record: dict[str, Any], where: str, members: Members) -> Item:
     if record.get("kind") == "text":
-        return Text(conforming(record, TextRecord, where)["markdown"])
+        return Text(conforming(record, TextRecord, where)["markdown"], record.get("caption", False))
     if record.get("kind") == "match":
         return SavedMatch(conforming(record, MatchRecord, where), members)
     return Exhibit(conforming(record, ExhibitRecord, where), members)
-
-
-def _keys(items: Sequence[Item]) -> list[tuple[type, str, int]]:
-    """The same text may stand twice in a playtest, so repeats are numbered."""
-    seen: Counter[tuple[type, str]] = Counter()
-    keys = []
-    for item in items:
-        seen[key := (type(item), item._identity)] += 1
-        keys.append((*key, seen[key]))
-    return keys
-
-
-def _copied(match: SavedMatch, title: str = "") -> SavedMatch:
-    twin = copy.copy(match)
-    twin._record = {**match._record, "title": title or match._record["title"]}
-    twin.book, twin._resumed = NoteBook(match.notes, match.book.removed), None
-    return twin
-
-
-def _saved(match: Match, title: str) -> SavedMatch:
-    members = Members()
-    saved = SavedMatch(record_match(match, title, members), members, match.game)
-    saved.book = NoteBook(match.notes, match.book.removed)
-    return saved
-
-
-def _lines(matches: Sequence[Match], title: str) -> Iterator[SavedMatch]:
-    """The matches, and then each undone line of play that still has a note on it."""
-    lines = list(matches)
-    for match in matches:
-        lines += _set_aside(match, match.book, [line.history for line in lines if line.book is match.book])
-    for number, line in enumerate(lines):
-        yield _saved(line, "" if number else title)
-
-
-def _set_aside(match: Match, book: NoteBook, known: list[list[str]]) -> list[Match]:
-    lines = []
-    for note in sorted(book.notes, key=lambda note: -note.step):
-        wanted = list(note.line)
-        if all(history[: note.step] != wanted for history in known):
-            line = match.at(shared_steps(match.history, wanted))
-            line.apply_all(note.line[len(line.history) :])
-            line.book = book
-            lines.append(line)
-            known.append(wanted)
-    return lines

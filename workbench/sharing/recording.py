@@ -11,11 +11,12 @@ from workbench.engine.known import known_scores
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
 from workbench.play.match import Match
+from workbench.play.notes import Note
 from workbench.play.steps import seen_by
 from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
-from workbench.sharing.schema import LogRecord, MatchRecord, Replay, Standing, StepRecord, View
+from workbench.sharing.schema import LogRecord, MatchRecord, NoteRecord, Replay, Standing, StepRecord, View
 from workbench.sharing.unseen import CardWatch
 
 MOST_STEPS = 10_000
@@ -44,6 +45,18 @@ def record_match(match: Match, title: str, members: Members) -> MatchRecord:
         "replay": members.put_json("replays", _replay(match, members)),
         "notes": [],
         "removed_notes": [],
+    }
+
+
+def note_record(note: Note) -> NoteRecord:
+    return {
+        "id": note.id,
+        "step": note.step,
+        "text": note.text,
+        "author": note.author,
+        "marks": list(note.marks),
+        "arrows": list(note.arrows),
+        "replaces": list(note.replaces),
     }
 
 

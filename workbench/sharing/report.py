@@ -12,30 +12,31 @@ import jinja2
 from markupsafe import Markup
 
 from workbench.assets import WIDGETS
-from workbench.picture import svg
+from workbench.picture import reflow, svg
 from workbench.picture.shapes import FONT
 from workbench.picture.theme import PALETTES
 from workbench.sharing.film import Stencils, as_changes
+from workbench.sharing.items import Item
 from workbench.sharing.sections import Replay, score_text, sections
-from workbench.sharing.viewpoint import Item, Viewpoint
+from workbench.sharing.viewpoint import Viewpoint
 
 _FOLDER = WIDGETS / "report"
 _ROLES = ("table", "panel", "ink", "muted", "accent", "line", "faint", "note", "blue_tint", "pink_tint")
 _STILLS_IN_A_CELL = 3
 
 
-def report_html(title: str, items: Sequence[Item], seat: int | None) -> str:
-    viewpoint, stencils = Viewpoint(items, seat), Stencils()
+def report_html(title: str, viewpoint: Viewpoint) -> str:
+    title, stencils = viewpoint.words(title, "the title"), Stencils()
     parts = list(sections(viewpoint))
     films = {id(part): _film(part, stencils) for part in parts if isinstance(part, Replay)}
     definitions, script = stencils.definitions(), _asset("report.js")
     page = _templates().get_template("report.html")
     return svg.printable(
         page.render(
-            title=viewpoint.words(title),
+            title=title,
             viewpoint=viewpoint,
             parts=[(part, films.get(id(part))) for part in parts],
-            uses=stencils.uses,
+            stencils=stencils,
             definitions=definitions,
             font=FONT,
             style=Markup(_colours(definitions) + _asset("report.css")),
@@ -53,7 +54,12 @@ def cell_html(title: str, items: Sequence[Item]) -> str:
 
 def _film(replay: Replay, stencils: Stencils) -> dict[str, Any]:
     """All that the report's script knows of a match."""
+    phone = None
+    if not all(map(stencils.reflow.is_legible, replay.scenes)):
+        heights, pieces = zip(*map(stencils.on_a_phone, replay.scenes), strict=True)
+        phone = {"width": reflow.WIDTH, "heights": heights, "pieces": as_changes(pieces)}
     return {
+        "phone": phone,
         "first": replay.first,
         "size": [max(scene.width for scene in replay.scenes), max(scene.height for scene in replay.scenes)],
         "pieces": as_changes(stencils.placements(scene.stack()) for scene in replay.scenes),

@@ -22,7 +22,7 @@ from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_
 from workbench.play.steps import Chosen
 from workbench.seeds import checked_seed, whole_number
 from workbench.sharing.archive import Members
-from workbench.sharing.recording import MOST_STEPS, log_of, plain, scores_of
+from workbench.sharing.recording import MOST_STEPS, log_of, note_record, plain, scores_of
 from workbench.sharing.rulebooks import Source, game_for, was_edited
 from workbench.sharing.schema import (
     LogRecord,
@@ -40,6 +40,8 @@ from workbench.sharing.schema import (
 class SavedMatch(Annotated):
     """One of `playtest.matches`. Its notes can be added to, edited and removed; its play cannot change."""
 
+    kind = "match"
+
     def __init__(self, record: MatchRecord, members: Members, game: Game | None = None) -> None:
         self._record, self._game = record, game
         self._members = Members({record["replay"]: members[record["replay"]]})
@@ -50,6 +52,7 @@ class SavedMatch(Annotated):
         images = {name: read[file] for name, file in files.items()}
         self._pieces = [Piece.from_json(piece, images) for piece in self._replay["pieces"]]
         self._resumed: Match | None = None
+        self._given_note: Note | None = None  # by `playtest.add`
         self._check()
         self.book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
 
@@ -61,6 +64,13 @@ class SavedMatch(Annotated):
     @property
     def title(self) -> str:
         return self._record["title"] or self._record["rules"]["title"]
+
+    @property
+    def _own_title(self) -> str:
+        return self._record["title"]
+
+    def _retitle(self, title: str) -> None:
+        self._record = {**self._record, "title": title}
 
     @property
     def seed(self) -> int:
@@ -196,7 +206,7 @@ class SavedMatch(Annotated):
         start = self._start
         notes = [note for note in self.notes if (start, note.id) not in written]
         written.update((start, note.id) for note in notes)
-        return {**self._record, "notes": list(map(_note_record, notes)), "removed_notes": sorted(self.book.removed)}
+        return {**self._record, "notes": list(map(note_record, notes)), "removed_notes": sorted(self.book.removed)}
 
     def _read_note(self, record: NoteRecord) -> Note:
         actions = self._record["actions"]
@@ -222,18 +232,6 @@ class SavedMatch(Annotated):
                 require(known and len(step["size"]) == 2, "A board lacks its size or a piece")
                 require(len(step["scores"]) == seats, "A step does not have a score for each seat")
                 Scene(step["size"][0], step["size"][1], step["description"])
-
-
-def _note_record(note: Note) -> NoteRecord:
-    return {
-        "id": note.id,
-        "step": note.step,
-        "text": note.text,
-        "author": note.author,
-        "marks": list(note.marks),
-        "arrows": list(note.arrows),
-        "replaces": list(note.replaces),
-    }
 
 
 def _detail(was: Any, now: Any) -> str:

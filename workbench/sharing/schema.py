@@ -38,6 +38,7 @@ class NoteRecord(TypedDict):
 class TextRecord(TypedDict):
     kind: Literal["text"]
     markdown: str
+    caption: NotRequired[bool]
 
 
 class MatchRecord(TypedDict):
@@ -76,6 +77,8 @@ class ExhibitRecord(TypedDict):
     tables: dict[str, Member]
     rules: list[RulesRecord]
     recipe: dict[str, Any] | None
+    notes: NotRequired[list[NoteRecord]]
+    removed_notes: NotRequired[list[str]]
 
 
 class Contents(TypedDict):
@@ -84,6 +87,9 @@ class Contents(TypedDict):
     written_by: str
     title: str
     items: list[dict[str, Any]]
+    removed_items: NotRequired[list[str]]
+    replaced_items: NotRequired[list[str]]
+    later_notes: NotRequired[list[str]]
 
 
 class LogRecord(TypedDict):

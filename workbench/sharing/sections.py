@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import polars as pl
 from markupsafe import Markup
 
+from workbench.errors import brief
 from workbench.estimates.wording import counted, figure
 from workbench.picture import Scene
 from workbench.play.notes import Note, with_notes
@@ -24,6 +25,7 @@ from workbench.sharing.viewpoint import Viewpoint
 MOST_ROWS = 300
 MOST_COLUMNS = 30
 MOST_CELL = 1_000
+Remark = tuple[str, str]  # a note's author and text
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Still:
 
     step: int
     scene: Scene
-    notes: list[tuple[str, str]]  # author and text
+    notes: list[Remark]
 
 
 @dataclass
@@ -74,7 +76,8 @@ class Numbers:
 
 @dataclass
 class Showing(Section):
-    sentences: list[str] = field(default_factory=list)
+    sentences: list[tuple[str, list[Remark]]] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
     method: str = ""
     pictures: list[Picture] = field(default_factory=list)
     numbers: Numbers | None = None
@@ -84,7 +87,7 @@ def sections(viewpoint: Viewpoint) -> Iterator[Section]:
     told: list[tuple[SavedMatch, str]] = []
     for item in viewpoint.items:
         if isinstance(item, Text):
-            title, html = prose.rendered(viewpoint.words(item.markdown))
+            title, html = prose.rendered(viewpoint.words(item.markdown, "a text"))
             yield Prose("text", title, html=html)
         elif isinstance(item, Exhibit):
             yield _showing(item, viewpoint)
@@ -110,7 +113,7 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
     steps, last = match.shown_steps(seat), len(match.history)
     kin = [(shared_steps(other.history, match.history), title) for other, title in told if other._start == match._start]
     parting, parent = max(kin, key=lambda pair: pair[0], default=(-1, ""))
-    title = viewpoint.words(record["title"]) or _untitled(match, parting, told)
+    title = viewpoint.words(record["title"], "a title", match) or _untitled(match, parting, told)
     facts = [f"as in “{parent}” up to step {parting}"] if kin else [*_unsaid([rules], title), *changes(rules)]
     facts += [counted(last, "step"), f"seed {match.seed}" if seat is None else f"as seat {seat} saw it"]
     if record["diverged_at"] is not None and seat is None:
@@ -119,8 +122,8 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
     by_step = {step: list(notes) for step, notes in itertools.groupby(match.notes, lambda note: note.step)}
     scenes = [with_notes(match.scene_at(step, seat), by_step.get(step, ())) for step in range(last + 1)]
 
-    def worded(note: Note) -> tuple[str, str]:
-        return viewpoint.words(note.author or ""), viewpoint.words(note.text)
+    def worded(note: Note) -> Remark:
+        return _remark(note, f"{brief(title)}, step {note.step}", viewpoint, match)
 
     own = {step: notes for step, notes in by_step.items() if step > parting}  # the earlier ones have been told
     stills = [Still(step, scenes[step], list(map(worded, own.get(step, ())))) for step in sorted({*own, last})]
@@ -136,6 +139,10 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
         outcome=_outcome(match),
         first=min(own, default=record["diverged_at"] or min(parting + 1, last)),
     )
+
+
+def _remark(note: Note, where: str, viewpoint: Viewpoint, match: SavedMatch | None = None) -> Remark:
+    return viewpoint.words(note.author or "", "", match), viewpoint.words(note.text, where, match)
 
 
 def _untitled(match: SavedMatch, parting: int, told: Sequence[tuple[SavedMatch, str]]) -> str:
@@ -187,8 +194,13 @@ def _showing(item: Exhibit, viewpoint: Viewpoint) -> Showing:
     record = item.record
 
     def drawn(name: str) -> Drawing:
-        return cleaned(item._members[name])
+        return cleaned(viewpoint.unseeded_drawing(item._members[name].decode(errors="replace")))
 
+    def remarks(finding: int | None) -> list[Remark]:
+        notes = (note for note in item.notes if item._finding_of(note) == finding)
+        return [_remark(note, f"a note on {brief(title or item.kind)}", viewpoint) for note in notes]
+
+    title = viewpoint.words(record["title"], "a title")
     pictures = [
         Picture(viewpoint.unseeded(it["description"]), drawn(it["light"]), drawn(it["dark"]) if it["dark"] else None)
         for it in record["figures"]
@@ -197,10 +209,11 @@ def _showing(item: Exhibit, viewpoint: Viewpoint) -> Showing:
     common = [it for it in changes(games[0]) if all(it in changes(other) for other in games)] if games else []
     return Showing(
         record["kind"],
-        viewpoint.unseeded(record["title"]),
+        title,
         [*_unsaid(games, record["title"]), *common],
         _settings(games),
-        sentences=list(map(viewpoint.unseeded, record["sentences"])),
+        sentences=[(viewpoint.unseeded(it), remarks(number)) for number, it in enumerate(item.findings)],
+        notes=remarks(None),
         method=viewpoint.unseeded(record["method"]),
         pictures=pictures,
         numbers=_numbers(item.table("summary"), viewpoint) if "summary" in record["tables"] else None,

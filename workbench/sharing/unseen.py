@@ -10,6 +10,16 @@ from typing import Any
 from workbench.engine.notation import to_json
 from workbench.play.match import Match
 
+_RANKS = {"A": "ace 에이스", "T": "10 ten", "J": "jack 잭", "Q": "queen 퀸", "K": "king 킹"}
+_RANKS |= dict(zip("23456789", ("two", "three", "four", "five", "six", "seven", "eight", "nine"), strict=True))
+_SUITS = {"S": ("♠♤", "spades?|스페이드"), "H": ("♥♡❤", "hearts?|하트"), "D": ("♦♢", "diamonds?|다이아(?:몬드)?")}
+_SUITS["C"] = "♣♧", "clubs?|클럽|클로버"
+CARD_WORDS = re.compile(  # that suggest a sentence is about who has what
+    r"\b(hands?|holds?|holding|has|had|draws?|drew|deck|pile|bluff\w*|secret\w*|hidden|role|aces?|kings?|queens?|jacks?"
+    r"|jokers?|spades?|hearts?|diamonds?|clubs?)\b|[♠-♧]|손패|카드|덱|가지고|들고",
+    re.IGNORECASE,
+)
+
 
 class CardWatch:
     def __init__(self, match: Match) -> None:
@@ -34,6 +44,27 @@ def naming(names: Iterable[str]) -> re.Pattern[str]:
     """Finds the names as whole words. A Korean particle may follow one without a space."""
     either = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<![A-Za-z0-9])(?:{either})(?![A-Za-z0-9])")
+
+
+def naming_loosely(names: Iterable[str]) -> re.Pattern[str]:
+    """Also as people type them: in any case, and QS as Q♠, ♠Q or the queen of spades."""
+    either = "|".join(map(_spellings, sorted(filter(None, names), key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![A-Za-z0-9])(?:{either})(?![A-Za-z0-9])", re.IGNORECASE)
+
+
+def _spellings(name: str) -> str:
+    if name == "JK":
+        return "JK|joker|조커"
+    if len(name) != 2 or name[0] not in _RANKS or name[1] not in _SUITS:
+        return (
+            r"[\s_-]+".join(map(re.escape, re.split(r"[\s_-]+", name))) if len(name) > 2 else f"(?-i:{re.escape(name)})"
+        )
+    rank = f"(?:{'|'.join([name[0], *_RANKS[name[0]].split()])})"
+    signs, words = _SUITS[name[1]]
+    suit = f"(?:[{signs}][\ufe0e\ufe0f]?|{words})"
+    code = f"(?-i:A[{name[1]}])" if name[0] == "A" else f"(?:T|10){name[1]}" if name[0] == "T" else name  # not "as"
+    lone_a = "(?!(?-i:a)\\s)" if name[0] == "A" else ""  # nor "a heart"
+    return rf"{code}|{lone_a}{rank}(?: of | ?){suit}|{suit} ?{lone_a}{rank}"
 
 
 def _texts(value: object) -> Iterator[str]:
