@@ -111,7 +111,7 @@ def test_games_stand_on_the_kit_alone():
 
 def test_nothing_else_imports_a_game():
     assert [file for file in FILES if layer_of(file) != "games" and "games" in layers_used_by(file)] == []
-    assert len(game_ids()) == 9
+    assert len(game_ids()) == 14
 
 
 def test_only_the_compiler_knows_llvm():

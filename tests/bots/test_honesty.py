@@ -66,7 +66,7 @@ def test_guesses_keep_the_view_and_the_cards_but_differ(name):
     twins = [match.resample(seed) for seed in range(20)]
     assert all(twin.view(match.player) == match.view(match.player) and cards(twin) == cards(match) for twin in twins)
     deals = len({str(twin.view(None)) for twin in twins})
-    fewest = 15 if name == "leduc-poker" else 20  # its few cards can lie in only 120 ways, so some guesses repeat
+    fewest = {"leduc-poker": 15, "missions": 4}.get(name, 20)  # their cards can lie in only 120 and 6 ways
     assert deals == 1 if match.view(None) == match.view(match.player) else deals >= fewest
 
 

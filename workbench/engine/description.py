@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import html
+import operator
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -104,21 +105,23 @@ class Description:
     def has_secret_actions(self) -> bool:
         return any(action.is_secret for action in self.actions)
 
-    def could_be(self, path: str, cells: Cells, seat: int | None) -> tuple[tuple[Any, ...], ...]:
+    def could_be(self, path: str, cells: Cells, seat: int | None, told: bool = False) -> tuple[tuple[Any, ...], ...]:
         """For each card that `read` gives of a zone: those that fit what the seat has seen or was told of it."""
         zones = {zone.path: zone for zone in self.zones if not zone.place.private}
         if path not in zones:
             raise WorkbenchError(f"The rules have no zone {brief(path)}. {suggest(path, zones)}")
         zone, stride = zones[path], zones[path].shape.stride
         table = next((it for it in self.components.values() if it.form is Form.CLUES and it.kind == zone.kind), None)
+        hearers = range(self.seats) if seat is None else [seat]
+        heard = functools.reduce(operator.or_, (clues.heard_by(cells, table.at, it) for it in hearers)) if table else 0
         found: list[tuple[int, tuple[Any, ...]]] = []
         for place, (card, seen) in enumerate(zone.cards(cells), 1):
-            if seat is None or seen >> seat & 1:
+            if (seat is None or seen >> seat & 1) and not told:
                 found.append((-1, (card,)))
             elif table is None:
                 found.append((0, ()))
             else:
-                need = cells[zone.at + FIRST_CARD + place * stride - 1] & clues.heard_by(cells, table.at, seat)
+                need = cells[zone.at + FIRST_CARD + place * stride - 1] & heard
                 rows = enumerate(table.read(cells, None))
                 truths = (
                     (clues.truth_in_row(cells, table.at + clues.FIRST_ROW + n * stride, stride - 1), it)

@@ -104,9 +104,12 @@ class Observation:
     def read(self, component: Component) -> Any:
         return component.read(self._cells, self.seat)
 
-    def could_be(self, zone: str) -> tuple[tuple[Any, ...], ...]:
-        """For each card of a zone, such as "hands[0]": the cards that fit what the seat has seen or was told of it."""
-        return self.description.could_be(zone, self._cells, self.seat)
+    def could_be(self, zone: str, *, told: bool = False) -> tuple[tuple[Any, ...], ...]:
+        """For each card of a zone, such as "hands[0]": the cards that fit what the seat has seen or was told of it.
+
+        With `told`, only clues count, so a seat that sees a card learns what the others know of it.
+        """
+        return self.description.could_be(zone, self._cells, self.seat, told)
 
     @functools.cached_property
     def log(self) -> tuple[Seen, ...]:

@@ -10,7 +10,10 @@ from workbench.engine.kinds import INT, CollectionKind, Kind
 from workbench.engine.layout import Field, Shape
 from workbench.engine.live import LiveCollections
 from workbench.errors import brief, suggest
+from workbench.rules.boards import Cell
 from workbench.rules.components import READ_ITEM, WRITE_ITEM, Roster, Struct, attach, child_of, write_cells
+from workbench.rules.hex_boards import Corners, Edges
+from workbench.rules.mosaics import Mosaic
 from workbench.rules.replacing import can_be_replaced
 
 
@@ -89,6 +92,34 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
     return {READ_ITEM.__name__: read_int if item == INT else read, WRITE_ITEM.__name__: write}
 
 
+def _shortcuts(shape: Shape) -> dict[str, Callable[..., Any]]:
+    """Quicker ways to what boards work out afresh in compiled code, where that costs little."""
+    cls: Any = shape.cls
+
+    def slot_of_tile(self: Any, cell: Any) -> Any:
+        if type(cell) is not Cell:
+            return cls._slot(self, cell)
+        cells, first = self._cells, self._at + shape.first
+        for at in range(first, first + len(self) * shape.stride, shape.stride):
+            if cells[at] == cell.x and cells[at + 1] == cell.y:
+                return (at - first) // shape.stride
+        return -1
+
+    known: dict[tuple[int, ...], dict[Any, None]] = {}  # by the board's header
+
+    def all_places(self: Any) -> dict[Any, None]:
+        if (key := tuple(self._cells[self._at : self._at + shape.first])) not in known:
+            known[key] = dict.fromkeys(cls.places(self))
+        return known[key]
+
+    def inside(self: Any, place: Any) -> Any:
+        return place in known.get(tuple(self._cells[self._at : self._at + shape.first]), ()) or cls.inside(self, place)
+
+    if issubclass(cls, Corners | Edges):
+        return {"places": lambda self: iter(all_places(self)), "inside": inside}
+    return {"_slot": slot_of_tile} if issubclass(cls, Mosaic) else {}
+
+
 def _set_attribute(self: Any, name: str, value: Any) -> None:
     described = getattr(type(self), name, None)
     if isinstance(described, int | float | str | list | dict | set):
@@ -112,6 +143,7 @@ def _window_class(shape: Shape) -> type:
     if (known := vars(shape).get("window_class")) is None:
         body: dict[str, Any] = {name: _field_property(entry) for name, entry in shape.fields.items()}
         body |= _item_methods(shape) if shape.item is not None else {}
+        body |= _shortcuts(shape)
         body["__setattr__"] = _set_attribute
         if shape.cls.__eq__ is object.__eq__:
             body |= {"__eq__": _refuse_comparing, "__hash__": shape.cls.__hash__}

@@ -77,9 +77,14 @@ class View(dict[str, Any]):
     def params(self) -> ViewParams:
         return ViewParams(self._variant)
 
-    def could_be(self, zone: str) -> tuple[tuple[Any, ...], ...]:
+    @property
+    def state(self) -> Any:
+        """As an observation's: the fields as typed values."""
+        return description_of(self._variant).root.read(self._cells, self._seat)
+
+    def could_be(self, zone: str, *, told: bool = False) -> tuple[tuple[Any, ...], ...]:
         """As an observation's."""
-        return description_of(self._variant).could_be(zone, self._cells, self._seat)
+        return description_of(self._variant).could_be(zone, self._cells, self._seat, told)
 
     def __missing__(self, key: str) -> Any:
         """The key "under_way" marks a state that cannot load, so at a turn's start it is answered but not held."""

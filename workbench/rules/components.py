@@ -7,9 +7,9 @@ exception: the compiler has its own version of each.
 from __future__ import annotations
 
 import array as arrays
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from workbench.rules.fields import Declaration
 from workbench.rules.records import defining_scope
@@ -95,7 +95,15 @@ class Container(Component, Generic[T]):
             self._live.forget(first + to * stride, first + start * stride, count * stride)
 
 
-class Array(Container[T]):
+class Replaceable(Container[T]):
+    """Assigning to the field replaces what it holds: see replacing.py."""
+
+    if TYPE_CHECKING:
+
+        def __set__(self, owner: object, items: Iterable[Any]) -> None: ...
+
+
+class Array(Replaceable[T]):
     """A fixed number of items. A negative index is an error: it does not wrap."""
 
     _header: ClassVar[tuple[str, ...]] = ("_size",)

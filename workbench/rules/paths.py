@@ -9,6 +9,7 @@ from workbench.rules.components import Container, T
 
 P = TypeVar("P")
 Test = Callable[[P], bool] | None
+Link = Callable[[P, P], bool] | None
 
 
 class Board(Container[T], Generic[P, T]):
@@ -85,16 +86,19 @@ class Board(Container[T], Generic[P, T]):
         far = self._spread(start, through)[0]
         return [place for place in self.places() if place != start and 0 <= far[self._slot(place)] <= distance]
 
-    def group(self, start: P, where: Test[P] = None) -> list[P]:
-        """A place, and all that are joined to it by places that pass `where`. By default, by items equal to its own."""
-        return self._group(start, where, [False] * self._slots())
+    def group(self, start: P, where: Test[P] = None, joined: Link[P] = None) -> list[P]:
+        """A place, and all that are joined to it by places that pass `where`, and by steps that pass `joined`.
 
-    def groups(self, where: Test[P] = None) -> list[list[P]]:
+        With neither, by items equal to its own.
+        """
+        return self._group(start, where, joined, [False] * self._slots())
+
+    def groups(self, where: Test[P] = None, joined: Link[P] = None) -> list[list[P]]:
         """Each separate group of the places that pass `where`. By default, each group of equal items."""
         found, met = [], [False] * self._slots()
         for place in self.places():
             if not met[self._slot(place)] and (where is None or where(place)):
-                found.append(self._group(place, where, met))
+                found.append(self._group(place, where, joined, met))
         return found
 
     def longest_route(self, where: Callable[[P], bool]) -> int:
@@ -117,12 +121,14 @@ class Board(Container[T], Generic[P, T]):
         free[self._slot(start)] = True
         return 1 + most
 
-    def _group(self, start: P, where: Test[P], met: list[bool]) -> list[P]:
+    def _group(self, start: P, where: Test[P], joined: Link[P], met: list[bool]) -> list[P]:
         found, done = [start], 0
         met[self._checked_slot(start)] = True
         while done < len(found):
             for near in self.neighbours(found[done]):
-                if not met[self._slot(near)] and (self[near] == self[start] if where is None else where(near)):
+                if met[self._slot(near)] or (where is None and joined is None and self[near] != self[start]):
+                    continue
+                if (where is None or where(near)) and (joined is None or joined(found[done], near)):
                     met[self._slot(near)] = True
                     found.append(near)
             done += 1

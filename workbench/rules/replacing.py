@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from workbench.rules.components import Array, Container, Roster, Struct
+from workbench.rules.components import Array, Container, Replaceable, Roster, Struct
 from workbench.rules.zones import Secret, Zone
 
 _LOOSE = -1  # in place of a zone's `_ordered`: the cards come from no zone
 
 
 def can_be_replaced(cls: type) -> bool:
-    return issubclass(cls, Array | Zone) and not issubclass(cls, Roster)
+    return issubclass(cls, Replaceable) and not issubclass(cls, Roster)
 
 
 def taken(place: Any, value: Any) -> Any:

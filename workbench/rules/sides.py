@@ -6,16 +6,26 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any
+from typing import Any, Protocol, overload
 
 from workbench.errors import RulesError, brief, listing
+from workbench.rules.components import F
 
 Label = str | Enum
 NO_LABEL = -1
 MOST_LABELS = 100
 
 
-def teams(*names: str | type[Enum], shared_score: bool = False) -> Any:
+class Declared(Protocol):
+    """For type checkers: it goes above a method, or stands for one."""
+
+    @overload
+    def __call__(self, seat: int, /) -> Any: ...
+    @overload
+    def __call__(self, method: F, /) -> F: ...
+
+
+def teams(*names: str | type[Enum], shared_score: bool = False) -> Declared:
     """Declares the teams, by name or as an enum. A team wins or loses as one, and its score is the sum of its seats'.
 
     Assigned to a name, it seats them in turn round the table, so one team is full co-operation. Above a method of a
@@ -25,7 +35,7 @@ def teams(*names: str | type[Enum], shared_score: bool = False) -> Any:
     return Labelling("team", _checked_labels("team", names), bool(shared_score))
 
 
-def roles(*names: str | type[Enum]) -> Any:
+def roles(*names: str | type[Enum]) -> Declared:
     """Declares the parts that seats play, in the two ways of `teams`. A role only labels a seat in results."""
     return Labelling("role", _checked_labels("role", names))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Self, overload
 
-from workbench.rules.components import Container, T
+from workbench.rules.components import Replaceable, T
 
 MOST_SEATS = 16
 ALL_SEATS = (1 << MOST_SEATS) - 1
@@ -14,7 +14,7 @@ MOST_FACTS = 23
 YES, NO, ALL_FACTS = MOST_SEATS, MOST_SEATS + MOST_FACTS, (1 << MOST_FACTS) - 1
 
 
-class Zone(Container[T]):
+class Zone(Replaceable[T]):
     """A deck, hand, pile or row. The last card is the top one.
 
     Each item is stored as (card, the seats that know it as a bit mask).

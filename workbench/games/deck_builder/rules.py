@@ -61,7 +61,6 @@ class DeckBuilder(Rules):
     params: Params
     waivers: ClassVar = {
         "hint": "A hand with no action card goes straight to buying. It is shown that turn anyway.",
-        "card doubled": "The supply is kept as numbers, so a card that is bought is a new one.",
     }
 
     supply: Array[int] = array(MOST_PILES, bounded(0, MOST_CARDS))  # the cards left, for each row of the sheet

@@ -1,0 +1,66 @@
+"""The learned bot against scripted players
+
+Each model game has one lesson at the default effort, with seed 0, and the bot plays with no search. The scripted
+players are those of `tests/references/`. In a game of two sides, each bot takes a whole side, and they change sides
+from game to game. The 95% intervals allow for the luck of the games, but not for that of the lesson.
+"""
+
+import math
+import random
+import statistics
+
+import workbench as wb
+from tests.benchmarks.learned import play
+from tests.benchmarks.measuring import Row
+from tests.references import beacons, island_traders, lakeland, missions, spades
+
+
+def with_interval(figures, show):
+    mean, half = statistics.fmean(figures), 1.96 * statistics.stdev(figures) / math.sqrt(len(figures))
+    return f"{show.format(mean)} ({show.format(mean - half)} to {show.format(mean + half)})"
+
+
+def share_row(game, shares, even):
+    measured = with_interval(shares, "{:.0%}")
+    return Row(f"{game.title}, share of the wins", measured, f"{len(shares)} games", target=f"over {even:.0%}")
+
+
+def side_against_side(game, bot, scripted, games=300):
+    """Sides may be dealt in secret, so the seats are given out once the game has begun."""
+    shares = []
+    for number in range(games):
+        match, rng = game.new(number), random.Random(number)
+        sides, own = match.observe(None).teams, game.description.teams[number % 2]
+        while not match.over:
+            if sides[match.player] == own:
+                match.apply(bot.choose(match, rng.getrandbits(32)))
+            else:
+                match.apply(scripted(match.view(match.player), match.actions(), rng))
+        shares.append(statistics.fmean(sides[seat] == own for seat in match.winners))
+    return share_row(game, shares, 1 / 2)
+
+
+def one_among_others(game, bot, scripted, games=120):
+    run = play(game, [bot.replace(name="measured"), *[scripted] * (game.seats - 1)], games, rotate=True)
+    return share_row(game, run.players.filter(bot="measured")["win"].to_list(), 1 / game.seats)
+
+
+def crew_against_crew(game, bot, scripted, games=200):
+    ours, theirs = (play(game, each, games).players.filter(seat=0)["score"].to_list() for each in (bot, scripted))
+    baseline = f"scripted, {with_interval(theirs, '{:.1f}')}"
+    return Row(f"{game.title}, mean score", with_interval(ours, "{:.1f}"), baseline, sum(ours) / sum(theirs), "over 1×")
+
+
+CONTESTS = {
+    "spades": (side_against_side, spades.beginner),
+    "beacons": (crew_against_crew, beacons.beginner),
+    "missions": (side_against_side, missions.beginner),
+    "island-traders": (one_among_others, island_traders.beginner),
+    "lakeland": (one_among_others, lakeland.beginner),
+}
+
+
+def rows():
+    for name, (contest, scripted) in CONTESTS.items():
+        game = wb.load(name)
+        yield contest(game, wb.learn(game, 0, effort=1, progress=False), scripted)

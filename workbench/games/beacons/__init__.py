@@ -1,0 +1,5 @@
+"""Beacons: a co-operative game of clues about one's own hidden hand."""
+
+from .rules import Beacons
+
+RULES = Beacons

@@ -1,0 +1,5 @@
+"""Island traders: trading and building on the corners and edges of hexes."""
+
+from .rules import IslandTraders
+
+RULES = IslandTraders
