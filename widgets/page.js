@@ -60,6 +60,23 @@ export function coverStill(el, name) {
   el.append(h("style", {}, `.${name}, .jp-OutputArea-child:has(.${name}) { display: none; }`));
 }
 
+/** Puts the kernel's newest still picture in the notebook. After a reload, JupyterLab no longer does so itself. */
+export function renewStill(model, signal) {
+  const heard = ({ still }) => {
+    if (!still) return;
+    for (const { outputs } of model.widget_manager?.context?.model?.cells ?? []) {
+      for (let at = 0; at < (outputs?.length ?? 0); at++) {
+        const html = String(outputs.get(at).data["text/html"] ?? "");
+        if (html.includes(model.get("still")) && html !== still["text/html"]) {
+          outputs.set(at, { output_type: "display_data", data: still, metadata: {} });
+        }
+      }
+    }
+  };
+  model.on("msg:custom", heard);
+  signal.addEventListener("abort", () => model.off("msg:custom", heard));
+}
+
 /** Keeps plain keys inside `root` from the notebook, to which "b" means a new cell. Saving and running still work. */
 export function keepKeys(root, signal) {
   const keep = (event) => {

@@ -51,7 +51,7 @@ class Page:
     def send(self, request, **details):
         self.table._answer({"do": request, **details})
         state = self.table._table
-        for task in state.mover, state.adviser, state.charter:
+        for task in state.mover, state.adviser, state.charter, self.table._safekeeping.saver:
             task.wait()
 
     def play(self, *actions):
@@ -125,12 +125,87 @@ def test_a_what_if_says_where_and_why_play_differs_and_bots_finish_it():
     page = Page(Count, 1, 1, 2, 1)
     page.change(goal=4)
     assert page["whatIf"]["text"] == "Play differs from step 3. The game now ends here (goal)."
-    assert page["status"] == "Seat 0 wins (goal)" and not page["whatIf"]["unfinished"]
+    assert page["status"] == "Seat 0 wins (goal)" and page["over"]
     page.change(goal=7, most=1)
-    assert "Only 2 of the 4 steps" in page["whatIf"]["text"] and page["whatIf"]["unfinished"]
+    assert "Only 2 of the 4 steps" in page["whatIf"]["text"] and not page["over"]
     page.send("finish")
     assert page.lines() == ["1121", "1111111"] and not page["finishing"]
     assert [action.by for action in page.table.match.played] == ["person"] * 2 + ["greedy"] * 5
+
+
+def test_a_longer_game_differs_from_where_the_old_one_ended():
+    page = Page(Count, 1, 1)
+    page.change(goal=9)
+    page.play(2, 2)
+    assert page["whatIf"]["step"] is None and page["compared"] == "old → new"
+    page.play(1)
+    assert page["whatIf"]["text"] == "Play differs from step 5. The game no longer ends here."
+    page.play(2)
+    assert (page.totals("old"), page.totals(), page["compared"]) == ([7, 0], [9, 0], "old result → new result")
+    assert page["whatIf"]["text"].endswith("The old result, after 5 steps: Seat 0 wins (goal).")
+
+
+def test_a_shorter_game_stands_beside_the_old_result_which_other_moves_do_not_spoil():
+    page = Page(Count, 2, 2, 2, 2)
+    page.change(goal=4)
+    assert (page.totals("old"), page.totals()) == ([8, 0], [4, 0])
+    page.change(goal=7, most=1)
+    page.play(1)
+    assert page.totals("old") == [None, None] and page["compared"] == ""  # another game by now
+    page.send("finish")
+    assert (page.totals("old"), page.totals()) == ([8, 0], [7, 0])
+
+
+class Relay(Rules):
+    class Params:
+        legs: int = param(1, 1, 3)
+        players: int = param(2, 2, 3)
+
+    player: Seat
+
+    async def turn(self):
+        for _ in range(self.params.legs):
+            await self.choose(self.player, Add(1), Add(2))
+        self.player = self.next_seat(self.player)
+
+
+def test_a_what_if_stops_before_a_move_would_fall_to_another_seat():
+    page = Page(Relay, 1, 2, 1, 2)
+    page.change(legs=2)
+    assert page.lines() == ["1212", "1"] and "Only 1 of the 4 steps" in page["whatIf"]["text"]
+
+
+def test_a_branch_is_named_for_its_move_and_all_its_values():
+    page = Page(Count, 1, 1)
+    page.change(worth=2)
+    page.play(1)
+    page.change(worth=2, goal=9)
+    page.send("go", step=1)
+    page.play(2)
+    assert page["branches"][2:] == [
+        "3. What if goal=9, worth=2 (3 steps)",
+        "4. From step 1: add 2, with goal=9, worth=2 (2 steps)",
+    ]
+
+
+def test_paused_bots_and_a_new_seat_say_that_they_wait():
+    page = Page(Relay, 1, seats=["person", "random"])
+    assert not page["paused"]
+    page.change(players=3)
+    assert page["paused"] and page["newSeats"] == [2]
+    page.send("resume")
+    page.run_on()
+    assert (page["player"], page["paused"], page["newSeats"]) == (2, False, [2])
+    page.send("sit", seat=2, who=page["standIn"])
+    page.run_on()
+    assert page["newSeats"] == [] and [move.by for move in page.table.match.played] == ["person", "random", "random"]
+
+
+def test_the_bots_finish_from_the_step_on_show_and_lose_no_line():
+    page = Page(Count, 1, 1, 1, 1, 1, 1, 1, seats=[lambda view, actions, rng: actions[-1]] * 2)
+    page.send("go", step=1)
+    page.send("finish")
+    assert page.lines() == ["1111111", "1222"]
 
 
 def test_dragging_keeps_one_what_if_unless_it_was_used():

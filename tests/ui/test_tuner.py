@@ -234,3 +234,30 @@ def test_an_example_with_a_note_waits_beneath_the_next_ones(open_tuner):
     assert "get back to 1 game that" in ask(tuner, "example", kind="most one-sided")["example"]
     assert ask(tuner, "close_example")["example"].endswith("longest (the defaults)")
     assert [note.text for note in tuner.table.match.notes] == ["Drags on"]
+    assert "1 note" in ask(tuner, "close_example")["closing"] and tuner.table
+    assert ask(tuner, "keep_example")["closing"] == "" and tuner.table
+    ask(tuner, "close_example", sure=True)
+    assert tuner.table is None
+
+
+def test_the_sentences_compare_with_a_pin_until_it_is_removed(open_tuner):
+    tuner = open_tuner()
+    slide(tuner, "rounds", 5)
+    ask(tuner, "pin", name="long")
+    slide(tuner, "rounds", 4)
+    settled(tuner)
+    assert ask(tuner, "against", name="long")["verdict"] == []
+    assert any("turns falls from 10 to 8" in sentence for sentence in settled(tuner)["verdict"])
+    ask(tuner, "unpin", name="long")
+    assert any("turns rises from 6 to 8" in sentence for sentence in settled(tuner)["verdict"])
+
+
+def test_an_empty_box_is_a_refusal_and_no_line_is_given_for_one(open_tuner):
+    tuner = open_tuner()
+    slide(tuner, "rounds", 5)
+    assert ask(tuner, "line", shown=True)["line"] == "wb.load(Market, rounds=5)"
+    tuner._controls._heard({"box": "rounds", "empty": True})
+    slide(tuner, "luck", 0.25)
+    assert "rounds has an empty box" in tuner._parts.state["refusal"] and tuner._parts.state["line"] == ""
+    tuner._controls._heard({"box": "rounds", "empty": False})  # the same number again
+    assert tuner._parts.state["line"] == "wb.load(Market, rounds=5, luck=0.25)"

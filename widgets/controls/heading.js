@@ -1,5 +1,6 @@
 // The first line of the parameter panel, and what the panel's stock ipywidgets lack: names, and keys for its folders.
 import { fill, h, keepKeys, watchTheme } from "../page.js";
+import { floatReasons } from "./reasons.js";
 
 function nameControls(panel) {
   for (const row of panel.querySelectorAll(".wb-parameter")) {
@@ -49,6 +50,22 @@ function mountHeading({ model, el }) {
     } else if (event.target.closest(".jupyter-widget-Collapse-header")) name();
   }
 
+  /** Left to itself, a box that is emptied would go back to its last number without a word. */
+  function onChange(event) {
+    const row = event.target.type === "number" && !event.refills && event.target.closest(".wb-parameter");
+    if (!row) return;
+    const empty = event.target.value === "";
+    if (empty) event.stopPropagation();
+    setTimeout(() => model.send({ box: row.dataset.name, empty })); // after the box's own message
+  }
+
+  function refill() {
+    for (const box of root?.querySelectorAll('.wb-parameter [type="number"]') ?? []) {
+      const meant = model.get("empty").includes(box.closest(".wb-parameter").dataset.name);
+      if (box.value === "" && !meant) box.dispatchEvent(Object.assign(new Event("change", { bubbles: true }), { refills: true }));
+    }
+  }
+
   function onKey(event) {
     if (event.target.matches(".jupyter-widget-Collapse-header") && [" ", "Enter"].includes(event.key)) {
       event.preventDefault();
@@ -62,6 +79,8 @@ function mountHeading({ model, el }) {
     keepKeys(root, signal);
     root.addEventListener("click", onClick, { signal });
     root.addEventListener("keydown", onKey, { signal });
+    root.addEventListener("change", onChange, { signal, capture: true });
+    floatReasons(root, signal);
     watchTheme((theme) => (root.dataset.theme = theme), signal);
     for (const part of root.querySelectorAll(".wb-panel, .wb-grids")) {
       changes.observe(part, { childList: true, subtree: true });
@@ -71,6 +90,7 @@ function mountHeading({ model, el }) {
   });
   arrival.observe(el);
   model.on("change:changed", refresh);
+  model.on("change:empty", refill);
   refresh();
   return () => {
     life.abort();
@@ -78,6 +98,7 @@ function mountHeading({ model, el }) {
     changes.disconnect();
     clearTimeout(naming);
     model.off("change:changed", refresh);
+    model.off("change:empty", refill);
   };
 }
 

@@ -13,6 +13,7 @@ export function actionList(link, picks) {
   const tools = {
     bot: button("Bot move", () => link.sendHere("bot")),
     hint: button("Hint", () => link.sendHere("hint")),
+    finish: button("Let the bots finish", () => link.sendHere("finish"), { title: "They play every seat, from this step" }),
     note: button("Add note", () => link.send("draft", { note: null })),
   };
   const action = (text, label = text) => {
@@ -22,6 +23,21 @@ export function actionList(link, picks) {
   };
 
   const showStatus = whenChanged((text, look) => fill(status, look && chip(look), text));
+  const prompt = h("div.wb-row.wb-prompt");
+  const primary = (label, request, details) => {
+    const node = button(label, () => link.sendHere(request, details));
+    node.classList.add("wb-primary");
+    return node;
+  };
+  const showPrompt = whenChanged(({ paused, handOver, canShowHands, handsShown }) =>
+    fill(
+      prompt,
+      paused && [h("span", { role: "status" }, "The bots are paused."), primary("Let them play", "resume")],
+      handOver && primary(`Pass to ${handOver}`, "hand_over"),
+      canShowHands && primary("Show all hands", "show_hands", { on: true }),
+      handsShown && button("Hide the hands", () => link.sendHere("show_hands", { on: false })),
+    ),
+  );
   const showList = whenChanged((actions, aside) => {
     const more = actions.length - MOST_LISTED;
     const words = more > 0 ? `and ${more} more: search to find them` : aside;
@@ -44,6 +60,9 @@ export function actionList(link, picks) {
     showStatus(state.status, state.seats[state.player]?.look);
     showList(actions, open ? "Esc puts it back." : state.aside);
     showHints(state.hint);
+    const { paused, handOver, canShowHands, handsShown } = state;
+    showPrompt({ paused, handOver, canShowHands, handsShown });
+    allow(tools.finish, !state.over && !state.finishing);
     allow(tools.bot, state.player !== null && !state.thinking);
     allow(tools.hint, state.actions.length > 0 && !state.thinking);
     node.hidden = Boolean(state.draft);
@@ -51,6 +70,6 @@ export function actionList(link, picks) {
   search.addEventListener("input", () => update(state));
 
   const bar = h("div.wb-row", {}, status, h("div.wb-row.wb-push", {}, search, Object.values(tools)));
-  const node = h("div.wb-turn.wb-card", {}, bar, hints, list);
+  const node = h("div.wb-turn.wb-card", {}, bar, prompt, hints, list);
   return { node, update };
 }

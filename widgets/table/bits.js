@@ -6,6 +6,29 @@ export function button(label, onclick, attributes = {}) {
   return h("button.wb-button", { type: "button", onclick: press, ...attributes }, label);
 }
 
+/** A button for what cannot be taken back. It gives way to a question. */
+export function askFirst(label, question, yes, act) {
+  const node = h("span.wb-row");
+  const show = (...children) => {
+    const hadFocus = node.contains(document.activeElement);
+    fill(node, children);
+    if (hadFocus) node.lastChild.focus({ preventScroll: true });
+  };
+  const first = button(label, () => show(h("b", {}, question), button(yes, () => (show(first), act())), cancel));
+  const cancel = button("Cancel", () => show(first));
+  show(first);
+  return node;
+}
+
+/** A line of words with a coloured edge, and any buttons after it. */
+export function notice(kind, role, text, ...buttons) {
+  return h(`div.wb-card.wb-row.${kind}`, { role }, h("span", {}, text), buttons);
+}
+
+export function nameOf(seats, seat) {
+  return seats[seat]?.name || `Seat ${seat}`;
+}
+
 /** Unlike `disabled`, this lets a button keep the focus. */
 export function allow(node, allowed) {
   node.setAttribute("aria-disabled", String(!allowed));

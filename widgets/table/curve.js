@@ -1,6 +1,6 @@
 // Each seat's chance of winning, drawn to the scale of the timeline under it.
 import { fill, h, whenChanged } from "../page.js";
-import { chip, emblem, percent } from "./bits.js";
+import { chip, emblem, nameOf, percent } from "./bits.js";
 
 const CURVE_HEIGHT = 100;
 
@@ -47,13 +47,16 @@ export function winCurve(go) {
     node,
     update(state) {
       node.hidden = !state.curve;
-      if (!state.curve) return;
+      if (!state.curve) {
+        draw({ points: [], turning: [] }, [], 0);
+        return fill(legend);
+      }
       end = state.end;
       const looks = state.seats.map((seat) => seat.look);
       draw({ points: state.curve.points, turning: state.curve.turning }, looks, end);
       cursor.style.left = `${(100 * state.step) / (end || 1)}%`;
       const [step, chances] = state.curve.points.findLast(([step]) => step <= state.step) ?? [];
-      const entry = (chance, seat) => h("span", {}, chip(looks[seat]), ` Seat ${seat} ${percent(chance)}`);
+      const entry = (chance, seat) => h("span", {}, chip(looks[seat]), ` ${nameOf(state.seats, seat)} ${percent(chance)}`);
       const stale = chances && step !== state.step && h("span.wb-muted", {}, `at step ${step}`);
       fill(legend, chances?.map(entry), stale, h("span.wb-muted.wb-push", {}, state.curve.caption));
     },

@@ -1,7 +1,7 @@
 import { h, whenChanged } from "../page.js";
-import { button, setOptions } from "./bits.js";
+import { askFirst, button, setOptions } from "./bits.js";
 
-export function header(link) {
+export function header(link, saving) {
   const title = h("strong.wb-title");
   const seed = h("span.wb-muted");
   const viewpoint = h("select.wb-field", {
@@ -13,20 +13,29 @@ export function header(link) {
     onchange: () => link.send("switch", { branch: branch.selectedIndex }),
   });
   const fresh = button("New game", () => link.send("restart"), { title: "Another seed, as a new branch" });
-  const tools = h("div.wb-row.wb-push", {}, branch, viewpoint, fresh);
-  const showViewpoints = whenChanged((seats, chosen) => {
-    const labels = Array.from({ length: seats }, (_, seat) => `See as seat ${seat}`);
+  const pass = button("Pass and play", () => link.send("passing", { on: true }), {
+    title: "Several people at this screen: each sees only their own secrets",
+  });
+  const stop = askFirst("Stop passing", "This may show every hand.", "Show them", () => link.send("passing", { on: false }));
+  const save = button("Save playtest", saving.toggle, { title: "Every branch and note, as a file to share" });
+  const tools = h("div.wb-row.wb-push", {}, branch, viewpoint, pass, stop, fresh, save);
+  const showViewpoints = whenChanged((names, chosen) => {
+    const labels = names.map((name, seat) => `See as ${name || `seat ${seat}`}`);
     setOptions(viewpoint, ["See everything", ...labels], chosen === null ? 0 : chosen + 1);
   });
   const showBranches = whenChanged((names, chosen) => setOptions(branch, names, chosen));
   return {
-    node: h("div.wb-head.wb-row", {}, title, seed, tools),
+    node: h("div.wb-row.wb-bar", {}, title, seed, tools),
     update(state) {
       title.textContent = state.title;
-      seed.textContent = `seed ${state.seed}`;
-      showViewpoints(state.seats.length, state.viewpoint);
+      seed.textContent = state.seed === null ? "" : `seed ${state.seed}`;
+      showViewpoints(state.seats.map((seat) => seat.name), state.viewpoint);
       showBranches(state.branches, state.branch);
       branch.hidden = state.branches.length < 2;
+      branch.title = state.branches[state.branch] ?? "";
+      viewpoint.hidden = state.passing;
+      pass.hidden = state.passing || !state.canPass;
+      stop.hidden = !state.passing;
       tools.inert = Boolean(state.draft);
     },
   };

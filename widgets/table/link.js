@@ -1,7 +1,7 @@
 // Requests to the kernel go one at a time, so a fast hand never builds a queue of boards to draw.
 
 const SLOW_AFTER = 2500;
-const LATEST_ONLY = new Set(["go", "look"]);
+const LATEST_ONLY = new Set(["go", "look", "ping"]);
 
 export function connect(model, signal) {
   const view = Math.random().toString(36).slice(2);
@@ -15,16 +15,21 @@ export function connect(model, signal) {
     flying = waiting.shift() ?? null;
     if (!flying) return;
     flying.id = `${view}-${++sent}`;
-    model.send(flying);
     timer = setTimeout(() => {
       link.slow = true;
       link.onChange();
     }, SLOW_AFTER);
+    link.tell(flying);
+  }
+
+  function lose() {
+    link.lost = link.slow = true;
+    queueMicrotask(link.onChange);
   }
 
   function changed() {
     if (flying && model.get("state").done === flying.id) {
-      link.slow = false;
+      link.slow = link.lost = false;
       link.answered = true;
       launch();
     }
@@ -34,7 +39,21 @@ export function connect(model, signal) {
   const link = {
     answered: false,
     slow: false,
+    lost: false,
     onChange() {},
+    /** Sends what needs no answer. */
+    tell(request) {
+      try {
+        model.send(request);
+      } catch {
+        lose();
+      }
+    },
+    /** What to tell a person whom the kernel does not answer. */
+    get trouble() {
+      if (link.lost) return "The kernel has stopped or restarted. Run this cell again, and it will offer your work back.";
+      return link.slow ? "Waiting for the kernel. If it has restarted, run this cell again." : "";
+    },
     send(request, details = {}) {
       if (LATEST_ONLY.has(request)) waiting = waiting.filter((other) => other.do !== request);
       waiting.push({ do: request, ...details });
@@ -53,9 +72,11 @@ export function connect(model, signal) {
     },
   };
   model.on("change:state", changed);
+  model.on("comm_live_update", () => link.answered && link.send("ping"));
   signal.addEventListener("abort", () => {
     clearTimeout(timer);
     model.off("change:state", changed);
+    model.off("comm_live_update");
   });
   return link;
 }

@@ -14,12 +14,13 @@ export function notePanel(link) {
   save.classList.add("wb-primary");
   const tools = ["Ring", "Arrow"].map((name) => button(name, () => link.send("tool", { arrow: name === "Arrow" })));
   const advice = h("span.wb-muted");
+  const secrecy = h("span.wb-muted", {}, "Other players see it only once all hands are shown.");
   const form = h(
     "div.wb-card.wb-form",
     {},
     h("div.wb-row", {}, tools, button("Clear marks", () => link.send("wipe")), advice),
     text,
-    h("div.wb-row", {}, author, h("div.wb-row.wb-push", {}, button("Cancel", () => leave("cancel")), save)),
+    h("div.wb-row", {}, author, secrecy, h("div.wb-row.wb-push", {}, button("Cancel", () => leave("cancel")), save)),
   );
   const list = h("div.wb-notices");
 
@@ -38,7 +39,8 @@ export function notePanel(link) {
   let open = false;
   return {
     node: h("div.wb-notes", {}, form, list),
-    update({ draft, notes, step }) {
+    update({ draft, notes, step, cover, passing, seats, viewpoint }) {
+      if (cover) text.value = author.value = "";
       form.hidden = !draft;
       showNotes(draft ? [] : notes.filter((note) => note.step === step));
       if (draft && !open) {
@@ -46,10 +48,12 @@ export function notePanel(link) {
         if (edited || dismissed) text.value = edited?.text ?? "";
         dismissed = false;
         if (edited) author.value = edited.author ?? "";
+        else if (passing && seats[viewpoint]?.name) author.value = seats[viewpoint].name;
         text.focus({ preventScroll: true });
       }
       open = Boolean(draft);
       if (!draft) return;
+      secrecy.hidden = !passing;
       tools.forEach((tool, index) => tool.setAttribute("aria-pressed", draft.arrow === Boolean(index)));
       const arrowAdvice = draft.begun ? "Now click where it ends." : "Click where the arrow starts.";
       advice.textContent = draft.arrow ? arrowAdvice : "Click the board to ring a place, or drag for an arrow.";

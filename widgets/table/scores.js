@@ -7,15 +7,24 @@ function figure(value) {
 }
 
 function seatRow(link, seat) {
-  const [name, total, parts] = [h("span.wb-seat-name"), h("span.wb-total"), h("div.wb-score-parts")];
+  const [badge, wins, total, parts] = [h("span"), h("b.wb-winner"), h("span.wb-total"), h("div.wb-score-parts")];
   const who = h("select.wb-field", {
     "aria-label": `Who plays seat ${seat}`,
     onchange: () => link.send("sit", { seat, who: who.selectedIndex }),
   });
-  const node = h("div.wb-seat", {}, h("div.wb-row", {}, name, who, total), parts);
+  const name = h("input.wb-field.wb-seat-name", {
+    placeholder: `Seat ${seat}`,
+    maxlength: 30,
+    title: `Seat ${seat}. Click to give it a name`,
+    "aria-label": `Name of seat ${seat}`,
+    onchange: () => link.send("name", { seat, name: name.value }),
+  });
+  const node = h("div.wb-seat", {}, h("div.wb-row", {}, badge, name, who, wins, total), parts);
+  const showName = whenChanged((text) => (name.value = text));
   const showWho = whenChanged((labels, chosen) => setOptions(who, labels, chosen));
   const showScore = whenChanged(({ look, score, old, winner }) => {
-    fill(name, chip(look), `Seat ${seat}`, winner && h("span.wb-winner", {}, "★ wins"));
+    fill(badge, chip(look));
+    fill(wins, winner && "★ wins");
     if (!score) {
       fill(total, h("span.wb-muted", { title: "It rests on something that this seat cannot see" }, "hidden"));
       return fill(parts);
@@ -32,6 +41,7 @@ function seatRow(link, seat) {
     node,
     update(state) {
       showWho(state.sitters, state.seats[seat].who);
+      showName(state.seats[seat].name);
       showScore(state.seats[seat]);
       node.classList.toggle("wb-to-play", state.player === seat);
     },

@@ -9,7 +9,7 @@ function chartCard(link, toSvg) {
   const picture = h("div.wb-picture", { role: "group", onclick: pick, onkeydown: onKey });
   const badge = h("span.wb-badge");
   const node = h("div.wb-card.wb-chart", {}, picture, badge);
-  let shown, wanted, state, drawing;
+  let shown, wanted, state, drawing, theme;
   let targets = [];
 
   function pick({ target }) {
@@ -62,10 +62,12 @@ function chartCard(link, toSvg) {
 
   async function catchUp() {
     drawing = true;
-    while (shown !== wanted) {
+    while (shown !== wanted || theme !== state.theme) {
       const chart = wanted;
+      const same = chart.spec === shown?.spec && theme === state.theme;
+      theme = state.theme;
       try {
-        if (chart.spec !== shown?.spec || chart.problem) hang(chart, chart.spec && (await toSvg(chart.spec)));
+        if (!same || chart.problem) hang(chart, chart.spec && (await toSvg(chart.spec, theme === "dark" && chart.dark)));
       } catch (error) {
         hang({ problem: `This chart cannot be drawn: ${error.message}` });
       }
@@ -109,7 +111,7 @@ export function chartWall(link, toSvg, last) {
       cards.get(chart.key).update(chart, state);
     }
     arrange(charts.map((chart) => chart.key));
-    drawAlerts([state.refusal, ...state.errors].filter(Boolean), [...state.caveats, ...state.unfinished], state.crashed);
+    drawAlerts(state.errors, [...state.caveats, ...state.unfinished], state.crashed);
   }
   return { nodes: [h("div.wb-wall", {}, alerts, wall)], update };
 }

@@ -1,23 +1,41 @@
 // What changed from the baseline, in sentences, and the ways to an example game.
 import { fill, h, whenChanged } from "../page.js";
-import { button } from "../table/bits.js";
+import { button, notice, setOptions } from "../table/bits.js";
 
 const EXAMPLES = ["longest", "shortest", "closest", "most one-sided"];
 
-function lead({ variants, phase, waiting, provisional }) {
+function lead({ isAgainstItself, phase, waiting, provisional }) {
   if (provisional && phase !== "refused") return provisional; // above the charts, it would make them jump at every change
-  if (variants[0].current && !waiting) return "Move a control, and the charts compare it with the baseline on the same seeds.";
+  if (phase === "refused" || phase === "failed") return "";
+  if (isAgainstItself && !waiting) return "Move a control, or click another variant, to compare the two on the same seeds.";
   return waiting || ["learning", "playing", "compiling"].includes(phase) ? "What changed will show once all the games are in." : "";
 }
 
 export function findings(link) {
-  const sentences = h("div.wb-card.wb-verdict");
+  let pins;
+  const against = h("select.wb-field", {
+    "aria-label": "Compare with",
+    onchange: () => link.send("against", { name: pins[against.selectedIndex] }),
+  });
+  const [heading, body] = [h("b"), h("div")];
+  const sentences = h("div.wb-card.wb-verdict", {}, h("div.wb-row", {}, heading, against), body);
+  const drawAgainst = whenChanged((names, chosen) => {
+    pins = names;
+    setOptions(against, names, names.indexOf(chosen));
+    against.hidden = names.length < 2;
+    fill(heading, against.hidden ? "Against the baseline" : "Against");
+  });
+  const question = h("div.wb-notices");
+  const drawQuestion = whenChanged((text) => {
+    const discard = button("Discard and close", () => link.send("close_example", { sure: true }));
+    fill(question, text && notice("wb-error", "alert", text, button("Keep it open", () => link.send("keep_example")), discard));
+  });
   const open = (kind) => button(kind, () => link.send("example", { kind }));
   const examples = h("div.wb-row");
   const caption = h("div.wb-row.wb-caption");
   const drawSentences = whenChanged((hint, verdict) => {
-    const list = [h("b", {}, "Against the baseline"), h("ul", {}, verdict.map((text) => h("li", {}, text)))];
-    fill(sentences, verdict.length ? list : h("span.wb-muted", {}, hint));
+    const list = h("ul", {}, verdict.map((text) => h("li", {}, text)));
+    fill(body, verdict.length ? list : h("span.wb-muted", {}, hint));
     sentences.hidden = !hint && !verdict.length;
   });
   const drawExamples = whenChanged((kinds) =>
@@ -34,6 +52,8 @@ export function findings(link) {
     drawSentences(lead(state), state.waiting ? [] : state.verdict);
     drawExamples([...EXAMPLES.slice(0, state.seats > 1 ? 4 : 2), ...(state.anyUnfinished ? ["unfinished"] : [])]);
     drawCaption(state.example);
+    drawQuestion(state.closing);
+    drawAgainst(state.pins, state.against);
   }
-  return { nodes: [h("div.wb-findings", {}, examples, caption)], sentences, update };
+  return { nodes: [h("div.wb-findings", {}, examples, caption, question)], sentences, update };
 }

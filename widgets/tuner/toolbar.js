@@ -5,8 +5,9 @@ import { button, percent, setOptions } from "../table/bits.js";
 const AMOUNTS = [200, 1000, 5000, 20000, 100000];
 export const digits = (number) => number.toLocaleString("en");
 
-function progressText({ phase, played, games, waiting, lesson, provisional }, slow) {
-  if (slow) return "Waiting for the kernel…";
+function progressText({ phase, played, games, waiting, lesson, provisional }, { slow, lost }) {
+  if (lost) return "Stopped with the kernel";
+  if (slow) return "Waiting for the kernel. If it has restarted, run this cell again.";
   if (waiting) return "Starting…";
   return {
     refused: "These values cannot be played",
@@ -48,7 +49,7 @@ export function toolbar(link) {
 
   function update(state) {
     phase = state.phase;
-    const text = progressText(state, link.slow);
+    const text = progressText(state, link);
     fill(title, state.title);
     fill(status, text);
     if (phase !== "playing" && !state.waiting) announce(phase === "learning" ? state.lesson.text : text);

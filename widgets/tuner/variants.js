@@ -49,13 +49,15 @@ export function variantBar(link) {
     copying = false;
   });
 
-  function update({ variants, leftBehind, line }) {
+  function update({ variants, leftBehind, line, refusal }) {
     const current = variants.find((variant) => variant.current);
     const taken = (text) => variants.some((variant) => variant.name === text);
     suggestion = current?.setting ?? "";
     for (let number = 1; suggestion.length > 24 || taken(suggestion); number++) suggestion = `variant ${number}`;
     allow(pin, Boolean(current));
     allow(rebase, Boolean(current) && current !== variants[0]);
+    allow(show, !refusal);
+    show.title = refusal ? "The values in the controls cannot be loaded" : "";
     drawChips(variants, leftBehind);
     drawLine(line);
   }

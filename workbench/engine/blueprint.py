@@ -112,8 +112,15 @@ class Blueprint:
 
     @functools.cached_property
     def _mentions_defeat(self) -> bool:
+        return self._mentions("end_in_defeat")
+
+    @functools.cached_property
+    def chooses_together(self) -> bool:
+        return self._mentions("choose_together")
+
+    def _mentions(self, method: str) -> bool:
         codes = (code for function in self.reach.functions for code in nested_codes(function.__code__))
-        return any("end_in_defeat" in code.co_names for code in codes)
+        return any(method in code.co_names for code in codes)
 
     @property
     def has_score(self) -> bool:

@@ -49,6 +49,7 @@ class Scene:
         self.spots: dict[str, Area] = {}
         self.images: dict[str, Artwork] = {}
         self.ties: list[tuple[str, tuple[str, ...]]] = []
+        self.seat_colours: dict[int, str] = {}  # where they are not those of `seat_colour`
 
     @property
     def description(self) -> str:

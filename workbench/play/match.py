@@ -6,7 +6,7 @@ import copy
 import difflib
 import functools
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.engine import header, positions
@@ -48,6 +48,7 @@ class Match(Annotated):
         self.game, self.seed = game, seed
         self.diverged_at: int | None = None
         self.divergence = ""  # why, in a sentence
+        self.divergence_seen_by: Collection[int] = ()
         self.variant = game.variant
         self.is_resampled = False
         self.remembered: list[Step] = []  # a twin's original, as far as a learned bot recalls it
@@ -249,16 +250,18 @@ class Match(Annotated):
         """The history, with who chose each action."""
         return [Chosen(str(step.decision.action), step.decision.by) for step in self.steps if step.decision]
 
-    def replayed_in(self, game: Game) -> Match:
+    def replayed_in(self, game: Game, *, in_place: bool = False) -> Match:
+        """With `in_place`, it also stops before an action that would fall to another seat or turn."""
         if self.is_resampled:
             if game.changes.keys() != self.game.changes.keys() or repr(game) != repr(self.game):
                 raise WorkbenchError("A resampled match has no start to replay. Fork the original, then resample that.")
             return self.at(self.step)
         old, new = self.at(0), Match(game, self.seed, self.start_position)
         for step, action in enumerate([*self.played, None]):
-            if new.diverged_at is None and (found := difference(old.machine, new.machine, action)):
-                new.diverged_at, new.divergence = step, found
+            new.note_difference(old, action)
             if action is None or action not in new.actions():
+                break
+            if in_place and (was := self.steps[step + 1].decision) and (was.player, was.turn) != (new.player, new.turn):
                 break
             new.apply(action)
             if new.diverged_at is None:
@@ -266,6 +269,11 @@ class Match(Annotated):
         # A note goes along only as far as play is the same. The original keeps them all.
         new.book = NoteBook(note for note in self.notes if new.diverged_at is None or note.step < new.diverged_at)
         return new
+
+    def note_difference(self, old: Match, action: str | None = None) -> None:
+        """Marks this step as the first to differ from `old`, if it is. `action` is the one that is to follow."""
+        if self.diverged_at is None and (found := difference(old.machine, self.machine, action)):
+            self.diverged_at, (self.divergence, self.divergence_seen_by) = self.step, found
 
     def scene_at(self, step: int) -> Scene:
         return self.at(step).scene()

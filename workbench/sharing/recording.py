@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from typing import Any, cast
 
 from tqdm import trange
 
 from workbench.engine.known import known_scores
 from workbench.errors import WorkbenchError
 from workbench.picture.piece import Piece
+from workbench.play.log import lines_of
 from workbench.play.match import Match
 from workbench.play.notes import Note
-from workbench.play.steps import seen_by
 from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
@@ -67,10 +67,8 @@ def plain(value: object) -> Any:
 
 def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
     """The lines of the latest step."""
-    lines = [seen for seen in seen_by(moment.steps[-1:], seat) if seen.text][::-1]
-    return [
-        {"turn": line.turn, "player": line.player, "text": line.text, "is_action": line.is_action} for line in lines
-    ]
+    lines = (line._asdict().items() for line in lines_of(moment.steps[-1], seat) if line.text)
+    return [cast(LogRecord, {name: value for name, value in line if value is not None}) for line in lines]
 
 
 def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:

@@ -97,6 +97,8 @@ class LogRecord(TypedDict):
     player: Whole
     text: str
     is_action: bool
+    whose: NotRequired[Whole]
+    during: NotRequired[Whole]
 
 
 class Standing(TypedDict):

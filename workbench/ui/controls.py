@@ -27,6 +27,7 @@ class _Heading(anywidget.AnyWidget):
     _esm = script("controls/heading.js")
     _css = stylesheet("controls/controls.css")
     changed = traitlets.Int().tag(sync=True)
+    empty: Any = traitlets.List().tag(sync=True)  # the parameters that have a box with no number in it
 
 
 class Controls:
@@ -48,9 +49,12 @@ class Controls:
         self._on_change, self._on_refusal = on_change, on_refusal
         self._writing = False
         self._unapplied: set[str] = set()  # edited since the last values that worked
+        self._empty: set[str] = set()  # a number's control cannot hold nothing, so the page tells us
+        self._last = ""  # the parameter that was edited last
+        self._remark = ""
         self._rows = {name: _Row(declared, self._edited, live) for name, declared in game.parameters.items()}
         self._heading = _Heading()
-        self._heading.on_msg(lambda _, message, __: self.reset(message.get("reset")))
+        self._heading.on_msg(lambda _, message, __: self._heard(message))
         groups: dict[str, list[Any]] = {}
         grids: list[Any] = []
         for name, row in self._rows.items():
@@ -77,7 +81,14 @@ class Controls:
                     self._rows[name].input.write(value)
         self.game = game
         self._unapplied.clear()
+        self._empty, self._last = set(), ""
         self._mark(None)
+
+    def remark(self, reason: str) -> None:
+        """Why values that the rules accept still cannot be played. It shows by the control that was edited last."""
+        before, self._remark = self._remark, reason
+        if reason != before and not self.problem:
+            self._mark(None)
 
     def reset(self, name: str | None = None) -> None:
         """Put one parameter, or all, back to how the panel opened."""
@@ -100,11 +111,21 @@ class Controls:
         finally:
             self._writing = False
 
-    def _edited(self, name: str) -> None:
+    def _heard(self, message: dict[str, Any]) -> None:
+        if "reset" in message:
+            self.reset(message["reset"])
+        elif (name := message["box"]) in self._rows and (message["empty"] or name in self._empty):
+            self._edited(name, is_empty=message["empty"])
+
+    def _edited(self, name: str, *, is_empty: bool = False) -> None:
         if self._writing:
             return
         self._unapplied.add(name)
+        self._empty, self._last = self._empty | {name} if is_empty else self._empty - {name}, name
         try:
+            if self._empty:
+                name = name if is_empty else min(self._empty)
+                raise WorkbenchError(f"{name} has an empty box. Type a number, or press ↺ to go back.")
             self.game = self.game.replace(**{each: self._rows[each].input.read() for each in sorted(self._unapplied)})
         except Exception as error:  # Jupyter shows nothing of an error in a callback
             self._mark(error, name)
@@ -124,14 +145,15 @@ class Controls:
 
     def _mark(self, error: Exception | None, culprit: str = "") -> None:
         self.problem = reason_of(error) if error else ""
+        reason, culprit = self.problem or self._remark, culprit or self._last
         first, now, changed = self._first.loaded.values, self.game.loaded.values, 0
         for name, row in self._rows.items():
             differs = name in self._unapplied or not row.declared.same(first[name], now.get(name, first[name]))
             changed += differs
-            row.describe(first[name] if differs else None, self.problem if name == culprit else "")
+            row.describe(first[name] if differs else None, reason if name == culprit else "")
             if isinstance(row.input, GridInput):
                 row.input.mark(error)
-        self._heading.changed = changed
+        self._heading.changed, self._heading.empty = changed, sorted(self._empty)
 
 
 class _Row:
@@ -159,8 +181,13 @@ class _Row:
         about = html.escape(declared.doc)
         if declared.ruling:
             about += ' <span class="wb-ruling" title="A reading of an unclear rule">ruling</span>'
-        self._label.value = f'<div class="wb-name"><b>{name}</b>{reset}</div><div class="wb-about">{about}</div>' + (
-            f'<div class="wb-problem" role="alert">⚠ {html.escape(problem)}</div>' if problem else ""
+        self._label.value = (
+            f'<div class="wb-name"><b title="{name}">{name}</b>{reset}</div><div class="wb-about">{about}</div>'
+            + (
+                f'<div class="wb-problem" role="alert" popover="manual">⚠ {html.escape(problem)}</div>'
+                if problem
+                else ""
+            )
         )
 
 

@@ -34,11 +34,15 @@ class Still:
         live = {_VIEW: widget._repr_mimebundle_()[_VIEW], "text/plain": ""}
         _display(live, raw=True)  # type: ignore[no-untyped-call]
 
-    def update(self, html: str, text: str) -> None:
-        """Replace the picture in the latest cell to show it, so that the notebook saves what was last on show."""
+    def update(self, html: str, text: str) -> dict[str, str]:
+        """Replace the picture in the latest cell to show it, so that the notebook saves what was last on show.
+
+        A page that was reloaded ignores this, so the output is also returned, for `renewStill` to put in place.
+        """
         if self._handle and html != self._html:
             self._html = html
             self._handle.update(self._bundle(html, text), raw=True)  # type: ignore[no-untyped-call]
+        return self._bundle(html, text)
 
     def _bundle(self, html: str, text: str) -> dict[str, str]:
         markup = f'<div class="wb-still {self.name}">{html}{_INVITATION}</div>{_NO_ERROR}'

@@ -114,6 +114,7 @@ def _hand(scene: Scene, sight: Sight, seat: int) -> None:
     scene.add(
         Panel(left, top, width, HAND_HEIGHT, title, colour=COLOURS[seat], note=note, active=active, spot=f"seat {seat}")
     )
+    scene.seat_colours[seat] = COLOURS[seat]
     faces = [*map(str, seen), *[None] * (len(hand) - len(seen))]
     for place, x in enumerate(spread(len(hand), left + 10, left + width - 10, 34)):
         card = scene.add(PlayingCard(x, top + 54, faces[place], width=34, spot=f"seat {seat} card {place + 1}"))

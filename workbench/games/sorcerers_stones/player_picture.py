@@ -18,6 +18,7 @@ def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, 
     title = f"{name.capitalize()} · seat {seat}" + " · starts" * (seat == state.start_player)
     active, note = seat == sight.player, " · ".join([*counts, points])
     scene.add(Panel(left, top, width, height, title, colour=name, note=note, active=active, spot=f"seat {seat}"))
+    scene.seat_colours[seat] = name
     _draw_cards(scene, sight, seat, left + 9, top + 31)
 
     crowded = max((width - 192) / max(layout.rows, 1) - 4, 10)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -20,6 +21,7 @@ BAR_HEIGHT, MIDDLE_HEIGHT = 56, 92
 # How far the centre of each row lies from the middle of the table.
 LANES_OUT, BAR_OUT, HAND_OUT = 106, 194, 282
 ITEMS_SHOWN = 6
+IN_A_ROW, MOST_ROWS, ROW_PITCH = 9, 3, CARD_HEIGHT + 4  # of a hand
 COLOURS = {CardType.UNIT: "green", CardType.RESOURCE: "yellow", CardType.RITUAL: "purple", CardType.INSTANT: "orange"}
 BUTTONS = ("pass", "confirm", "no attack")
 
@@ -33,7 +35,9 @@ class _Table:
         self.sight, self.view = sight, sight.view
         self.params: Params = sight.params
         self.turn: Json = sight.view.get("under_way", {})
-        self.scene = Scene(WIDTH, HEIGHT)
+        near = sight.seat or 0
+        above, below = ((self.rows_of_hand(seat) - 1) * ROW_PITCH for seat in (1 - near, near))
+        self.scene, self.centre = Scene(WIDTH, above + HEIGHT + below), above + HEIGHT / 2
         self.copies: dict[str, list[str]] = {}  # the spots of the acting seat's cards, by zone and name
         for seat in range(2):
             self.bar(seat)
@@ -49,7 +53,7 @@ class _Table:
 
     def row(self, seat: int, distance: float) -> float:
         """The viewpoint's side is the near one."""
-        return HEIGHT / 2 + (distance if seat == (self.sight.seat or 0) else -distance)
+        return self.centre + (distance if seat == (self.sight.seat or 0) else -distance)
 
     def design(self, name: str) -> Design:
         return self.params.pool[self.params.card_named(name).row]
@@ -101,15 +105,24 @@ class _Table:
                 self.card(x, y, width, _state(unit), spot)
                 self.scene.add(Text(x, y + CARD_HEIGHT / 2 - 10, spot, size=10, on="paper", align="centre"))
 
+    def rows_of_hand(self, seat: int) -> int:
+        """Cards that can be read go on in another row rather than overlap."""
+        names = self.view["sides"][seat]["hand"]
+        return min(math.ceil(len(names) / IN_A_ROW), MOST_ROWS) if any(names) else 1
+
     def hand(self, seat: int) -> None:
-        names, y = self.view["sides"][seat]["hand"], self.row(seat, HAND_OUT)
+        names = self.view["sides"][seat]["hand"]
         if not names:
-            self.scene.add(Text(WIDTH / 2, y, "No cards in hand", colour="muted", align="centre"))
+            self.scene.add(
+                Text(WIDTH / 2, self.row(seat, HAND_OUT), "No cards in hand", colour="muted", align="centre")
+            )
             return
-        # Up to ten cards narrow rather than overlap, so that their text stays in sight.
-        width = max(min(CARD_WIDTH, (WIDTH - 2 * MARGIN + 4) / len(names) - 4), 64)
-        left = max(MARGIN, (WIDTH - len(names) * (width + 4) + 4) / 2)
-        for place, (x, name) in enumerate(zip(spread(len(names), left, WIDTH - left, width), names, strict=True)):
+        across = math.ceil(len(names) / self.rows_of_hand(seat))
+        width = max(min(CARD_WIDTH, (WIDTH - 2 * MARGIN + 4) / across - 4), 64)
+        left = max(MARGIN, (WIDTH - across * (width + 4) + 4) / 2)
+        columns = spread(across, left, WIDTH - left, width)
+        for place, name in enumerate(names):
+            x, y = columns[place % across], self.row(seat, HAND_OUT + place // across * ROW_PITCH)
             spot = f"hand {seat} {place + 1}"
             if name is None:
                 self.scene.add(Card(x, y, None, width=width, height=CARD_HEIGHT, spot=spot))
@@ -144,7 +157,7 @@ class _Table:
             self.scene.add(Symbol(x, y - 2, emblem, size=34, colour="grey"))
 
     def middle(self) -> None:
-        add, top, stack = self.scene.add, (HEIGHT - MIDDLE_HEIGHT) / 2, self.turn.get("stack", [])
+        add, top, stack = self.scene.add, self.centre - MIDDLE_HEIGHT / 2, self.turn.get("stack", [])
         add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, MIDDLE_HEIGHT, stroke="faint", radius=9))
         add(Text(MARGIN + 10, top + 16, self.prompt(), bold=True, width=392))
         for option in self.sight.options:
@@ -175,7 +188,7 @@ class _Table:
         return f"Seat {seat} " + ("moves units" if self.turn.get("step") == "move" else "may declare an attack")
 
     def flowchart(self) -> None:
-        left, top = FIELD_RIGHT + 6, HEIGHT / 2 - BAR_OUT - BAR_HEIGHT / 2
+        left, top = FIELD_RIGHT + 6, self.centre - BAR_OUT - BAR_HEIGHT / 2
         if not self.view.get("over"):
             heading = f"Turn {self.view['turns_played'] + 1}: seat {self.view['player']}"
             self.scene.add(Text((left + WIDTH - MARGIN) / 2, top + 7, heading, bold=True, align="centre"))

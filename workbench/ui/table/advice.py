@@ -1,4 +1,4 @@
-"""What the table asks of bots: moves, hints and win chances. All of it may be slow, and runs as an task."""
+"""What the table asks of bots: moves, hints and win chances. All of it may be slow, and runs as a task."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from workbench.play.steps import PERSON, Chosen
 from workbench.players.bot import LEARNED, Bot, NothingToGoOn, as_bot, bot
 from workbench.players.lessons import known_model, was_taught
 from workbench.seeds import SEED_LIMIT
+from workbench.ui.table.viewer import keeps_secrets
 
 STAND_IN = bot("greedy")  # plays for a person who asks for a bot's move, unless a learned bot would do better
 HOUSE_BOTS = (bot("random"), STAND_IN, bot("mcts"), bot(LEARNED))
@@ -117,7 +118,7 @@ def curve(
     """Win chances by step, in batches: first far apart, then ever closer."""
     # A seat's knowledge can be searched only at its own decisions, as another's options would not fit the guesses.
     # And asking each seat in turn would show every change of seat as a swing.
-    secrets = viewpoint is not None and line.description.has_secrets
+    secrets = viewpoint is not None and keeps_secrets(line)
     movers = [step.decision.player for step in line.steps if step.decision] + [line.player]
     steps = [step for step, mover in enumerate(movers) if not secrets or mover in (viewpoint, None)]
     while len(steps) > MOST_POINTS:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
 from workbench.play.game import Game
@@ -26,7 +30,8 @@ def action_after(match: Match, step: int) -> str | None:
 @dataclass(eq=False)
 class Branch:
     match: Match  # at the end of the line
-    name: str
+    title: str = ""  # if a playtest gave it one
+    forked_at: int | None = None  # the step at which it left another line
     old: Match | None = None  # in a what-if: the same line under the parameters that it replaced
     trial_of: Branch | None = None  # set until a what-if is played on; till then the next change takes its place
     chances: dict[int | None, dict[int, list[float]]] = field(default_factory=dict)  # by viewpoint, step and seat
@@ -46,7 +51,8 @@ def at(match: Match, step: int) -> Match:
 
 class Branches:
     def __init__(self, match: Match) -> None:
-        self.all = [Branch(at(match, match.step), "Main line")]
+        self.all = [Branch(at(match, match.step))]
+        self.game = match.game  # as the table opened with it
         self.current = self.all[0]
         self._lent: tuple[Match, list[Step]] | None = None  # with its steps as the table last saw them
         self.go(self.end)
@@ -80,10 +86,11 @@ class Branches:
                 self.current = branch
                 self.go(step + 1)
                 return
-        line, old = at(after, step + 1), _followed(here.old, after)
+        old = here.old and _followed(here.old, after)
+        line = at(after, step + 1)
         if step < self.end:
             chances = {seat: {n: known[n] for n in known if n <= step} for seat, known in here.chances.items()}
-            self._open(Branch(line, f"From step {step}", old, chances=chances, expert=here.expert))
+            self._open(Branch(line, forked_at=step, old=old, chances=chances, expert=here.expert))
         else:
             here.match, here.old = line, old
         here.trial_of = None
@@ -115,9 +122,10 @@ class Branches:
         if any(note not in base.match.notes for note in here.match.notes):
             base = here  # a what-if with a note on it is kept
         trial = None if base is here else here
-        if changes := differences(base.match.game, game):
-            match = base.match.replayed_in(game)
-            self._open(Branch(match, f"What if {changes}", copy.copy(base.match), base), instead_of=trial)
+        if differences(base.match.game, game):
+            match = base.match.replayed_in(game, in_place=True)
+            what_if = Branch(match, forked_at=base.forked_at, old=copy.copy(base.match), trial_of=base)
+            self._open(what_if, instead_of=trial)
             base.trial_of = None
         else:
             self.current = base
@@ -126,39 +134,115 @@ class Branches:
         self.go(self.end if at_end else min(step, self.end))
 
     def restart(self) -> None:
-        match = self.shown.game.new()
-        self._open(Branch(match, f"Seed {match.seed}"))
+        self._open(Branch(self.shown.game.new()))
         self.go(0)
 
     def old_shown(self) -> Match | None:
-        """The match to set beside a what-if: at this step if the same actions led there, or else at its end."""
-        if (old := self.current.old) is None:
+        """The match to set beside a what-if: its end beside an end, or else the same step of the same turn."""
+        if (old := self.current.old) is None or self.shown.over:
+            return old
+        if old.history[: self.step] != self.shown.history:
             return None
-        return old.at(self.step) if old.history[: self.step] == self.shown.history else old
+        same = old.at(self.step)
+        return same if same.over or same.turn == self.shown.turn else None
+
+    def nearest(
+        self, game: Game, seed: int, position: Mapping[str, Any] | None, resampled: bool, actions: Sequence[str]
+    ) -> Match | None:
+        """The match that is furthest along these actions, of those here that have this start."""
+        start = seed, position, resampled
+        lines = [it.match for it in self.all if _start(it.match) == start and not differences(it.match.game, game)]
+        shared = {line: _shared(line, actions) for line in lines}
+        return at(best := max(lines, key=shared.__getitem__), shared[best]) if lines else None
+
+    def graft(self, branch: Branch, old: Match | None = None) -> Branch:
+        """Takes in a line that goes on from `nearest`, unless it is here already. Returns the branch that has it."""
+        step = branch.match.step
+        if known := next((each for each in self.all if each.shares(branch, step)), None):
+            known.trial_of = None
+            return known
+        branch.old = old and _set_beside(old, branch.match)
+        if shorter := next((each for each in self.all if each.shares(branch, each.match.step)), None):
+            shorter.match, shorter.old, shorter.trial_of = branch.match, branch.old, None
+            return shorter
+        if branch.forked_at is None:
+            branch.forked_at = self._last_shared(branch)
+        self._open(branch)
+        return branch
+
+    def adopt(self, branch: Branch) -> None:
+        """Takes in a line that was played elsewhere: as a fork or a what-if, where it is one of a line that is here."""
+        match, history = branch.match, branch.match.history
+        kin = self.nearest(match.game, *_start(match), history)
+        if kin and kin.book is match.book:
+            match.steps[: len(kin.steps)] = kin.steps
+        others = [it.match for it in self.all if _start(it.match) == _start(match)]
+        if others and differences(others[0].game, match.game):
+            others = [other for other in others if differences(other.game, match.game)]
+            branch.old = _set_beside(max(others, key=lambda other: _shared(other, history)), match)
+        branch.forked_at = self._last_shared(branch)
+        self._open(branch)
+
+    def make_room(self, more: int) -> None:
+        if len(self.all) + more > MOST_BRANCHES + (len(self.all) == 1):  # a table's only line may be among them
+            raise WorkbenchError(
+                f"A table holds {MOST_BRANCHES:,} branches. Go on at a new one: wb.table(table.match)."
+            )
+
+    def _last_shared(self, branch: Branch) -> int | None:
+        steps = (
+            step for step in reversed(range(branch.match.step + 1)) if any(it.shares(branch, step) for it in self.all)
+        )
+        return next(steps, None)
 
     def _open(self, branch: Branch, instead_of: Branch | None = None) -> None:
         if instead_of:
             self.all.remove(instead_of)
-        elif len(self.all) >= MOST_BRANCHES:
-            raise WorkbenchError(
-                f"A table holds {MOST_BRANCHES:,} branches. Go on at a new one: wb.table(table.match)."
-            )
+        self.make_room(1)
         self.all.append(branch)
         self.current = branch
 
 
-def _followed(old: Match | None, new: Match) -> Match | None:
-    """`old` with the last action of `new` too, for as long as the two can be played alike."""
-    if old is None:
-        return None
+def _start(match: Match) -> tuple[int, Mapping[str, Any] | None, bool]:
+    return match.seed, json.loads(json.dumps(match.start_position, default=str)), match.is_resampled
+
+
+def _shared(match: Match, actions: Sequence[str]) -> int:
+    return len(list(takewhile(lambda step: action_after(match, step) == actions[step], range(len(actions)))))
+
+
+def _followed(old: Match, new: Match) -> Match:
+    """`old` with the last action of `new` too, while the two can be played alike. Marks where they first differ."""
     *before, action = new.history
-    if old.history[: len(before)] != before or action_after(old, len(before)) == action:
+    step, decision = len(before), new.steps[-1].decision
+    if decision is None or old.history[:step] != before:
         return old
-    twin = old.at(len(before))
-    if action not in twin.actions():
-        return old
-    twin.apply(action)
-    return twin
+    if action_after(old, step) == action:
+        new.note_difference(old.at(step + 1))
+    elif new.diverged_at is None or old.step == step:  # once play differs, the old result must stay to be compared
+        twin = old.at(step)
+        if (twin.player, twin.turn) == (decision.player, decision.turn):
+            with contextlib.suppress(WorkbenchError):
+                twin.apply(action)
+                new.note_difference(twin)
+                return twin
+    return old
+
+
+def _set_beside(old: Match, line: Match) -> Match:
+    """As `_followed`, for a whole line at once."""
+    was, now, on_old_line = old.at(0), line.at(0), True
+    now.diverged_at = None
+    for action in [*line.history, None]:
+        recorded = action_after(old, now.step) if on_old_line else None
+        now.note_difference(was, recorded)
+        if action is None or now.diverged_at is not None:
+            break
+        on_old_line = action == recorded
+        was.apply(action)
+        now.apply(action)
+    line.diverged_at, line.divergence, line.divergence_seen_by = now.diverged_at, now.divergence, now.divergence_seen_by
+    return old if on_old_line else was
 
 
 def differences(old: Game, new: Game) -> str:

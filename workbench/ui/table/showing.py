@@ -3,63 +3,100 @@
 from __future__ import annotations
 
 import html
-import re
 from typing import Any
 
+from workbench.analysis.naming import joined
 from workbench.engine.known import Standing, known_scores
-from workbench.picture import Panel, Scene, seat_colour
+from workbench.picture import Scene, Text, seat_colour
 from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
-from workbench.play.forking import OTHER_CONTENTS
+from workbench.play.log import lines_of
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
 from workbench.play.steps import PERSON, SEALED_TEXT
 from workbench.players.bot import Bot, blindness
 from workbench.ui.table import advice
-from workbench.ui.table.branches import differences
+from workbench.ui.table.branches import Branch, differences
 from workbench.ui.table.state import TableState, explain
+from workbench.ui.table.viewer import Viewer, keeps_secrets
 
 Json = dict[str, Any]
 _WAITING = "Searching. The first time, this waits for the rules to compile."
+_ONLOOKER = -1  # in no seat, and so in on no secret
 
 
 def scene_on_show(table: TableState) -> Scene:
     match, draft = table.match, table.draft
-    notes = [note for note in match.notes if note.step == match.step and not (draft and note == draft.edited)]
-    scene = with_notes(match.scene(table.viewpoint), notes)
-    return draft.over(scene) if draft else scene
+    scene = match.scene(table.viewpoint)
+    if table.cover is not None:
+        blank = Scene(scene.width, scene.height, "The table is covered.")
+        blank.seat_colours = scene.seat_colours
+        return blank
+    notes = [note for note in table.notes if note.step == match.step and not (draft and note == draft.edited)]
+    return draft.over(with_notes(scene, notes)) if draft else with_notes(scene, notes)
 
 
 def state(table: TableState, scene: Scene, scores: list[Json]) -> Json:
+    """Behind the cover the page gets only what is gathered here, so that nothing is merely out of sight."""
+    match, cover = table.match, table.cover
+    public = {
+        "place": table.moment,
+        "title": match.game.title,
+        "step": table.branches.step,
+        "end": table.branches.end,
+        "over": match.over,
+        "passing": table.viewer.passing,
+        "canPass": len(table.people) > 1 and keeps_secrets(match),
+        "playing": table.moving,
+        "due": table.moving and not table.bots_busy,
+        "error": table.error,
+    }
+    if cover is None:
+        return {**public, **_uncovered(table, scene, scores), "cover": None}
+    waiting = {"seat": cover, "name": table.viewer.name(cover), "look": _look(scene, cover)}
+    waiting["status"] = "" if cover == match.player else status(table)
+    return {**public, "cover": waiting, "board": _board(scene, [], every_spot=False)}
+
+
+def _uncovered(table: TableState, scene: Scene, scores: list[Json]) -> Json:
     match, branches, draft = table.match, table.branches, table.draft
     actions = match.actions() if table.knows_actions else []
     old, hint = branches.old_shown(), table.hint
     return {
-        "place": table.moment,
-        "title": match.game.title,
-        "seed": match.seed,
-        "step": branches.step,
-        "end": branches.end,
+        "seed": None if table.viewer.passing else match.seed,
         "turn": match.turn,
         "turns": branches.turn_starts(),
         "player": match.player,
         "status": status(table),
         "viewpoint": table.viewpoint,
         "branch": branches.all.index(branches.current),
-        "branches": [f"{n}. {each.name} ({_steps(each.match.step)})" for n, each in enumerate(branches.all, 1)],
+        "branches": [
+            f"{number}. {_branch_name(table, branch)} ({_steps(branch.match.step)})"
+            for number, branch in enumerate(branches.all, 1)
+        ],
+        "handsShown": table.viewer.hands_shown,
+        "canShowHands": match.over and table.viewpoint is not None and keeps_secrets(match),
+        "handOver": _hand_over(table),
+        "paused": bool(table.sitter(match.player)) and not (table.moving or table.bots_busy or draft),
+        "newSeats": [seat for seat in table.new_seats if table.seated or seat == match.player],
+        "standIn": table.sitters.index(next(iter(table.seated.values()), advice.STAND_IN)),
         "sitters": [_menu_name(sitter) for sitter in table.sitters],
         "seats": [
-            {"look": look, "who": table.sitters.index(table.sitter(seat)), "winner": seat in match.winners, **score}
-            for seat, (look, score) in enumerate(zip(_looks(scene, match.game.seats), scores, strict=True))
+            {
+                "look": _look(scene, seat),
+                "name": table.viewer.names.get(seat, ""),
+                "who": table.sitters.index(table.sitter(seat)),
+                "winner": seat in match.winners,
+                **score,
+            }
+            for seat, score in enumerate(scores)
         ],
         "scored": match.variant.blueprint.has_score,
-        "compared": "" if not old else "old → new" if old.step == branches.step else "old, at its end → new",
+        "compared": _compared(old, match) if old else "",
         "board": _board(scene, actions, every_spot=draft is not None),
         "actions": actions,
         "aside": _aside(table),
-        "playing": table.moving,
-        "due": table.moving and not table.bots_busy,
         "thinking": table.bots_busy or table.adviser.busy,
         "lesson": _lesson(table),
         "refusals": list(dict.fromkeys(map(explain, table.pupils.failures.values()))),
@@ -67,13 +104,9 @@ def state(table: TableState, scene: Scene, scores: list[Json]) -> Json:
         "hint": hint and {"best": hint.best, "caption": hint.caption, "in_points": hint.in_points},
         "curve": _curve(table) if table.curve_wanted else None,
         "whatIf": _what_if(table),
-        "notes": [
-            {"id": note.id, "step": note.step, "text": note.text, "author": note.author}
-            for note in branches.current.match.notes
-        ],
+        "notes": [{"id": note.id, "step": note.step, "text": note.text, "author": note.author} for note in table.notes],
         "draft": draft
         and {"note": draft.edited and draft.edited.id, "arrow": draft.arrow_tool, "begun": bool(draft.arrow_start)},
-        "error": table.error,
     }
 
 
@@ -89,44 +122,92 @@ def scores(table: TableState) -> list[Json]:
 
 def status(table: TableState) -> str:
     match = table.match
-    if not match.over:
-        sitter = table.sitter(match.player)
-        if sitter and not table.pupils.ready(sitter) and table.pupils.doing:
-            return f"Seat {match.player} is {table.pupils.doing}…"
-        return f"Seat {match.player} {'is thinking…' if table.bots_busy else 'to play'}"
-    winners = [str(seat) for seat in match.winners]
-    teams = {match.machine.team(seat) for seat in match.winners}
+    if match.over:
+        return _result(match, table.viewer)
+    sitter, name = table.sitter(match.player), table.viewer.name(match.player)
+    if sitter and not table.pupils.ready(sitter) and table.pupils.doing:
+        return f"{name} is {table.pupils.doing}…"
+    return f"{name} is thinking…" if table.bots_busy else f"{name} to play"
+
+
+def _result(match: Match, viewer: Viewer) -> str:
+    winners = match.winners
+    teams = {match.machine.team(seat) for seat in winners}
     if len(teams) == 1 and None not in teams and not match.variant.blueprint.is_cooperative:
         result = f"Team {teams.pop()} wins"
     elif len(winners) < 2:
-        result = f"Seat {winners[0]} wins" if winners else "The game wins"
+        result = f"{viewer.name(winners[0])} wins" if winners else "The game wins"
     elif len(winners) == match.game.seats:
         result = "Everyone wins" if match.variant.blueprint.can_defeat else "A draw"
+    elif any(viewer.names.get(seat) for seat in winners):
+        result = f"{joined(list(map(viewer.name, winners)))} share the win"
     else:
-        result = f"Seats {', '.join(winners[:-1])} and {winners[-1]} share the win"
+        result = f"Seats {joined(list(map(str, winners)))} share the win"
     return result + (f" ({match.ending})" if match.ending else "")
 
 
-def log(match: Match, viewpoint: int | None) -> list[tuple[int, str, str]]:
+def log(table: TableState) -> list[tuple[int, str, str]]:
     """Lines of step, kind and sentence."""
-    lines, turn = [], 0
-    for line in (seen for seen in match.observe(viewpoint).log if seen.text):
-        if line.turn != turn:
-            turn = line.turn
-            lines.append((line.step, "heading", f"Turn {turn}"))
-        text = line.text[0].upper() + line.text[1:]
-        if line.is_action:
-            text = f"Seat {line.player}{'' if line.text == SEALED_TEXT else ':'} {line.text}"
-        lines.append((line.step, "decision" if line.is_action else "event", text + "." * (text[-1] not in ".!?")))
+    if table.cover is not None:
+        return []
+    lines, turn, name, viewpoint = [], 0, table.viewer.name, table.viewpoint
+    for number, step in enumerate(table.branches.current.match.steps):
+        kind = "event"
+        for line in (each for each in lines_of(step, viewpoint) if each.text):
+            if line.turn != turn:
+                turn = line.turn
+                lines.append((number, "heading", f"Turn {turn}"))
+            if line.is_action:
+                text = f"{name(line.player)}{'' if line.text == SEALED_TEXT else ':'} {line.text}"
+            elif line.whose is not None:
+                kind, text = "apart", f"{name(line.whose)}: {line.text}"
+            elif line.during is not None:
+                kind, text = "apart", f"{name(line.during)}'s turn: {line.text}"
+            else:
+                text = line.text[0].upper() + line.text[1:]
+            lines.append((number, "decision" if line.is_action else kind, text + "." * (text[-1] not in ".!?")))
     return lines
 
 
 def still(table: TableState, scene: Scene) -> str:
     """The board, a caption and the notes at this step, as HTML for a notebook with no kernel."""
     match, step = table.match, table.branches.step
-    lines = [f"{match.game.title}, seed {match.seed}, step {step} of {table.branches.end}. {status(table)}."]
-    lines += [f"✎ {note.text}" + f" — {note.author}" * bool(note.author) for note in match.notes if note.step == step]
+    if table.viewer.passing and table.viewpoint is not None:  # anyone may be looking when it shows
+        lines = [f"{match.game.title}, step {step} of {table.branches.end}. {status(table)}."]
+        scene = Scene(420, 80, "The table is covered.")
+        scene.add(Text(210, 40, "Pass and play: the table is covered.", align="centre"))
+    else:
+        lines = [f"{match.game.title}, seed {match.seed}, step {step} of {table.branches.end}. {status(table)}."]
+        lines += [f"✎ {it.text}" + f" — {it.author}" * bool(it.author) for it in table.notes if it.step == step]
     return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+
+
+def _branch_name(table: TableState, branch: Branch) -> str:
+    match, step, passing = branch.match, branch.forked_at, table.viewer.passing
+    values = differences(table.branches.game, match.game)
+    if branch.title and not passing:
+        name = branch.title
+    elif step is not None and step < match.step and (move := match.steps[step + 1].decision):
+        name = f"From step {step}: {move.text_for(_ONLOOKER if passing else table.viewpoint)}"
+    elif branch is table.branches.all[0]:
+        name = "Main line"
+    elif branch.old:
+        return f"What if {values or differences(branch.old.game, match.game)}"
+    else:
+        name = "Another game" if passing else f"Seed {match.seed}"
+    return f"{name}, with {values}" if values else name
+
+
+def _hand_over(table: TableState) -> str:
+    """The name of the person who is to play at an earlier step, while another holds the screen."""
+    is_anothers = table.viewer.passing and table.match.player in table.people and not table.knows_actions
+    return table.viewer.name(table.match.player) if is_anothers and not (table.moving or table.bots_busy) else ""
+
+
+def _compared(old: Match, new: Match) -> str:
+    if not new.over:
+        return "old result → new" if old.over else "old → new"
+    return "old result → new result" if old.over else f"old, unfinished at step {old.step} → new result"
 
 
 def _menu_name(sitter: Bot | None) -> str:
@@ -152,7 +233,7 @@ def _aside(table: TableState) -> str:
     if table.adviser.busy:
         return _WAITING
     if not table.knows_actions and not table.match.over:
-        return f"Seat {table.viewpoint} cannot see these choices."
+        return f"{table.viewer.name(table.viewpoint)} cannot see these choices."
     if table.branches.step < table.branches.end:
         return "Another choice here opens a branch."
     last, blueprint = table.match.steps[-1].decision, table.match.variant.blueprint
@@ -172,18 +253,10 @@ def _board(scene: Scene, actions: list[str], every_spot: bool) -> Json:
     }
 
 
-def _looks(scene: Scene, seats: int) -> list[Json]:
-    """Each seat's colour: that of its panel in the picture, if it has one."""
-    colours = [seat_colour(seat) for seat in range(seats)]
-    for panel in scene.pieces:
-        if isinstance(panel, Panel) and symbol_of(panel.colour or ""):
-            named = re.search(r"\bseat (\d+)", f"{panel.spot} {panel.title}", re.IGNORECASE)
-            if named and int(named[1]) < seats:
-                colours[int(named[1])] = str(panel.colour)
-    return [
-        {"colour": colour, "symbol": "M" + " ".join(f"{x:.2f} {y:.2f}" for x, y in SYMBOLS[symbol_of(colour)])}
-        for colour in colours
-    ]
+def _look(scene: Scene, seat: int) -> Json:
+    own = scene.seat_colours.get(seat, "")
+    colour = own if symbol_of(own) else seat_colour(seat)
+    return {"colour": colour, "symbol": "M" + " ".join(f"{x:.2f} {y:.2f}" for x, y in SYMBOLS[symbol_of(colour)])}
 
 
 def _curve(table: TableState) -> Json:
@@ -195,26 +268,25 @@ def _curve(table: TableState) -> Json:
     knowledge = "as the cards really lie" if table.viewpoint is None else f"as seat {table.viewpoint} could tell"
     expert = table.branches.current.expert
     caption = "Judged" if expert and expert.is_at_home else "A rough estimate"
-    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * table.match.description.has_secrets
+    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * keeps_secrets(table.match)
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
-
-
-def _may_know_why(seat: int, match: Match, step: int) -> bool:
-    return match.at(step).player in (seat, None) and not match.divergence.startswith(OTHER_CONTENTS)
 
 
 def _what_if(table: TableState) -> Json | None:
     branch = table.branches.current
-    match, step = branch.match, branch.match.diverged_at
-    if branch.old is None:
+    match, old, step = branch.match, branch.old, branch.match.diverged_at
+    if old is None:
         return None
     if step is None:
-        text = "The same seed and actions were replayed, and play is the same."
-    elif table.viewpoint is None or _may_know_why(table.viewpoint, match, step):
+        text = "The same seed and actions were replayed, and play is the same" + ("." if match.over else " so far.")
+    elif table.viewpoint is None or table.viewpoint in match.divergence_seen_by:
         text = f"Play differs from step {step}. {match.divergence}"
+    elif table.viewer.passing:
+        text = f"Play differs from step {step}."
     else:
         text = f"Play differs from step {step}. Choose “See everything” for the reason."
-    if branch.trial_of and match.step < branch.old.step and not match.over:
-        text += f" Only {match.step} of the {_steps(branch.old.step)} could be replayed."
-    title = f"What if {differences(branch.old.game, match.game)}?"
-    return {"title": title, "text": text, "step": step, "unfinished": not match.over}
+    if branch.trial_of and match.step < old.step and not match.over:
+        text += f" Only {match.step} of the {_steps(old.step)} could be replayed: after that, the moves no longer fit."
+    if old.over and table.match.over:
+        text += f" The old result, after {_steps(old.step)}: {_result(old, table.viewer)}."
+    return {"title": f"What if {differences(old.game, match.game)}?", "text": text, "step": step}

@@ -12,6 +12,8 @@ from functools import partial
 from workbench.errors import WorkbenchError
 from workbench.play.game import Game
 from workbench.play.match import Match
+from workbench.play.notes import Note
+from workbench.play.steps import PERSON
 from workbench.players.bot import Bot
 from workbench.seeds import whole_number
 from workbench.ui.background import BackgroundTask, Delivery
@@ -20,6 +22,7 @@ from workbench.ui.table.advice import Expert, Hint
 from workbench.ui.table.branches import Branch, Branches
 from workbench.ui.table.drafts import Draft
 from workbench.ui.table.pupils import Pupils
+from workbench.ui.table.viewer import Viewer
 
 MOST_TO_FINISH = 5_000
 
@@ -32,12 +35,11 @@ class Motion(Enum):
 
 
 class TableState:
-    def __init__(self, match: Match, seats: Sequence[Bot | None], viewpoint: int | None) -> None:
-        self.branches = Branches(match)
+    def __init__(self, branches: Branches, seats: Sequence[Bot | None], viewer: Viewer) -> None:
+        self.branches, self.viewer = branches, viewer
         self.sitters: list[Bot | None] = [None, *advice.HOUSE_BOTS]
         self.sitters.extend(seat for seat in seats if seat not in self.sitters)
         self._seats = dict(enumerate(seats))
-        self._viewpoint = viewpoint
         self.motion = Motion.ANSWERING
         self.error = ""
         self.hint: Hint | None = None
@@ -59,7 +61,29 @@ class TableState:
 
     @property
     def viewpoint(self) -> int | None:
-        return self._viewpoint if self._viewpoint in range(self.match.game.seats) else None
+        return self.viewer.viewpoint(self.match, self.people)
+
+    @property
+    def cover(self) -> int | None:
+        """The seat that the screen waits for, while nothing may show."""
+        return self.viewer.cover(self.match, self.people)
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat in range(self.match.game.seats) if not self.sitter(seat)]
+
+    @property
+    def new_seats(self) -> list[int]:
+        """Those that a change of parameters has added, and that nobody has been given yet."""
+        return [seat for seat in range(self.match.game.seats) if seat not in self._seats]
+
+    @property
+    def notes(self) -> list[Note]:
+        """Those on this line. While the screen is passed, one that a player wrote is theirs alone."""
+        seat, notes = self.viewpoint, self.branches.current.match.notes
+        if not self.viewer.passing or seat is None:
+            return notes
+        return [note for note in notes if self.viewer.writers.get(note.id, seat) == seat]
 
     def sitter(self, seat: int | None) -> Bot | None:
         return None if seat is None else self._seats.get(seat)
@@ -80,7 +104,7 @@ class TableState:
 
     @property
     def knows_actions(self) -> bool:
-        return self.viewpoint in (None, self.match.player)
+        return self.cover is None and self.viewpoint in (None, self.match.player)
 
     @property
     def moving(self) -> bool:
@@ -100,6 +124,7 @@ class TableState:
             except Exception as error:
                 self.error = explain(error)
                 self.do_stop()
+            self._follow_the_turn()
             if not self._closed:
                 self.pupils.attend(self.seated.values(), self.match.variant)
                 self._keep_moving()
@@ -127,6 +152,13 @@ class TableState:
         self.branches.change(game)
         self._moved(Motion.PAUSED)
 
+    def resume(self, sitters: Sequence[str]) -> None:
+        """After earlier work has come back."""
+        known = {str(sitter or PERSON): sitter for sitter in self.sitters}
+        self._seats |= {seat: known[name] for seat, name in enumerate(sitters) if name in known}
+        self.viewer.holder = None
+        self._moved(Motion.PAUSED)
+
     def do_go(self, step: int) -> None:
         self.branches.go(min(step, self.branches.end))
         self._moved(Motion.PAUSED)
@@ -137,16 +169,44 @@ class TableState:
 
     def do_restart(self) -> None:
         self.branches.restart()
+        self.viewer.holder = None
         self._moved(Motion.ANSWERING)
 
     def do_play(self, action: str) -> None:
+        if self.viewer.passing and not self.knows_actions:
+            return  # even a refusal would list the seat's actions
+        mover = self.match.player
         self.branches.play(action)
+        if mover is not None:
+            self._seats.setdefault(mover, None)
         self._moved(Motion.ANSWERING)
 
     def do_view(self, seat: int | None) -> None:
-        self._viewpoint = self.match.viewpoint(seat)
+        self.viewer.chosen, self.viewer.passing = self.match.viewpoint(seat), False
+        self.viewer.hands_shown, self.hint = False, None
         self.adviser.cancel()
-        self.hint = None
+
+    def do_passing(self, on: bool) -> None:
+        self.viewer.passing = on
+        self.do_hand_over()
+
+    def do_hand_over(self) -> None:
+        self.viewer.holder = None
+        self._arrived()
+
+    def do_uncover(self, seat: int) -> None:
+        if seat == self.cover:
+            self.viewer.holder = seat
+            self.moment += 1
+
+    def do_show_hands(self, on: bool) -> None:
+        self.viewer.hands_shown = on and self.match.over
+
+    def do_name(self, seat: int, name: str) -> None:
+        self.viewer.rename(seat, name)
+
+    def do_resume(self) -> None:
+        self.motion = Motion.REPLAYING
 
     def do_sit(self, seat: int, who: int) -> None:
         self._seats[seat] = self.sitters[whole_number("who", who, 0, len(self.sitters) - 1)]
@@ -173,8 +233,9 @@ class TableState:
         self._owed = 1
 
     def do_finish(self) -> None:
-        self.do_go(self.branches.end)
-        self.finishing, self._owed = True, MOST_TO_FINISH
+        self._moved(Motion.PAUSED)
+        if not self.match.over:
+            self.finishing, self._owed = True, MOST_TO_FINISH
 
     def do_stop(self) -> None:
         self.mover.cancel()
@@ -190,6 +251,9 @@ class TableState:
     def do_curve(self, on: bool) -> None:
         self.curve_wanted, self._charted = on, None
         self.charter.cancel()
+
+    def do_ping(self) -> None:
+        """Its answer shows the page that the kernel is there."""
 
     def do_dismiss(self) -> None:
         self.error = ""
@@ -213,10 +277,10 @@ class TableState:
 
     def do_save(self, text: str, author: str) -> None:
         if draft := self.draft:
-            if draft.edited:
-                self.match.edit_note(draft.edited, text, author=author, marks=draft.marks, arrows=draft.arrows)
-            else:
-                self.match.annotate(text, author=author, marks=draft.marks, arrows=draft.arrows)
+            write = partial(self.match.edit_note, draft.edited) if draft.edited else self.match.annotate
+            note = write(text, author=author, marks=draft.marks, arrows=draft.arrows)
+            if self.viewer.passing and self.viewpoint is not None and not self.match.over:
+                self.viewer.writers[note.id] = self.viewpoint
             self.do_cancel()
 
     def do_cancel(self) -> None:
@@ -233,6 +297,14 @@ class TableState:
     def _arrived(self) -> None:
         self.adviser.cancel()
         self.moment, self.hint, self.draft, self.error = self.moment + 1, None, None, ""
+        self.viewer.hands_shown = False
+
+    def _follow_the_turn(self) -> None:
+        """The holder keeps the screen while bots play and while looking back, until another person is to play."""
+        is_live = self.branches.step == self.branches.end and self.motion is not Motion.WATCHING and not self.finishing
+        player, people = self.match.player, self.people
+        if self.viewer.holder not in people or (is_live and player in people and player != self.viewer.holder):
+            self.viewer.holder = None
 
     def _keep_moving(self) -> None:
         if not self._owed:

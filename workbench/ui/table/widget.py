@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import anywidget
@@ -14,13 +14,18 @@ from workbench.picture import Scene, Text
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.tracebacks import short_traceback
+from workbench.sharing.playtest import Playtest
 from workbench.ui import front
 from workbench.ui.canvas import Board
 from workbench.ui.controls import Controls, box, close_all
+from workbench.ui.keeping import Keeper
 from workbench.ui.still import Still
 from workbench.ui.table import advice, showing
-from workbench.ui.table.branches import at, differences
+from workbench.ui.table.branches import Branches, at, differences
+from workbench.ui.table.safekeeping import Safekeeping
 from workbench.ui.table.state import Motion, TableState, explain
+from workbench.ui.table.viewer import Viewer, keeps_secrets
+from workbench.ui.table.work import TableWork, branches_of
 
 T = TypeVar("T")
 _PICK: Any = object()
@@ -28,28 +33,51 @@ _PICK: Any = object()
 
 @short_traceback
 def table(
-    match: Match | Game, *, seats: object = None, viewpoint: int | None = _PICK, seed: int | None = None
+    match: Match | Game | Playtest,
+    *,
+    seats: object = None,
+    viewpoint: int | None = _PICK,
+    seed: int | None = None,
+    names: Sequence[str | None] | None = None,
 ) -> Table:
-    """A table to play a match on, or a new match of a game (from `seed`, if given).
+    """A table to play a match on, a new match of a game (from `seed`, if given), or the matches of a playtest.
 
-    `seats` lists "person" or a bot for each seat. The `viewpoint` is a seat, or None to see everything; a lone
-    person among bots sees from their own seat unless told otherwise.
+    `seats` lists "person" or a bot for each seat, and `names` what to call them. The `viewpoint` is a seat, or None
+    to see everything. Unless told otherwise, a lone person among bots sees from their own seat, and several people
+    whom `seats` lists pass the screen around if the game has secrets.
     """
+    remarks: list[str] = []
     if isinstance(match, Game):
         match = match.new(seed)
     elif seed is not None:
         raise WorkbenchError("A match has its seed already. To pick one, pass a game: wb.table(game, seed=1).")
     elif hasattr(match, "resume"):  # a match from a playtest file
         match = match.resume()
-    if not isinstance(match, Match):
-        raise WorkbenchError(f"wb.table takes a match or a game, as wb.load(...) gives, not {brief(match)}.")
-    sitters = advice.sitters(seats, match.game.seats)
+    if isinstance(match, Playtest):
+        branches, remarks = branches_of(match)
+    elif isinstance(match, Match):
+        branches = Branches(match)
+    else:
+        raise WorkbenchError(
+            f"wb.table takes a match or a game, as wb.load(...) gives, or a playtest, not {brief(match)}."
+        )
+    shown = branches.shown
+    sitters, viewer = advice.sitters(seats, shown.game.seats), Viewer()
     for sitter in sitters:
         if sitter and sitter.model:
-            sitter.check_fit(match.variant.blueprint)
-    if viewpoint is _PICK:
-        viewpoint = sitters.index(None) if sitters.count(None) == 1 < len(sitters) else None
-    return Table(TableState(match, sitters, match.viewpoint(viewpoint)))
+            sitter.check_fit(shown.variant.blueprint)
+    if viewpoint is not _PICK:
+        viewer.chosen = shown.viewpoint(viewpoint)
+    elif sitters.count(None) == 1 < len(sitters):
+        viewer.chosen = sitters.index(None)
+    else:
+        viewer.passing = seats is not None and sitters.count(None) > 1 and keeps_secrets(shown)
+    if names is not None:
+        viewer.name_all(names, shown.game.seats)
+    state = TableState(branches, sitters, viewer)
+    keeper = Keeper(TableWork, shown.game)
+    keeper.remarks = remarks
+    return Table(state, Safekeeping(state, keeper))
 
 
 class _Parts(anywidget.AnyWidget):
@@ -63,7 +91,8 @@ class _Parts(anywidget.AnyWidget):
 class Table:
     """Made by `wb.table`."""
 
-    def __init__(self, table: TableState) -> None:
+    def __init__(self, table: TableState, safekeeping: Safekeeping) -> None:
+        self._safekeeping = safekeeping
         self._table, self._board, self._still = table, Board(), Still()
         self._look: tuple[str, int] | None = None  # the page's theme and pixels across, once it has told us
         self._scene = Scene(1, 1)
@@ -120,8 +149,7 @@ class Table:
 
     def _cell_ran(self) -> None:
         self._table.catch_up()
-        state, notes = self._parts.state, self._table.branches.current.match.notes
-        if state["place"] != self._table.moment or [note.id for note in notes] != [n["id"] for n in state["notes"]]:
+        if self._parts.state["place"] != self._table.moment or self._safekeeping.is_behind:
             with self._table.changing():
                 pass
 
@@ -129,7 +157,7 @@ class Table:
         details, table = dict(request), self._table
         name, number = details.pop("do"), details.pop("id", None)
         if name == "rest":
-            self._still.update(*self._picture())
+            self._parts.send({"still": self._still.update(*self._picture())})
             return
         with table.changing():
             self._done = number
@@ -137,7 +165,7 @@ class Table:
                 self._look = details["theme"], details["pixels"]
                 self._board.forget()
             elif details.pop("place", table.moment) == table.moment:
-                getattr(table, f"do_{name}")(**details)
+                (getattr(self._safekeeping, f"do_{name}", None) or getattr(table, f"do_{name}"))(**details)
 
     def _show(self) -> None:
         table = self._table
@@ -148,11 +176,14 @@ class Table:
             self._tried(lambda: self._board.draw(self._scene, *look), None)
         scores = self._tried(lambda: showing.scores(table), [{"score": None}] * table.match.game.seats)
         with self._parts.hold_sync():
-            line = table.branches.current.match
-            if self._logged != (line, table.viewpoint):
-                self._logged = line, table.viewpoint
-                self._parts.log = self._tried(lambda: showing.log(line, table.viewpoint), [])
-            self._parts.state = {**showing.state(table, self._scene, scores), "done": self._done}
+            logged = table.branches.current.match, table.viewpoint, table.cover, table.viewer.names
+            if self._logged != logged:
+                self._logged = logged
+                self._parts.log = self._tried(lambda: showing.log(table), [])
+            state = {**showing.state(table, self._scene, scores), "done": self._done}
+            self._parts.state = {**state, **self._safekeeping.shown()}
+        self._safekeeping.keep()  # after the page has its answer, so that no move waits for the disk
+        self._parts.state = {**state, **self._safekeeping.shown()}
         if self._controls and differences(self._game, table.match.game):
             self._game = table.match.game
             self._controls.show(self._game)

@@ -71,12 +71,12 @@ class Bench:
         self.left_behind: Game | None = None  # unpinned values that a pinned variant has displaced
         self.moment = 0  # counts changes. A drawing from another moment is out of date
         self.drawings: dict[str, tuple[int, Drawing]] = {}
+        self.against = BASELINE  # the pin with which the sentences compare
         self.verdict: list[str] = []
         self.unfinished: dict[str, int] = {}  # by label, among the games drawn
         self.refusal = ""  # why the values in the controls cannot be played
         self.error: Exception | None = None
         self.compiling = self.paused = self.closed = False
-        self.theme = "light"
         self.on_change: Callable[[], None] = lambda: None
         self._workers, self._stop = workers, Stop()
         self._lock = threading.Condition()
@@ -155,20 +155,22 @@ class Bench:
         self.moment += 1
         self.halt()
 
-    def pin(self, name: str) -> None:
+    def pin(self, name: str, game: Game | None = None) -> None:
+        """By default, the values in the controls."""
         if not isinstance(name, str) or not 0 < len(name := plain(name).strip()) <= MOST_LETTERS or name == NOW:
             raise WorkbenchError(f"A name has 1 to {MOST_LETTERS} characters and is not {NOW!r}; got {brief(name)}.")
-        if self.refusal:
+        if self.refusal and not game:
             raise WorkbenchError(f"These values cannot be pinned. {self.refusal}")
         if name != BASELINE and name in self.pins:
             raise WorkbenchError(f"There is a variant named {name!r} already. Remove it, or choose another name.")
         if name != BASELINE and len(self.pins) > MOST_PINS:
             raise WorkbenchError(f"At most {MOST_PINS} variants can be pinned beside the baseline. Remove one first.")
-        self.pins = {**self.pins, name: self.current}
+        self.pins = {**self.pins, name: self._trial_for(game) if game else self.current}
         self.restart()
 
     def unpin(self, name: str) -> None:
         self.pins = {label: trial for label, trial in self.pins.items() if label != name or label == BASELINE}
+        self.against = self.against if self.against in self.pins else BASELINE
         self.restart()
 
     def set_games(self, games: int) -> None:
@@ -188,9 +190,9 @@ class Bench:
         self._swap(fresh)
         self.restart()
 
-    def set_theme(self, theme: str) -> None:
-        if theme != self.theme:
-            self.theme = theme
+    def compare_with(self, name: str) -> None:
+        if name in self.pins:
+            self.against, self.verdict = name, []
             if self.played and not self.refusal:
                 self._draw()
 
@@ -342,15 +344,15 @@ class Bench:
 
     def _paint(self, trials: dict[str, Trial], games: int, label: str, is_final: bool) -> Iterator[Delivery]:
         frames = {name: trial.frames(games) for name, trial in trials.items()}
-        keys = []
-        for drawing in drawings(frames, label, self.metrics, self.theme):
+        keys, against = [], self.against
+        for drawing in drawings(frames, label, self.metrics):
             keys.append(drawing.key)
             yield functools.partial(self._hang, drawing)
         verdict = []
         # Only once: looking again and again as the games come in would find changes that are only chance.
-        if is_final and games == self.games and BASELINE in trials and trials[BASELINE] is not trials[label]:
+        if is_final and games == self.games and against in trials and trials[against] is not trials[label]:
             sound = {name: metric for name, metric in self.metrics.items() if not self.drawings[name][1].problem}
-            verdict = compare(trials[BASELINE].run, trials[label].run, metrics=sound, labels=(BASELINE, label)).answers
+            verdict = compare(trials[against].run, trials[label].run, metrics=sound, labels=(against, label)).answers
             verdict = [sentence.removesuffix(" All are in the frame.") for sentence in verdict]
         yield functools.partial(self._finish, keys, verdict, {name: each.unfinished for name, each in frames.items()})
 

@@ -16,7 +16,7 @@ from workbench.analysis.naming import phrase
 from workbench.errors import WorkbenchError
 from workbench.estimates import charts
 from workbench.estimates.custom import Metrics, custom_measures
-from workbench.estimates.display import describe, to_html, to_spec
+from workbench.estimates.display import describe, plain_spec, to_html, to_spec
 from workbench.estimates.frames import Frames
 from workbench.estimates.marks import plain
 from workbench.estimates.standard import standard_measures
@@ -35,6 +35,7 @@ class Drawing:
     text: str = ""
     bars: list[Bar] = field(default_factory=list)
     problem: str = ""
+    dark: dict[str, Any] = field(default_factory=dict)  # what the page puts in the spec for its dark theme
 
     @functools.cached_property
     def picture(self) -> str:
@@ -51,16 +52,18 @@ def vega_script() -> str:
     return script.decode()
 
 
-def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics, theme: str) -> Iterator[Drawing]:
+def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics) -> Iterator[Drawing]:
     """`label` is the run whose games the bars of a spread lead to. A metric that fails spoils only its own chart."""
     mine = runs[label]
     shown = runs if len(runs) > 1 else mine
     for key, make in charts.chart_makers(shown, metrics).items():
         try:
-            spec = {**to_spec(make(shown), dark=theme == "dark"), "background": palette(theme)["panel"]}
+            chart = plain_spec(make(shown))
+            spec = {**to_spec(chart), "background": palette("light")["panel"]}
+            dark = {"config": to_spec(chart, dark=True)["config"], "background": palette("dark")["panel"]}
             _drop_legends(spec)
             bars = _add_bars(key, spec, label)
-            yield Drawing(key, mine.count, json.dumps(spec), describe(spec), bars)
+            yield Drawing(key, mine.count, json.dumps(spec), describe(spec), bars, dark=dark)
         except WorkbenchError as error:
             yield Drawing(key, mine.count, problem=str(error))
 

@@ -2,42 +2,79 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 from workbench.estimates.wording import counted
+from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.ui.controls import box
+from workbench.ui.keeping import with_values
 from workbench.ui.table import Table, table
+from workbench.ui.table.work import TableWork
 from workbench.ui.tuner.showing import from_defaults
 
 
-class Examples:
-    """One table is on show. An earlier one that has notes or branches waits beneath it, so that no work is lost."""
+class _Example(NamedTuple):
+    table: Table
+    caption: str
 
-    def __init__(self) -> None:
+
+class Examples:
+    """One table is on show. An earlier one that was worked on waits beneath it, so that no work is lost."""
+
+    def __init__(self, on_work: Callable[[], None]) -> None:
         self.widget = box([], "wb-example")
-        self._pile: list[tuple[Table, str]] = []
+        self.asking = False  # whether to close a table whose work would be lost
+        self._on_work = on_work
+        self._pile: list[_Example] = []
 
     @property
     def table(self) -> Table | None:
-        return self._pile[-1][0] if self._pile else None
+        return self._pile[-1].table if self._pile else None
 
     @property
-    def caption(self) -> str:
+    def work(self) -> list[tuple[str, TableWork]]:
+        return [(caption, work) for each, caption in list(self._pile) if (work := each._safekeeping.work)]
+
+    def shown(self) -> dict[str, Any]:
         if not self._pile:
-            return ""
-        *beneath, (_, caption) = self._pile
+            return {"example": "", "closing": ""}
+        *beneath, (top, caption) = self._pile
         hint = f". Close it to get back to {counted(len(beneath), 'game')} that you worked on."
-        return caption + hint * bool(beneath)
+        work = self.asking and top._safekeeping.work
+        question = f"Closing discards {work.summary}. “Save playtest” on the table would keep that." if work else ""
+        return {"example": caption + hint * bool(beneath), "closing": question}
 
     def open(self, match: Match, caption: str) -> None:
-        opened = table(match)
-        if self.table and len(lines := self.table.branches) == 1 and not lines[0].notes:
-            self._pile.pop()[0].close()
-        self._pile.append((opened, f"{caption} ({from_defaults(match.game)})"))
-        self.widget.children = [opened.widget]
+        self._lay(table(match), f"{caption} ({from_defaults(match.game)})")
 
-    def close(self) -> None:
-        """The table on show."""
-        if self._pile:
-            closing, _ = self._pile.pop()
-            self.widget.children = [self.table.widget] if self.table else []
-            closing.close()
+    def restore(self, game: Game, caption: str, work: TableWork) -> list[str]:
+        if (caption, work) in self.work:
+            return []
+        first = work.lines[0].match
+        opened = table(with_values(game, work.values[first.values]).new(first.seed))
+        self._lay(opened, caption)
+        misfits: list[str] = []
+        with opened._table.changing():
+            misfits += opened._safekeeping.restore(work)
+        return [*misfits, *filter(None, [opened._table.error])]
+
+    def close(self, *, sure: bool) -> None:
+        """The table on show. Unless `sure`, one with work that is in no playtest only asks."""
+        if self.table:
+            self.table._cell_ran()
+            self.asking = not sure and bool(self.table._safekeeping.work) and not self.table._safekeeping.is_saved
+            if not self.asking:
+                closing = self._pile.pop().table
+                self.widget.children = [self.table.widget] if self.table else []
+                closing.close()
+
+    def _lay(self, opened: Table, caption: str) -> None:
+        if self.table:
+            self.table._cell_ran()
+            if not self.table._safekeeping.work:
+                self._pile.pop().table.close()
+        opened._safekeeping.on_work, self.asking = self._on_work, False
+        self._pile.append(_Example(opened, caption))
+        self.widget.children = [opened.widget]

@@ -56,6 +56,9 @@ def state(bench: Bench) -> dict[str, Any]:
         ],
         "leftBehind": differences(bench.pins[BASELINE].plan.game, bench.left_behind) if bench.left_behind else "",
         "refusal": bench.refusal,
+        "pins": list(bench.pins),
+        "against": bench.against,
+        "isAgainstItself": bench.pins[bench.against] is bench.current,
         "errors": errors,
         "crashed": getattr(bench.current.error, "match", None) is not None,
         "caveats": [*_teaching(bench), *_caveats(plan)],
@@ -176,6 +179,7 @@ def still(bench: Bench) -> tuple[str, str]:
         for each in shown["variants"]
     )
     remarks = [shown["refusal"], shown["provisional"], *shown["errors"], *shown["caveats"], *shown["unfinished"]]
+    remarks += [f"Against {_spoken(bench.against)}:"] * (bool(shown["verdict"]) and bench.against != BASELINE)
     remarks += shown["verdict"]
     pictures = " ".join(
         f'<span style="display:inline-block;vertical-align:top">{each.picture}</span>' for each in fresh

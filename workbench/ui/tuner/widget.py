@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
@@ -12,7 +13,6 @@ import traitlets
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics
 from workbench.estimates.summary import examples
-from workbench.picture.theme import palette
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED
 from workbench.runs.plan import DECISION_CAP
@@ -23,12 +23,15 @@ from workbench.tracebacks import short_traceback
 from workbench.ui import front
 from workbench.ui.background import BackgroundTask, Delivery
 from workbench.ui.controls import Controls, box, close_all
+from workbench.ui.keeping import Keeper
 from workbench.ui.still import Still
 from workbench.ui.table import Table
+from workbench.ui.table.state import explain
 from workbench.ui.tuner import showing
 from workbench.ui.tuner.bench import BASELINE, Bench
 from workbench.ui.tuner.drawing import Bar, example_behind, vega_script
 from workbench.ui.tuner.examples import Examples
+from workbench.ui.tuner.work import TunerWork, restore, work_in
 
 _BOTS = ("random", "greedy", "mcts", LEARNED)
 
@@ -79,7 +82,10 @@ class Tuner:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._still = bench, Still()
         self._resting = BackgroundTask(bench.changing)
-        self._examples = Examples()
+        self._examples = Examples(self._keep)
+        self._opening, self._keeper = (self.game, self.pinned[BASELINE]), Keeper(TunerWork, self.game)
+        self._kept: object = None
+        self._keeping = threading.Lock()  # an example's table has a lock of its own, and must not wait for the bench's
         self._line, self._answered = False, ""
         given = bench.options["bots"]
         self._bots: dict[str, Bots] = {name: name for name in _BOTS}
@@ -125,7 +131,7 @@ class Tuner:
             self._resting.cancel()
             self._bench.halt()
         while self._examples.table:
-            self._examples.close()
+            self._examples.close(sure=True)
         close_all(self._widget)
 
     def __repr__(self) -> str:
@@ -148,29 +154,59 @@ class Tuner:
         with self._bench.changing():
             moments = {moment for moment, _ in self._bench.drawings.values()}
             if moments == {self._bench.moment}:
-                self._still.update(*showing.still(self._bench))
+                self._parts.send({"still": self._still.update(*showing.still(self._bench))})
 
     def _show(self) -> None:
         bench = self._bench
         chosen = next(name for name, bots in self._bots.items() if bots == bench.options["bots"])
-        extras = {"bots": list(self._bots), "bot": chosen, "example": self._examples.caption, "done": self._answered}
+        extras = {"bots": list(self._bots), "bot": chosen, "done": self._answered, **self._examples.shown()}
+        self._keep()
+        self._controls.remark(bench.refusal or (explain(bench.current.error) if bench.current.error else ""))
         with self._parts.hold_sync():
             self._parts.charts = showing.charts(bench)
-            line = showing.load_line(self.game) if self._line else ""
-            self._parts.state = {**showing.state(bench), **extras, "line": line}
+            line = showing.load_line(self.game) if self._line and not bench.refusal else ""
+            self._parts.state = {**showing.state(bench), **extras, "line": line, "kept": self._keeper.shown()}
+
+    def _keep(self) -> None:
+        bench = self._bench
+        with self._keeping:
+            now = bench.pins, bench.current, bench.left_behind, self._examples.work
+            if now != self._kept and not bench.closed:
+                self._kept, work = now, work_in(bench, self._examples, *self._opening)
+                self._keeper.keep(work, work.summary if work else "")
 
     def _answer(self, request: dict[str, Any]) -> None:
         details = dict(request)
         name = details.pop("do")
         with self._bench.changing():
             self._answered = details.pop("id", "")
-            if name not in ("look", "rest", "vega"):
+            if name not in ("ping", "rest", "vega"):
                 self._bench.error = None
             getattr(self, f"_do_{name}")(**details)
 
-    def _do_look(self, theme: str) -> None:
-        palette(theme)
-        self._bench.set_theme(theme)
+    def _do_ping(self) -> None:
+        """Its answer shows the page that every earlier change has been seen."""
+
+    def _do_bring_back(self, offer: str) -> None:
+        def take_in(work: TunerWork) -> list[str]:
+            misfits = restore(work, self._bench, self._examples)
+            self._recall(self.game)
+            self._keep()
+            return misfits
+
+        self._keeper.bring_back(offer, take_in)
+
+    def _do_discard(self, offer: str) -> None:
+        self._keeper.discard(offer)
+
+    def _do_put_off(self) -> None:
+        self._keeper.put_off()
+
+    def _do_dismiss_remarks(self) -> None:
+        self._keeper.remarks = []
+
+    def _do_against(self, name: str) -> None:
+        self._bench.compare_with(name)
 
     def _do_vega(self) -> None:
         self._parts.send({"vega": vega_script()})
@@ -240,5 +276,8 @@ class Tuner:
         caption = f"Game {number:,} of {label}{', by the old bot' * (label in self._bench.untaught)}: {how}"
         self._examples.open(self._bench.trials[label].run.replay(number), caption)
 
-    def _do_close_example(self) -> None:
-        self._examples.close()
+    def _do_close_example(self, sure: bool = False) -> None:
+        self._examples.close(sure=sure)
+
+    def _do_keep_example(self) -> None:
+        self._examples.asking = False
