@@ -84,7 +84,7 @@ class Lab:
 
     def __enter__(self):
         names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-        names += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        names += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "WORKBENCH_WORK"]
         folders = {name: str(self._home / name.lower()) for name in names}
         path = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
         flags = [
@@ -196,6 +196,11 @@ class Notebook:
         self.save()
         self.page.reload()
         self._settle()
+
+    def restart(self):
+        """A new kernel, with no cell run."""
+        self.page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }")
+        self.page.wait_for_function(_KERNEL_READY)
 
     def close(self):
         if self.page.get_attribute("body", "data-jp-theme-light") == "false":

@@ -1,5 +1,8 @@
 """Drives a table in a notebook, as its user would."""
 
+import math
+import time
+
 from playwright.sync_api import expect
 
 SETUP = """
@@ -25,6 +28,7 @@ class TableOnPage:
         self.notebook, self.name = notebook, name
         self.root = output.locator(".wb-table[data-live]")
         self.canvas = self.root.locator("canvas")
+        self._clicked = (0, 0), 0
         self.root.wait_for()
 
     @classmethod
@@ -38,7 +42,18 @@ class TableOnPage:
         return self.notebook.value(f"{self.name}.{expression}")
 
     def press(self, label):
-        self.root.get_by_role("button", name=label, exact=True).last.click()
+        target = self.root.get_by_role("button", name=label, exact=True).last
+        box = target.bounding_box()
+        self._not_twice((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+        target.click()
+        self._clicked = self._clicked[0], time.monotonic()
+
+    def _not_twice(self, point):
+        """Two quick clicks in one place would be a double click."""
+        last, when = self._clicked
+        if math.dist(last, point) < 20:
+            time.sleep(max(0, when + 0.45 - time.monotonic()))
+        self._clicked = point, time.monotonic()
 
     def choose(self, label, option):
         self.root.get_by_label(label, exact=True).select_option(label=option)
@@ -61,7 +76,8 @@ class TableOnPage:
 
     def click(self, *spots):
         for spot in spots:
-            self.notebook.page.mouse.click(*self.point(spot))
+            self._not_twice(point := self.point(spot))
+            self.notebook.page.mouse.click(*point)
 
     def spots(self, role):
         return set(self.root.locator(f'[data-role="{role}"]').evaluate_all("all => all.map(one => one.dataset.spot)"))

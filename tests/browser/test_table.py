@@ -1,12 +1,15 @@
 import re
+import time
 
 import nbformat
 import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
+import workbench as wb
 from tests.browser.lab import watched_page
 from tests.browser.tables import SETUP, TableOnPage
+from tests.browser.tuners import type_in
 from tests.picture.contrast import contrast
 from workbench.picture.theme import PALETTES
 
@@ -144,6 +147,43 @@ def test_a_seats_viewpoint_hides_another_seats_draws(notebook):
     assert table.pixels_changed()
 
 
+def double_click(page, x, y, moved_on):
+    """The clicks are 200 ms apart by the page's clock, and the table has answered the first, however busy we are."""
+    mouse, now = page.context.new_cdp_session(page), time.time()
+    for when in now, now + 0.2:
+        for kind in "mousePressed", "mouseReleased":
+            details = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1, "timestamp": when}
+            mouse.send("Input.dispatchMouseEvent", details)
+        moved_on()
+
+
+def test_a_double_click_plays_one_move(notebook):
+    table = TableOnPage.alone(notebook, 'wb.load("connect-four"), seed=1')
+    (action, (spot,)), *_ = table.value("match.scene().ties")
+    double_click(notebook.page, *table.point(spot), lambda: expect(table.root).not_to_have_attribute("data-step", "0"))
+    table.press("Add note")  # whose answer comes after any other
+    expect(table.root.get_by_label("Note", exact=True)).to_be_visible()
+    assert table.value("match.history") == [action]
+
+
+def test_two_people_pass_the_screen_and_see_both_hands_only_at_the_end(notebook):
+    table = TableOnPage.alone(notebook, 'wb.load("leduc-poker"), seats="person", names=["Ana", "Ben"], seed=1')
+    colours = 'canvas => new Set(new Uint32Array(canvas.getContext("2d").getImageData(9, 9, 300, 150).data.buffer)).size'
+    for name, action in ("Ana", "raise"), ("Ben", "fold"):
+        expect(table.root.get_by_text(f"Pass to {name}")).to_be_visible()
+        assert table.canvas.evaluate(colours) == 1
+        assert table.root.locator(".wb-action, .wb-spot, .wb-seat, .wb-lines-of-log > *").count() == 0
+        table.press(f"{name} is ready")
+        expect(table.root.locator(".wb-status")).to_have_text(f"{name} to play")
+        expect(table.root.get_by_label("Viewpoint")).to_be_hidden()
+        table.press(action)
+    expect(table.root.locator(".wb-status")).to_contain_text("Ana wins")
+    table.remember_pixels()
+    table.press("Show all hands")
+    expect(table.root.get_by_role("button", name="Hide the hands")).to_be_visible()
+    assert table.pixels_changed()
+
+
 def test_a_note_with_a_ring_and_an_arrow(notebook):
     table, mouse = TableOnPage.alone(notebook, 'played("tic-tac-toe", 2)'), notebook.page.mouse
     table.remember_pixels()
@@ -179,6 +219,16 @@ def test_hints_and_turning_points(notebook):
     table.wait_for_step(4)
 
 
+def test_a_table_whose_script_is_slow_to_load_still_hears_the_kernel(notebook):
+    notebook.page.evaluate("() => { window.patient = AbortSignal.timeout; AbortSignal.timeout = () => patient.call(AbortSignal, 0); }")
+    try:
+        table = TableOnPage.alone(notebook, 'wb.load("pig"), seed=1')
+    finally:
+        notebook.page.evaluate("() => { AbortSignal.timeout = patient; }")
+    table.press("hold")
+    table.wait_for_step(1)
+
+
 def test_an_error_shows_in_the_table(notebook):
     table = TableOnPage.alone(notebook, 'wb.load("pig"), seats=["person", lambda view, actions, rng: 1 / 0], seed=1')
     table.press("hold")
@@ -201,7 +251,7 @@ def test_both_themes_in_a_narrow_cell(notebook):
     assert table.root.evaluate("root => root.scrollWidth") == 700
 
 
-def test_two_sharp_tables_survive_a_reload_and_a_saved_notebook_shows_them(open_notebook, browser):
+def test_two_sharp_tables_survive_a_reload_and_a_restart_and_a_saved_notebook_shows_them(open_notebook, browser):
     cells = (f"{name} = wb.table(played('tic-tac-toe', 0))\n{name}" for name in ("one", "two"))
     notebook = open_notebook(SETUP + "\n" + next(cells), next(cells), scale=2, height=1500)
     one, two = (TableOnPage(notebook, notebook.output(cell), name) for cell, name in enumerate(("one", "two")))
@@ -218,8 +268,22 @@ def test_two_sharp_tables_survive_a_reload_and_a_saved_notebook_shows_them(open_
     one.root.wait_for()
     assert one.colour(0.5, 0.5) != two.colour(0.5, 0.5) and one.colour() == two.colour() == PALETTES["light"]["table"]
     assert (one.value("match.history"), two.value("match.history")) == (["mark b2"], ["mark a1"])
+    expect(notebook.output(1).locator(".wb-still")).to_contain_text("step 1 of 1")
     saved = notebook.save()
+    assert "step 1 of 1" in saved.cells[1].outputs[0].data["text/html"]  # played since the reload
     assert len(nbformat.writes(saved)) < 30_000 and notebook.page.errors == []
+
+    notebook.restart()
+    expect(one.root.get_by_role("alert")).to_contain_text("Run this cell again")
+    notebook.command("notebook:run-all-cells")
+    for table, history in (one, ["mark b2"]), (two, ["mark a1"]):
+        table.press("Bring it back")
+        table.wait_for_step(1)
+        assert table.value("match.history") == history
+    two.press("Save playtest")
+    type_in(two.root.get_by_label("File name"), "mine")
+    expect(two.root.get_by_text("Saved as mine.playtest.")).to_be_visible()
+    assert wb.Playtest.open(notebook.path.with_name("mine.playtest")).matches[0].history == ["mark a1"]
 
     for trusted in True, False:  # the server has signed what it saved, but not a copy that differs
         saved.cells[0].source += "" if trusted else " "

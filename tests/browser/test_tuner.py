@@ -69,6 +69,21 @@ def test_a_refusal_shows_in_place_and_one_reset_mends_it(root):
     expect(root.get_by_role("slider", name="rounds")).to_be_focused()
 
 
+def test_a_reason_is_in_view_and_moves_no_control(root):
+    places = "all => all.map(one => one.getBoundingClientRect().top + one.closest('.wb-groups').scrollTop)"
+    box, controls = root.get_by_role("spinbutton", name="rounds"), root.locator(".wb-panel input")
+    box.focus()
+    before = controls.evaluate_all(places)
+    for text, reason in ("0", "from 1 to 10"), ("", "empty box"):
+        type_in(box, text)
+        expect(root.locator(".wb-problem", has_text=reason)).to_be_in_viewport(ratio=1)
+        expect(root.get_by_role("button", name="Copy wb.load")).to_be_disabled()
+        assert controls.evaluate_all(places) == before
+    root.get_by_role("button", name="Reset rounds").click()
+    expect(box).to_have_value("3")
+    expect(root.locator(".wb-problem")).to_have_count(0)
+
+
 def test_the_grid_takes_edits_and_new_rows_and_marks_mistakes(notebook, root):
     type_in(root.get_by_label("cost, row 0"), "three")
     expect(root.get_by_label("cost, row 0")).to_have_attribute("aria-invalid", "true")
@@ -98,7 +113,12 @@ def test_a_pinned_variant_is_compared_and_its_bar_opens_a_game_by_keyboard(noteb
     expect(root.locator(".wb-caption")).to_contain_text("of 긴 판: seat 1 wins")
     expect(notebook.page.locator(".wb-example .wb-table")).to_be_visible()
     assert notebook.value("[len(tuner.table.match.history), list(tuner.table.match.winners)]") == [10, [1]]
+    notebook.run("tuner.table.match.annotate('Close one')")
     root.get_by_role("button", name="Close", exact=True).click()
+    root.get_by_role("button", name="Discard and close").click()
+    type_in(root.get_by_role("spinbutton", name="rounds"), "4")
+    root.get_by_label("Compare with").select_option(label="긴 판")
+    expect(root.locator(".wb-verdict")).to_contain_text("turns falls from 10 to 8")
     root.get_by_role("button", name="Remove 긴 판").click()
     expect_settled(root, "now")
 

@@ -90,7 +90,7 @@ def test_branches_what_ifs_notes_and_seats_come_back_once(cell, tmp_path):
     for _ in range(2):
         cell()
         after = Page(wb.load(Count))  # with a seed of its own
-        assert offered(after) == ["3 branches and 3 notes"]  # the what-if has a copy of the first
+        assert offered(after) == ["3 branches and 2 notes"]
         bring_back(after)
         assert contents(after) == contents(before) and len(files(tmp_path)) == 1
         assert [after[key] for key in ("seats", "whatIf", "branch")] == [before["seats"], before["whatIf"], 2]

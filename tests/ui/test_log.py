@@ -46,7 +46,7 @@ class Village(Rules):
 def test_the_table_names_the_seat_of_each_event_that_could_pass_for_the_movers():
     page = Page(Village, 1, 2, viewpoint=0)
     assert [text for _, kind, text in page.table._parts.log if kind != "heading"] == [
-        *("Seat 0's turn: wakes up.", "Seat 0: add 1.", "Gets 1.", "It rains.", "Seat 1's turn: wakes up."),
+        *("Seat 0's turn: wakes up.", "Seat 0: add 1.", "Seat 0: gets 1.", "It rains.", "Seat 1's turn: wakes up."),
         *("Seat 1: add 2.", "Seat 1: gets 2.", "Someone prowls."),
         *("Seat 0: gets 10.", "Seat 1: gets 11.", "Seat 2: gets 12.", "Seat 0: takes a bow.", "Seat 1: takes a bow."),
     ]

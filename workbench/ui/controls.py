@@ -7,7 +7,6 @@ import html
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
 import traitlets
 
@@ -16,12 +15,12 @@ from workbench.play.game import Game
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import show
 from workbench.rules.tables import Table
-from workbench.ui.front import script, stylesheet
+from workbench.ui.front import Scripted, script, stylesheet
 from workbench.ui.grid import GridInput
 from workbench.ui.inputs import Input, input_for
 
 
-class _Heading(anywidget.AnyWidget):
+class _Heading(Scripted):
     """The panel's first line. Its script also names the controls for screen readers, and works the reset buttons."""
 
     _esm = script("controls/heading.js")

@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import json
 import os
+import uuid
 from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
 
 from workbench.assets import WIDGETS
 from workbench.picture.theme import PALETTES
 
 _MODULES = sorted(WIDGETS.rglob("*.js"))
+
+
+class Scripted(anywidget.AnyWidget):
+    """A widget whose `_esm` comes from `script`."""
+
+    own_id = traitlets.Unicode().tag(sync=True)  # for widgets/hearing.js
+
+    def __init__(self, **traits: Any) -> None:
+        name = uuid.uuid4().hex
+        super().__init__(model_id=name, own_id=name, **traits)
 
 
 def script(entry: str) -> str:
@@ -29,8 +44,9 @@ def script(entry: str) -> str:
             lines.append(f"const {names[path]} = at({json.dumps(text)}{links});")
         return names[path]
 
-    main = address_of(WIDGETS / entry)
-    return "\n".join([*lines, f"export default (await import({main})).default;"])
+    imports = ", ".join(f"import({address_of(WIDGETS / name)})" for name in (entry, "hearing.js"))
+    lines.append(f"const [main, {{ hearing }}] = await Promise.all([{imports}]);")
+    return "\n".join([*lines, "export default hearing(main.default);"])
 
 
 def _as_imported(module: Path, importer: Path) -> str:

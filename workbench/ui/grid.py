@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import anywidget
 import traitlets
 
 from workbench.rules.cells import tidy
 from workbench.rules.records import show
 from workbench.rules.sheets import Sheet
 from workbench.rules.tables import SheetError, Table
-from workbench.ui.front import script
+from workbench.ui.front import Scripted, script
 from workbench.ui.inputs import Input
 
 
-class _GridWidget(anywidget.AnyWidget):
+class _GridWidget(Scripted):
     _esm = script("controls/grid.js")
     name = traitlets.Unicode().tag(sync=True)
     columns: Any = traitlets.List().tag(sync=True)

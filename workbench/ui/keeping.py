@@ -52,7 +52,7 @@ def work_folder() -> Path:
 class Keeper(Generic[W]):
     """Outside a notebook it keeps nothing, since no cell could run again."""
 
-    def __init__(self, shape: type[W], game: Game) -> None:
+    def __init__(self, shape: type[W], game: Game, *, on_disk: bool = True) -> None:
         self.problem = ""  # why the latest work is not on disk
         self.remarks: list[str] = []  # on the work that was last brought back
         self._shape, self._rules = shape, game.variant.blueprint.fingerprint
@@ -62,7 +62,7 @@ class Keeper(Generic[W]):
         self._lock = threading.RLock()
         self._offers: dict[Path, _Kept] = {}
         self._cell: Cell | None = None
-        if running := running_cell():
+        if on_disk and (running := running_cell()):
             self._cell, run = running
             self._number = _opened[run, folder]
             _opened[run, folder] += 1

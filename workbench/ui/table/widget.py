@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import anywidget
 import traitlets
 from IPython import get_ipython
 
@@ -80,7 +79,13 @@ def table(
     return Table(state, Safekeeping(state, keeper))
 
 
-class _Parts(anywidget.AnyWidget):
+def inner_table(match: Match) -> Table:
+    """One inside another widget, which sees to keeping its work."""
+    state = TableState(Branches(match), [None] * match.game.seats, Viewer())
+    return Table(state, Safekeeping(state, Keeper(TableWork, match.game, on_disk=False)))
+
+
+class _Parts(front.Scripted):
     _esm = front.script("table/main.js")
     _css = front.stylesheet("table/table.css")
     state = traitlets.Dict().tag(sync=True)

@@ -60,7 +60,7 @@ class TableWork(msgspec.Struct):
 
     @property
     def summary(self) -> str:
-        lines, notes = len(self.lines), sum(len(line.notes) for line in self.lines)
+        lines, notes = len(self.lines), len({(line.match.seed, note.id) for line in self.lines for note in line.notes})
         steps = max(len(line.match.moves) for line in self.lines)
         size = f"a game of {counted(steps, 'step')}" if lines == 1 else f"{lines:,} branches"
         return f"{size} and {counted(notes, 'note')}" if notes else size

@@ -10,7 +10,7 @@ from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.ui.controls import box
 from workbench.ui.keeping import with_values
-from workbench.ui.table import Table, table
+from workbench.ui.table.widget import Table, inner_table
 from workbench.ui.table.work import TableWork
 from workbench.ui.tuner.showing import from_defaults
 
@@ -47,13 +47,13 @@ class Examples:
         return {"example": caption + hint * bool(beneath), "closing": question}
 
     def open(self, match: Match, caption: str) -> None:
-        self._lay(table(match), f"{caption} ({from_defaults(match.game)})")
+        self._lay(inner_table(match), f"{caption} ({from_defaults(match.game)})")
 
     def restore(self, game: Game, caption: str, work: TableWork) -> list[str]:
         if (caption, work) in self.work:
             return []
         first = work.lines[0].match
-        opened = table(with_values(game, work.values[first.values]).new(first.seed))
+        opened = inner_table(with_values(game, work.values[first.values]).new(first.seed))
         self._lay(opened, caption)
         misfits: list[str] = []
         with opened._table.changing():

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
-import anywidget
 import traitlets
 
 from workbench.errors import WorkbenchError
@@ -68,7 +67,7 @@ def tuner(
     return Tuner(Bench(game, baseline, games, check_metrics(metrics), workers, options))
 
 
-class _Parts(anywidget.AnyWidget):
+class _Parts(front.Scripted):
     _esm = front.script("tuner/main.js")
     _css = front.stylesheet("tuner/tuner.css")
     state: Any = traitlets.Dict().tag(sync=True)
