@@ -168,7 +168,9 @@ def test_a_double_click_plays_one_move(notebook):
 
 def test_two_people_pass_the_screen_and_see_both_hands_only_at_the_end(notebook):
     table = TableOnPage.alone(notebook, 'wb.load("leduc-poker"), seats="person", names=["Ana", "Ben"], seed=1')
-    colours = 'canvas => new Set(new Uint32Array(canvas.getContext("2d").getImageData(9, 9, 300, 150).data.buffer)).size'
+    colours = (
+        'canvas => new Set(new Uint32Array(canvas.getContext("2d").getImageData(9, 9, 300, 150).data.buffer)).size'
+    )
     for name, action in ("Ana", "raise"), ("Ben", "fold"):
         expect(table.root.get_by_text(f"Pass to {name}")).to_be_visible()
         assert table.canvas.evaluate(colours) == 1
@@ -220,7 +222,9 @@ def test_hints_and_turning_points(notebook):
 
 
 def test_a_table_whose_script_is_slow_to_load_still_hears_the_kernel(notebook):
-    notebook.page.evaluate("() => { window.patient = AbortSignal.timeout; AbortSignal.timeout = () => patient.call(AbortSignal, 0); }")
+    notebook.page.evaluate(
+        "() => { window.patient = AbortSignal.timeout; AbortSignal.timeout = () => patient.call(AbortSignal, 0); }"
+    )
     try:
         table = TableOnPage.alone(notebook, 'wb.load("pig"), seed=1')
     finally:

@@ -162,7 +162,7 @@ def test_after_an_edit_it_comes_back_as_far_as_it_plays_and_whole_when_the_edit_
     bring_back(page)
     assert page.lines() == ["22"] and "stops at step 2 of 3" in page["kept"]["remarks"][1]
     assert [each["text"] for each in page["notes"]] == ["(From step 3, which no longer plays.) Late"]
-    assert offered(table(3)) == ["a game of 2 steps and 1 note"]
+    assert offered(table(3)) == ["a game of 2 steps and 1 note", "a game of 3 steps and 1 note"]
     page = table(9)
     bring_back(page)
     bring_back(page)
@@ -247,6 +247,7 @@ def test_a_tuners_pins_values_and_example_games_come_back(cell, tmp_path):
         "long": 4,
         "long (2)": 5,
     }
-    assert after.pinned["long (2)"].params["wares"]["cost"].to_list() == [1] and after._controls.game.changes == {"rounds": 2}
+    assert after.pinned["long (2)"].params["wares"]["cost"].to_list() == [1]
+    assert after._controls.game.changes == {"rounds": 2}
     assert [each.text for each in after.table.match.notes] == ["Drags on"] and len(files(tmp_path)) == 1
     after.close()

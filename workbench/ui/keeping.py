@@ -42,7 +42,6 @@ class _Kept(msgspec.Struct):
     summary: str
     rules: str  # their fingerprint
     work: msgspec.Raw
-    misfits: list[str] = []  # the rules under which it has been brought back, but only in part
 
 
 def work_folder() -> Path:
@@ -108,15 +107,13 @@ class Keeper(Generic[W]):
         file = self._file.with_stem(offer)
         if (kept := self._offers.get(file)) is None:
             return  # a second click
+        kept = _read(file) or kept  # its widget may still be on the page, and have gone on
         misfits = restore(msgspec.json.decode(kept.work, type=self._shape))
         edited = ["The rules have been edited since, so this work now runs under the new ones."]
         self.remarks = [*edited * (kept.rules != self._rules), *misfits]
         with self._lock:
             if misfits:
-                self.remarks.append("The whole of it stays on disk, and is offered again once the rules change.")
-                kept.misfits.append(self._rules)
-                with contextlib.suppress(WorkbenchError):
-                    write_whole(file, msgspec.json.encode(kept))
+                self.remarks.append("The whole of it stays on disk, and is offered at each run until you discard it.")
             elif not self.problem:
                 self.discard(offer)
             self._offers.pop(file, None)
@@ -141,18 +138,24 @@ class Keeper(Generic[W]):
                 is_ours = kept.number == self._number and (kept.cell == here or here.id not in cells_in(there))
             else:
                 is_ours = kept.cell.notebook == here.notebook and _is_gone(kept.cell, cells_in)
-            if is_ours and self._rules not in kept.misfits and (content := bytes(kept.work)) not in contents:
-                contents.add(content)
+            if is_ours:
                 self._offers[file] = kept
+                if self._is_own(kept) and bytes(kept.work) in contents:
+                    self.discard(file.stem)
+                contents.add(bytes(kept.work))
 
     def _stored(self) -> Iterator[tuple[Path, _Kept]]:
-        """A file that is damaged, or from a later release, is left alone."""
         with contextlib.suppress(OSError):
-            for file in self._file.parent.glob("[0-9a-f]*.json"):
-                with contextlib.suppress(WorkbenchError, ValueError):
-                    kept = msgspec.json.decode(read_at_most(file, MOST_BYTES), type=_Kept)
-                    if kept.version == _VERSION:
-                        yield file, kept
+            yield from ((file, kept) for file in self._file.parent.glob("[0-9a-f]*.json") if (kept := _read(file)))
+
+
+def _read(file: Path) -> _Kept | None:
+    """A file that is damaged, or from a later release, is left alone."""
+    try:
+        kept = msgspec.json.decode(read_at_most(file, MOST_BYTES), type=_Kept)
+    except (WorkbenchError, ValueError):
+        return None
+    return kept if kept.version == _VERSION else None
 
 
 def _is_gone(cell: Cell, cells_in: Callable[[Path], set[str]]) -> bool:

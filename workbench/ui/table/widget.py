@@ -12,8 +12,8 @@ from workbench.errors import WorkbenchError, brief
 from workbench.picture import Scene, Text
 from workbench.play.game import Game
 from workbench.play.match import Match
-from workbench.tracebacks import short_traceback
 from workbench.sharing.playtest import Playtest
+from workbench.tracebacks import short_traceback
 from workbench.ui import front
 from workbench.ui.canvas import Board
 from workbench.ui.controls import Controls, box, close_all
