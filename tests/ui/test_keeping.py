@@ -9,8 +9,8 @@ import workbench as wb
 from tests.sheet_game import Market
 from tests.ui.test_table import Count, Page
 from tests.ui.test_tuner import QUICK, ask, settled, slide
+from workbench.notebook import Cell
 from workbench.ui import keeping
-from workbench.ui.cells import Cell
 
 RULES = """
 from workbench.rules import Action, Rules, Seat

@@ -23,9 +23,9 @@ import platformdirs
 
 from workbench.errors import WorkbenchError
 from workbench.files import read_at_most, write_whole
+from workbench.notebook import Cell, running_cell, saved_cells
 from workbench.play.game import Game
 from workbench.rules.tables import Table
-from workbench.ui.cells import Cell, running_cell, saved_cells
 
 W = TypeVar("W", bound=msgspec.Struct)
 MOST_BYTES = 200_000_000

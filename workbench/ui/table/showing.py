@@ -286,7 +286,8 @@ def _what_if(table: TableState) -> Json | None:
     else:
         text = f"Play differs from step {step}. Choose “See everything” for the reason."
     if branch.trial_of and match.step < old.step and not match.over:
-        text += f" Only {match.step} of the {_steps(old.step)} could be replayed: after that, the moves no longer fit."
+        some = f"Only {match.step} of the {_steps(old.step)} could be replayed: after that, the moves no longer fit."
+        text += f" {some}" if match.step else " No move could be replayed, since the first no longer fits."
     if old.over and table.match.over:
         text += f" The old result, after {_steps(old.step)}: {_result(old, table.viewer)}."
     return {"title": f"What if {differences(old.game, match.game)}?", "text": text, "step": step}
