@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.sample_games import Auction, Market
 from tests.ui.test_table import Add, Count, Page
-from workbench.rules import Rules
+from workbench.rules import Array, Rules, Zone, hand, param, per_seat
 from workbench.ui.table import advice
 
 
@@ -110,6 +110,34 @@ def test_hands_are_shown_only_at_the_end_and_only_there():
     assert page["viewpoint"] is None and "Ana: add 2" in told(page)
     page.send("restart")
     assert page["cover"]["name"] == "Ana"
+
+
+class Hoard(Rules):
+    class Params:
+        turns: int = param(1, 1, 3)
+
+    hands: Array[Zone[int]] = per_seat(hand(1, redraw=range(1, 7)))
+    played: int
+
+    def setup(self):
+        for cards in self.hands:
+            cards.append(self.roll())
+
+    async def turn(self):
+        await self.choose(0, Add(1))
+        self.played += 1
+        if self.played == self.params.turns:
+            self.end(self.leaders())
+
+    def score(self, seat) -> int:
+        return sum(self.hands[seat])
+
+
+def test_the_old_result_of_a_what_if_does_not_tell_a_score_that_is_still_hidden():
+    page = Page(Hoard, viewpoint=0)
+    page.change(turns=2)
+    page.play(1)
+    assert page["compared"] == "old result → new" and page.totals("old") == [page.totals()[0], None]
 
 
 def test_one_click_starts_it_and_another_ends_it():

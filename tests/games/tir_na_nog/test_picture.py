@@ -1,3 +1,4 @@
+import itertools
 import random
 from itertools import pairwise
 
@@ -43,3 +44,11 @@ def test_the_flowchart_has_the_designers_arrows():
     assert set(chart.arrows) == in_order | branches
     (chart,) = pieces(start(skip_steps=("combat_end",)).scene(), Flowchart)
     assert ("declare_attack", "main_2") in chart.arrows and "combat_end" not in chart.columns[0]
+
+
+def test_no_card_of_a_hand_of_fifteen_covers_another():
+    scene = wb.load("tir-na-nog", opening_hand=15).new(seed=1).scene()
+    cards = [area for name, area in scene.spots.items() if name.startswith("hand ")]
+    assert len(cards) == 30 and all(0 <= card.top <= scene.height - card.height for card in cards)
+    for one, other in itertools.combinations(cards, 2):
+        assert abs(one.left - other.left) >= one.width or abs(one.top - other.top) >= one.height

@@ -117,7 +117,8 @@ def scores(table: TableState) -> list[Json]:
     old, seat = table.branches.old_shown(), table.viewpoint
     before = dict(enumerate(known_scores(old.machine, seat))) if old and (seat or 0) < old.game.seats else {}
     now = known_scores(table.match.machine, seat)
-    return [{"score": written(each), "old": written(before.get(scorer))} for scorer, each in enumerate(now)]
+    # A finished game shows every score, but that of a hand which is hidden here would give the hand away.
+    return [{"score": written(it), "old": it and written(before.get(scorer))} for scorer, it in enumerate(now)]
 
 
 def status(table: TableState) -> str:
