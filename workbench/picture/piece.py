@@ -9,7 +9,7 @@ import re
 import typing
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
@@ -121,8 +121,27 @@ def _checks(kind: type) -> dict[str, Callable[[object], Any]]:
     return {each.name: checker(hints[each.name]) for each in dataclasses.fields(kind)}
 
 
+class _Interned(type):
+    """A replay draws the same few pieces thousands of times, and checking one costs far more than finding it again."""
+
+    if not TYPE_CHECKING:
+
+        def __call__(cls, *arguments, **options):
+            if cls.image_field and (cls.image_field in options or cls.image_field in cls.__match_args__):
+                return super().__call__(*arguments, **options)  # its file may have changed
+            try:
+                return _piece(cls, *arguments, **options)
+            except TypeError:  # a list cannot be a key, or else the call is wrong and fails again here
+                return super().__call__(*arguments, **options)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _piece(kind: type, /, *arguments: object, **options: object) -> Any:
+    return type.__call__(kind, *arguments, **options)
+
+
 @dataclass(frozen=True)
-class Piece:
+class Piece(metaclass=_Interned):
     """Something in a scene. Give it a `spot` name to tie actions, marks and notes to it."""
 
     kinds: ClassVar[dict[str, type[Piece]]] = {}
@@ -157,6 +176,10 @@ class Piece:
     def spots(self) -> Iterator[tuple[str, Area]]:
         if self.spot:
             yield self.spot, self.area
+
+    @cached_property
+    def spot_areas(self) -> Mapping[str, Area]:
+        return dict(self.spots())
 
     def to_json(self) -> list[Any]:
         """The kind, the required values, and last a dict of whatever options differ from their defaults."""

@@ -66,7 +66,7 @@ class Scene:
         """Lay a piece on top, and hand it back."""
         if type(piece) is not Piece.kinds.get(type(piece).__name__):
             raise WorkbenchError(f"A Scene holds the pieces of workbench.picture, such as Die, not {brief(piece)}.")
-        spots = dict(piece.spots())
+        spots = piece.spot_areas
         if len(self.pieces) + len(self.marks) >= MOST_PIECES or len(self.spots) + len(spots) > MOST_SPOTS:
             raise WorkbenchError(f"A Scene holds at most {MOST_PIECES:,} pieces and {MOST_SPOTS:,} spots.")
         if (artwork := piece.artwork) and artwork.name not in self.images:

@@ -33,10 +33,10 @@ def turn_chart(
     chart = Flowchart(
         left + 72,
         top + 3,
-        [[step.name for step in steps]],
-        structure.arrows(skipped),
+        (tuple(step.name for step in steps),),  # tuples, so that the same chart is not checked again
+        tuple(structure.arrows(skipped)),
         lit=lit or None,
-        labels=[(step.name, step.label or step.name.replace("_", " ")) for step in steps],
+        labels=tuple((step.name, step.label or step.name.replace("_", " ")) for step in steps),
         node_width=92,
         node_height=_NODE_HEIGHT,
         row_gap=_PITCH - _NODE_HEIGHT,

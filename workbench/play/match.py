@@ -6,7 +6,7 @@ import copy
 import difflib
 import functools
 from array import array
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.engine import header, positions
@@ -274,6 +274,18 @@ class Match(Annotated):
         """Marks this step as the first to differ from `old`, if it is. `action` is the one that is to follow."""
         if self.diverged_at is None and (found := difference(old.machine, self.machine, action)):
             self.diverged_at, (self.divergence, self.divergence_seen_by) = self.step, found
+
+    def moments(self) -> Iterator[Match]:
+        """The match after each step, as `at` gives it. It is one object that plays on, so no turn is played twice."""
+        yield (moment := self.at(0))
+        for step in self.steps[1:]:
+            machine = moment.machine
+            moment.steps.append(step)
+            if step.decision and step.decision.action in machine.options:
+                machine.apply(machine.options.index(step.decision.action))
+            else:
+                moment._live = None
+            yield moment
 
     def scene_at(self, step: int) -> Scene:
         return self.at(step).scene()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, cast
 
-from tqdm import trange
+from tqdm import tqdm
 
 from workbench.engine.known import known_scores
 from workbench.errors import WorkbenchError
@@ -20,6 +20,7 @@ from workbench.sharing.schema import LogRecord, MatchRecord, NoteRecord, Replay,
 from workbench.sharing.unseen import CardWatch
 
 MOST_STEPS = 10_000
+_MOST_REMEMBERED = 50_000
 
 
 def record_match(match: Match, title: str, members: Members) -> MatchRecord:
@@ -75,13 +76,29 @@ def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
     return [{"total": known[0], "parts": known[1]} if known else None for known in known_scores(moment.machine, seat)]
 
 
+class _Numbers(dict[Piece, int]):
+    """Most pieces come as the very same object again, which is quicker to look up than its fields."""
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, tuple[int, Piece]] = {}  # holding the piece keeps its id from being used again
+
+    def of(self, pieces: list[Piece]) -> list[int]:
+        known = self._by_id
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        return [(known.get(id(piece)) or self._number(piece))[0] for piece in pieces]
+
+    def _number(self, piece: Piece) -> tuple[int, Piece]:
+        return self._by_id.setdefault(id(piece), (self.setdefault(piece, len(self)), piece))
+
+
 def _replay(match: Match, members: Members) -> Replay:
     views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in (None, *range(match.game.seats))]
-    numbers: dict[Piece, int] = {}
+    numbers = _Numbers()
     cards = CardWatch(match)
     quiet = not is_watched()
-    for number in trange(len(match.steps), desc="Drawing", unit=" steps", delay=2, leave=False, disable=quiet):
-        cards.look(moment := match.at(number))
+    for moment in tqdm(match.moments(), "Drawing", len(match.steps), False, unit=" steps", delay=2, disable=quiet):
+        cards.look(moment)
         for view in views:
             view["steps"].append(_step(moment, view["seat"], numbers))
     for seat, view in enumerate(views[1:]):
@@ -93,7 +110,7 @@ def _replay(match: Match, members: Members) -> Replay:
     return replay
 
 
-def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRecord:
+def _step(moment: Match, seat: int | None, numbers: _Numbers) -> StepRecord:
     scene = moment.scene(seat)
     return {
         "turn": moment.turn,
@@ -102,5 +119,5 @@ def _step(moment: Match, seat: int | None, numbers: dict[Piece, int]) -> StepRec
         "scores": scores_of(moment, seat),
         "size": [scene.width, scene.height],
         "description": scene.description,
-        "pieces": [numbers.setdefault(piece, len(numbers)) for piece in (*scene.pieces, *scene.marks)],
+        "pieces": numbers.of([*scene.pieces, *scene.marks]),
     }

@@ -186,8 +186,7 @@ class SavedMatch(Annotated):
             """The same rules may word their events otherwise."""
             return [line["text"] for line in log if line["is_action"] or not same_rules]
 
-        for number, saved in enumerate(self.shown_steps(None)):
-            moment = match.at(number)
+        for number, (saved, moment) in enumerate(zip(self.shown_steps(None), match.moments(), strict=True)):
             pairs: dict[str, tuple[object, object]] = {
                 "log": (told(saved["log"]), told(log_of(moment, None))),
                 "seat to play": (saved["player"], moment.player),
