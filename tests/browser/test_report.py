@@ -1,5 +1,6 @@
 """The HTML report in a real browser, opened as a file."""
 
+import base64
 import html
 import re
 
@@ -146,7 +147,7 @@ LETTERING = """svg => [...svg.children].flatMap(use => {
 def test_a_phone_gets_every_word_of_a_board_at_11_pixels_with_no_panning(browser, tmp_path, rules):
     match = played(rules, 16)
     page = watched_page(browser, viewport={"width": 390, "height": 844})
-    page.goto(playtest_of(match).export(tmp_path / "a.html").as_uri())
+    page.goto(playtest_of(match, match.scene()).export(tmp_path / "a.html").as_uri())
     board = page.locator(".player .board:visible svg")
     for step in (0, 9, 16):
         page.get_by_role("slider").fill(str(step))
@@ -157,5 +158,8 @@ def test_a_phone_gets_every_word_of_a_board_at_11_pixels_with_no_panning(browser
         box = board.evaluate("svg => (({left, right}) => [left, right])(svg.getBoundingClientRect())")
         ink = board.evaluate("svg => [svg.getBBox().x, svg.getBBox().x + svg.getBBox().width]")
         assert 0 <= box[0] < box[1] <= 390 and -1 <= ink[0] < ink[1] <= 381
+    source, width = page.locator(".board-figure img").evaluate("image => [image.currentSrc, image.width]")
+    alone = base64.b64decode(source.partition(",")[2]).decode()
+    assert min(map(float, re.findall(r'font-size="([\d.]+)"', alone))) * width / 380 >= 11
     assert (page.errors, page.evaluate("document.documentElement.scrollWidth")) == ([], 390)
     page.context.close()

@@ -8,6 +8,7 @@ from polars.testing import assert_frame_equal
 import workbench as wb
 from tests.sample_games import SAMPLES, Market, Meadow
 from tests.sharing.samples import first, members_of, played, playtest_of, reopened, rewritten, words
+from workbench.sharing import recording
 
 RACE = """
 from workbench.rules import Action, Array, Rules, Seat, param, per_seat
@@ -73,6 +74,22 @@ def test_a_match_comes_back_as_every_seat_saw_it_and_resumes(rules, tmp_path):
     resumed = saved.resume()
     assert (resumed.position(), resumed.notes, resumed.actions()) == (match.position(), match.notes, match.actions())
     assert playtest.verify()
+
+
+def test_a_long_match_is_drawn_when_needed_and_as_it_stood(tmp_path, monkeypatch):
+    match = played(steps=6)
+    at_once = playtest_of(match)
+    monkeypatch.setattr(recording, "_MOST_AT_ONCE", 0)
+    later = playtest_of(match)
+    match.undo()
+    for seat in (1, None):
+        pages = [it.export(tmp_path / "a.html", seat=seat).read_bytes() for it in (at_once, later)]
+        assert pages[0] == pages[1]
+    assert reopened(later, tmp_path).matches[0].scene(2).to_svg() == played(steps=6).scene(2).to_svg()
+    broken = playtest_of(match)
+    monkeypatch.setattr(wb.Match, "scene", lambda *_: 1 / 0)
+    with pytest.warns(UserWarning, match="The picture of step 0 failed"):
+        assert reopened(broken, tmp_path).matches[0].history == match.history
 
 
 def test_a_match_from_a_position_resumes_and_a_resampled_one_says_why_not(tmp_path):

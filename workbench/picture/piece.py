@@ -131,8 +131,13 @@ class _Interned(type):
                 return super().__call__(*arguments, **options)  # its file may have changed
             try:
                 return _piece(cls, *arguments, **options)
-            except TypeError:  # a list cannot be a key, or else the call is wrong and fails again here
-                return super().__call__(*arguments, **options)
+            except TypeError:  # a list cannot be a key, or else the call is wrong and fails again below
+                pass
+            return super().__call__(*arguments, **options)
+
+        @property
+        def __signature__(cls):
+            return inspect.signature(cls.__init__.__get__(cls))
 
 
 @lru_cache(maxsize=8192, typed=True)

@@ -10,7 +10,7 @@ import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.picture.basics import Box, Button, Panel, Text
 from workbench.picture.cards import Card, Pile, PlayingCard
@@ -19,7 +19,7 @@ from workbench.picture.marks import Mark, Pointer
 from workbench.picture.outlines import Label, Outline, collide, encloses, has_room, labels, overlap, union
 from workbench.picture.piece import Piece
 from workbench.picture.scene import MOST_SHAPES, Scene
-from workbench.picture.shapes import Area, Point, Shape, Words
+from workbench.picture.shapes import Area, Bitmap, Disc, Point, Rect, Shape, Words
 
 WIDTH = 380  # what a screen of 390 pixels leaves for a board
 LEAST_SIZE = 11
@@ -47,6 +47,19 @@ class Placed(NamedTuple):
 
     def area(self, area: Area) -> Area:
         return Area(*self.point(area.left, area.top), area.width * self.scale, area.height * self.scale)
+
+    def shapes(self) -> Iterator[Shape]:
+        for shape in relettered(list(self.piece.shapes()), self.least_size, self.omitted):
+            changes: dict[str, Any] = {
+                name: getattr(shape, name) * self.scale for name in ("size", "radius") if name in shape._fields
+            }
+            if isinstance(shape, Words | Disc):
+                changes["x"], changes["y"] = self.point(shape.x, shape.y)
+            elif isinstance(shape, Rect | Bitmap):
+                changes["area"] = self.area(shape.area)
+            else:
+                changes["points"] = tuple(self.point(*point) for point in shape.points)
+            yield shape._replace(**changes)
 
 
 class Layout(NamedTuple):

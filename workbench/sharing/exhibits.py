@@ -63,6 +63,7 @@ class Exhibit:
     def __init__(self, record: ExhibitRecord, members: Members, games: Sequence[Game] = ()) -> None:
         self.record, self.games = record, games
         pictures = [name for figure in record["figures"] for name in (figure["light"], figure["dark"]) if name]
+        pictures += [name for figure in record["figures"] for name in figure.get("narrow", ())]
         specs = [figure["spec"] for figure in record["figures"] if figure["spec"]]
         self._members = Members({name: members[name] for name in (*pictures, *specs, *record["tables"].values())})
         self.bot_files = {name: members[name] for name in files_named_in(self.bots).values() if name in members}

@@ -6,16 +6,18 @@ import base64
 import json
 import re
 import sys
+from collections.abc import Callable
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from workbench.errors import WorkbenchError
 from workbench.estimates import display
 from workbench.picture import Scene
+from workbench.picture.reflow import WIDTH, Reflow
 from workbench.picture.shapes import KOREAN_FONT
-from workbench.picture.svg import HANGUL, printable
+from workbench.picture.svg import HANGUL, document, printable
 from workbench.sharing.archive import Members
-from workbench.sharing.schema import Figure, require
+from workbench.sharing.schema import Figure, Member, require
 
 _SVG = "http://www.w3.org/2000/svg"
 _SHAPES = "svg g path rect circle line text tspan image defs clipPath linearGradient radialGradient stop pattern"
@@ -77,8 +79,15 @@ def chart_figure(spec: dict[str, Any], members: Members, *, ours: bool = False) 
 
 
 def board_figure(scene: Scene, members: Members) -> Figure:
-    light, dark = (members.put("figures", "svg", cleaned(scene.to_svg(it)).markup.encode()) for it in ("light", "dark"))
-    return {"description": scene.description or "A board", "light": light, "dark": dark, "spec": None}
+    def stored(draw: Callable[[str], str]) -> list[Member]:
+        return [members.put("figures", "svg", cleaned(draw(theme)).markup.encode()) for theme in ("light", "dark")]
+
+    light, dark = stored(scene.to_svg)
+    figure: Figure = {"description": scene.description or "A board", "light": light, "dark": dark, "spec": None}
+    if not (reflow := Reflow()).is_legible(scene):
+        height, pieces = reflow(scene)
+        figure["narrow"] = stored(lambda theme: document(WIDTH, height, "", (it.shapes() for it in pieces), theme))
+    return figure
 
 
 def cleaned(markup: str | bytes) -> Drawing:

@@ -10,9 +10,8 @@ from typing import Any
 
 from workbench.play.match import Match
 from workbench.play.notes import Note, NoteBook
-from workbench.sharing.archive import Members
 from workbench.sharing.exhibits import Exhibit, Text, exhibit_of
-from workbench.sharing.recording import record_match
+from workbench.sharing.recording import Recorder, record_match
 from workbench.sharing.saved import SavedMatch, shared_steps
 
 Item = Text | SavedMatch | Exhibit
@@ -77,8 +76,7 @@ def item_of(thing: object, title: str, events: bool) -> Item:
 
 
 def saved_match(match: Match, title: str = "") -> SavedMatch:
-    members = Members()
-    saved = SavedMatch(record_match(match, title, members), members, match.game)
+    saved = SavedMatch(record_match(match, title), Recorder(match), match.game)
     saved.book = NoteBook(match.notes, match.book.removed)
     return saved
 

@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import importlib.metadata
 import itertools
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from workbench.errors import WorkbenchError, brief, notify, suggest
+from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import FileName, checked_path, write_whole
 from workbench.play.match import Match
-from workbench.play.notes import MOST_NOTES, NoteBook, checked_text
+from workbench.play.notes import NoteBook, checked_text
 from workbench.players.stored_bots import learned_in
 from workbench.seeds import whole_number
-from workbench.sharing import archive, merging
+from workbench.sharing import archive
 from workbench.sharing.archive import CONTENTS, Members, Unreadable
 from workbench.sharing.exhibits import Exhibit, Text
-from workbench.sharing.following import Follower
+from workbench.sharing.holdings import MOST_ITEMS, Holdings, advice_if_too_large, members_of
 from workbench.sharing.items import (
     Item,
-    continues,
-    copied,
     flattened,
     is_table,
     item_of,
     keys_of,
     lies_on,
-    lines_to,
     live_matches,
     matches_in,
     note_ids,
     saved_match,
     with_undone_lines,
 )
-from workbench.sharing.merging import Base, Edits, by_key
+from workbench.sharing.merging import Base, Edits
 from workbench.sharing.placing import Placer
 from workbench.sharing.rulebooks import Source
 from workbench.sharing.saved import SavedMatch
@@ -61,7 +57,6 @@ if TYPE_CHECKING:
     from workbench.runs.run import Run
     from workbench.sharing.verifying import Verification
 
-MOST_ITEMS = 2_000
 MOST_TITLE = 500
 _EDITS: tuple[Literal["removed_items", "replaced_items", "later_notes"], ...]
 _EDITS = ("removed_items", "replaced_items", "later_notes")
@@ -72,10 +67,7 @@ class Playtest:
 
     def __init__(self, title: str = "Playtest") -> None:
         self.title = title
-        self._items: list[Item] = []
-        self._edits, self._placer = Edits(), Placer()
-        self._followers: list[Follower] = []
-        self._offshoots: set[Item] = set()  # lines that are here only for the sake of a note
+        self._held, self._placer = Holdings(), Placer()
         self._bases: dict[str, Base] = {}  # by the file's real path
         self._is_opened = False
 
@@ -90,8 +82,8 @@ class Playtest:
     @property
     def items(self) -> list[Item]:
         """Everything in it, in reading order."""
-        self._catch_up()
-        return list(self._items)
+        self._held.catch_up()
+        return list(self._held.items)
 
     @property
     def matches(self) -> list[SavedMatch]:
@@ -101,7 +93,9 @@ class Playtest:
     def runs(self) -> list[Run]:
         from workbench.sharing.runs import saved_run
 
-        return [saved_run(item) for item in self._items if isinstance(item, Exhibit) and item.record["kind"] == "run"]
+        return [
+            saved_run(item) for item in self._held.items if isinstance(item, Exhibit) and item.record["kind"] == "run"
+        ]
 
     def add(self, *things: object, title: str = "", note: str = "", events: bool = True) -> None:
         """Append Markdown text, matches, tables (every branch), runs, analyses, altair charts, scenes or frames.
@@ -124,34 +118,34 @@ class Playtest:
                 raise WorkbenchError("A note needs something to be pinned to, as in playtest.add(chart, note=...).")
             first._given_note = first.annotate(note)
         _mark_captions(arrivals)
-        self._catch_up()
-        for match, older in itertools.product(matches_in(arrivals), matches_in(self._items)):
+        self._held.catch_up()
+        for match, older in itertools.product(matches_in(arrivals), matches_in(self._held.items)):
             match._join_tree_of(older)
         lines_here = {match._identity: match for match in reversed(matches_in(arrivals))}
         distinct = [it for it in arrivals if not isinstance(it, SavedMatch) or lines_here[it._identity] is it]
-        items, olds = self._placer.place(self._items, distinct, growing)
+        items, olds = self._placer.place(self._held.items, distinct, growing)
         pairs = [(old, new) for old, new in zip(olds, distinct, strict=True) if old is not None]
         # An unchanged match stays the same object, since the caller may hold it.
         kept: dict[Item, Item] = {
             new: old for old, new in pairs if isinstance(old, SavedMatch) and old._identity == new._identity
         }
-        items, before = [kept.get(item, item) for item in items], keys_of(self._items)
-        with _advice_if_too_large():
-            self._take(items, arrivals, NoteBook.update)
+        items, before = [kept.get(item, item) for item in items], keys_of(self._held.items)
+        with advice_if_too_large():
+            self._held.take(items, arrivals, NoteBook.update)
         for old, new in pairs:
             _bring_up_to_date(kept.get(new, new), old, new)
-        self._edits.replaced |= set(before) - set(keys_of(items))
+        self._held.edits.replaced |= set(before) - set(keys_of(items))
         self._placer.remember(added := [kept.get(item, item) for item in distinct])
-        self._offshoots.difference_update(added)
-        self._follow(recorded)
+        self._held.offshoots.difference_update(added)
+        self._held.follow(recorded)
 
     def edit(self, item: Item | int | str, text: str | None = None, *, title: str | None = None) -> None:
         """Give a text new Markdown, or any other item a new title. Give one of `items`, its number or its title."""
         old = self._find(item)
         if isinstance(old, Text) and text is not None and title is None:
-            before = keys_of(self._items)
-            self._items[self._items.index(old)] = new = Text(text, old._is_caption)
-            self._edits.replaced |= set(before) - set(keys_of(self._items))
+            before = keys_of(self._held.items)
+            self._held.items[self._held.items.index(old)] = new = Text(text, old._is_caption)
+            self._held.edits.replaced |= set(before) - set(keys_of(self._held.items))
             self._placer.pass_on(old, new)
         elif not isinstance(old, Text) and title is not None and text is None:
             old._retitle(checked_text("A title", title, MOST_TITLE))
@@ -163,29 +157,32 @@ class Playtest:
 
     def move(self, item: Item | int | str, to: int) -> None:
         """Make it item number `to`. As in a list, -1 is the last."""
-        moved, count = self._find(item), len(self._items)
+        moved, count = self._find(item), len(self._held.items)
         place = whole_number("to", to, -count, count - 1) % count
-        self._items.remove(moved)
-        self._items.insert(place, moved)
+        self._held.items.remove(moved)
+        self._held.items.insert(place, moved)
 
     def remove(self, item: Item | int | str) -> None:
         """Take it out, with the notes that are on it alone."""
-        gone, before = self._find(item), keys_of(self._items)
-        self._items.remove(gone)
-        self._edits.removed |= set(before) - set(keys_of(self._items))
+        gone, before = self._find(item), keys_of(self._held.items)
+        self._held.items.remove(gone)
+        self._held.edits.removed |= set(before) - set(keys_of(self._held.items))
         if isinstance(gone, SavedMatch):
-            others = [match.history for match in self._tree_of(gone)]
+            others = [match.history for match in self._held.tree_of(gone)]
             for note in gone.notes if others else ():
                 if not lies_on(note, others):
                     gone.book.remove(note)
-        self._edits.removed |= note_ids([gone]) - note_ids(self._items)
+        self._held.edits.removed |= note_ids([gone]) - note_ids(self._held.items)
 
     def merge(self, other: Playtest | FileName) -> Playtest:
         """Take in another copy's notes, and whatever else only it has, and return this playtest.
 
         Nothing is taken out of this copy, unless the other edited it, and nothing that was removed here comes back.
         """
-        self._merge(other if isinstance(other, Playtest) else Playtest.open(other))
+        theirs = other if isinstance(other, Playtest) else Playtest.open(other)
+        theirs._held.catch_up()
+        self._held.catch_up()
+        self._held.merge(theirs._held)
         return self
 
     def verify(self, *rules: Source, effort: float = 10) -> Verification:
@@ -195,7 +192,7 @@ class Playtest:
         """
         from workbench.sharing.verifying import verify
 
-        return verify([item for item in self._items if not isinstance(item, Text)], rules, effort)
+        return verify([item for item in self._held.items if not isinstance(item, Text)], rules, effort)
 
     def save(self, path: FileName) -> Path:
         """Write the .playtest file. If that fails or is cut off, any old file stays as it was.
@@ -206,12 +203,14 @@ class Playtest:
         if file.suffix.lower() != ".playtest":
             hint = " For a report, use playtest.export()." if file.suffix.lower() in (".html", ".htm") else ""
             raise WorkbenchError(f"Cannot write {file}: give a name that ends in .playtest.{hint}")
-        self._catch_up()
+        self._held.catch_up()
         if os.path.isfile(file):
             self._merge_with_file(file)
         if self._is_opened:
-            self._edits.later_notes |= note_ids(self._items).difference(*(it.notes for it in self._bases.values()))
-        with _advice_if_too_large():
+            self._held.edits.later_notes |= note_ids(self._held.items).difference(
+                *(it.notes for it in self._bases.values())
+            )
+        with advice_if_too_large():
             archive.write(file, members := self._packed())
         self._note_base(file, members)
         return file
@@ -240,8 +239,8 @@ class Playtest:
             limit("It has {} items", len(contents["items"]), MOST_ITEMS)
             playtest = cls(contents["title"])
             items = [_read(record, f"Item {n}", members) for n, record in enumerate(contents["items"], 1)]
-            playtest._take(items, items, NoteBook.update)
-            playtest._edits, playtest._is_opened = Edits(*(set(contents.get(key, ())) for key in _EDITS)), True
+            playtest._held.take(items, items, NoteBook.update)
+            playtest._held.edits, playtest._is_opened = Edits(*(set(contents.get(key, ())) for key in _EDITS)), True
             playtest._note_base(file, members)
         except Unreadable:
             raise
@@ -254,7 +253,7 @@ class Playtest:
     def __repr__(self) -> str:
         kinds: Counter[str] = Counter(item.kind for item in self.items)
         kinds["note"] = len({(match._start, note.id) for match in self.matches for note in match.notes})
-        kinds["note"] += sum(len(item.notes) for item in self._items if isinstance(item, Exhibit))
+        kinds["note"] += sum(len(item.notes) for item in self._held.items if isinstance(item, Exhibit))
         plurals = {"match": "matches", "analysis": "analyses"}
         counts = [f"{n} {kind if n == 1 else plurals.get(kind, kind + 's')}" for kind, n in kinds.items() if n]
         return f"<Playtest {brief(self.title)}: {', '.join(counts) or 'empty'}>"
@@ -263,22 +262,6 @@ class Playtest:
         from workbench.sharing.report import cell_html
 
         return cell_html(self.title, self.items)
-
-    def _take(self, items: list[Item], arrivals: Sequence[Item], join: Callable[[NoteBook, NoteBook], None]) -> None:
-        """Hold `items` from now on, with the notes of `arrivals`. Past a limit, nothing changes."""
-        matches = matches_in(arrivals)
-        books = {match._start: match.book for match in matches_in(self._items)}
-        drafts = {match._start: books.setdefault(match._start, NoteBook()).copy() for match in matches}
-        for match in matches:
-            join(drafts[match._start], match.book)
-        limit("It has {} items", len(items), MOST_ITEMS)
-        limit("A match has {} notes", max((len(draft.notes) for draft in drafts.values()), default=0), MOST_NOTES)
-        _members_of(items).check_limits()
-        for start, draft in drafts.items():  # in place, since a resumed match holds the same book
-            books[start].notes, books[start].removed = draft.notes, draft.removed
-        for match in matches:
-            match.book = books[match._start]
-        self._items = items
 
     def _find(self, item: object) -> Item:
         items = self.items
@@ -294,83 +277,6 @@ class Playtest:
             raise WorkbenchError(f"{brief(item)} is not one of playtest.items, nor the number or the title of one.")
         return items[whole_number("item", item, -len(items), len(items) - 1)]
 
-    def _tree_of(self, match: SavedMatch) -> list[SavedMatch]:
-        return [other for other in matches_in(self._items) if other.book is match.book]
-
-    def _follow(self, recorded: Sequence[tuple[object, Match, SavedMatch]]) -> None:
-        followers = {id(follower.source): follower for follower in self._followers}
-        for source, line, saved in recorded:
-            follower = followers.setdefault(id(source), Follower(source))
-            follower.kin.pop(line.book, None)
-            follower.took(line.book, saved)
-        self._followers = list(followers.values())
-
-    def _catch_up(self) -> None:
-        """Takes in the notes that were pinned to a live match since, with any line of play that they need."""
-        for follower in self._followers:
-            held = [saved for saved in follower.kin.values() if self._tree_of(saved)]
-            for news in follower.news() if held else ():
-                kin = follower.kin.get(news.live)
-                if kin is None or kin in held:
-                    with _told_if_lost():
-                        lines = news.missing_lines([it.history for it in self._tree_of(kin)] if kin else [])
-                        grafted = [self._graft(line, kin or held[-1]) for line in lines]
-                        (kin := kin or grafted[0]).book.update(news.changes)
-                        follower.took(news.live, kin)
-        for saved in matches_in(self._items):
-            if saved._resumed is not None:
-                with _told_if_lost():
-                    for line in lines_to(saved.book.notes, saved._resumed, [it.history for it in self._tree_of(saved)]):
-                        self._graft(line, saved)
-
-    def _graft(self, line: Match, kin: SavedMatch) -> SavedMatch:
-        """Adds a line after those of its kin. An earlier offshoot that it continues gives way to it."""
-        branch, tree, items = saved_match(line), self._tree_of(kin), list(self._items)
-        branch._join_tree_of(kin)
-        if branch._start == kin._start:
-            branch.book = NoteBook()  # the tree has its notes, or is about to get them
-        outgrown = [old for old in tree if old in self._offshoots and continues(branch, old) and not old._own_title]
-        items.insert(items.index(tree[-1]) + 1, branch)
-        replaced = {key for key, item in by_key(items).items() if item in outgrown}
-        self._take([item for item in items if item not in outgrown], [branch], NoteBook.merge)
-        self._edits.replaced |= replaced
-        self._offshoots.add(branch)
-        return branch
-
-    def _merge(self, theirs: Playtest, base: Base | None = None) -> None:
-        """With the `base` from which both copies come, their removals, moves and titles count as well."""
-        mine, their_items = by_key(self.items), theirs.items
-        edits, arrived = self._edits, by_key(list(map(copied, their_items)))
-        dropped = theirs._edits.removed - base.removed if base else set()
-        outdated = (theirs._edits.replaced - edits.replaced - arrived.keys()) | (dropped - arrived.keys())
-        unwanted = (edits.removed | edits.replaced) - mine.keys()
-        known = note_ids(self._items).union(edits.removed, *(it.book.removed for it in matches_in(self._items)))
-        wanted = merging.without(arrived, unwanted, known)
-        merged = merging.woven(mine, wanted)
-        if base and not merging.was_reordered(mine, base):
-            merged = merging.in_their_order(merged, wanted)
-        staying = merging.without(mine, outdated, note_ids(their_items) | dropped)
-
-        def join(book: NoteBook, other: NoteBook) -> None:
-            if base:
-                book.removed |= (gone := {note.id for note in book.notes} & other.removed)
-                book.notes = [note for note in book.notes if note.id not in gone]
-            book.merge(other)
-
-        with _advice_if_too_large():
-            items = [item for key, item in merged.items() if key in staying or key not in mine]
-            self._take(items, list(wanted.values()), join)
-        for key in mine.keys() & arrived.keys():
-            own, other = mine[key], arrived[key]
-            if isinstance(own, Exhibit) and isinstance(other, Exhibit):
-                join(own.book, other.book)
-            if base and not (isinstance(own, Text) or isinstance(other, Text)):
-                own._retitle(other._own_title if own._own_title == base.titles.get(key) else own._own_title)
-        self.title = theirs.title if base and self.title == base.title else self.title
-        edits.removed |= dropped
-        edits.replaced |= theirs._edits.replaced
-        edits.later_notes |= theirs._edits.later_notes
-
     def _merge_with_file(self, file: Path) -> None:
         """A playtest that was not read from the file replaces it, but for the notes that its readers have added."""
         base = self._bases.get(os.path.realpath(file))
@@ -385,51 +291,36 @@ class Playtest:
                 raise WorkbenchError(f"{error} {advice}") from None
             return
         if base is None:
-            theirs._keep_only_later_notes()
-        before = note_ids(self._items), keys_of(self._items)
-        self._merge(theirs, base)
-        if before != (note_ids(self._items), keys_of(self._items)):
+            theirs._held.keep_only_later_notes()
+        before = note_ids(self._held.items), keys_of(self._held.items)
+        self._held.merge(theirs._held, base)
+        self.title = theirs.title if base and self.title == base.title else self.title
+        if before != (note_ids(self._held.items), keys_of(self._held.items)):
             print(f"{file.name} had notes or changes that were not in this playtest. They are now.", file=sys.stderr)
 
-    def _keep_only_later_notes(self) -> None:
-        later, kept = self._edits.later_notes, list[Item]()
-        for item in self._items:
-            if not isinstance(item, Text):
-                item.book.notes = [note for note in item.book.notes if note.id in later]
-                is_needed = isinstance(item, Exhibit) or not note_ids([item]) <= note_ids(kept)
-                kept += [item] if item.notes and is_needed else []
-        self._items, self._edits = kept, Edits(later_notes=later)
-
     def _note_base(self, file: Path, members: Members) -> None:
-        self._bases[os.path.realpath(file)] = Base.of(_digest(members), self.title, self._items, self._edits)
+        self._bases[os.path.realpath(file)] = Base.of(_digest(members), self.title, self._held.items, self._held.edits)
 
     def _packed(self) -> Members:
         written: set[tuple[str, str]] = set()
+        for match in matches_in(self._held.items):
+            match._finish()
         contents: Contents = {
             "format": FORMAT,
-            "version": VERSION if any(map(_needs_version_2, self._items)) else VERSION_WITHOUT_LEARNING,
+            "version": VERSION if any(map(_needs_version_2, self._held.items)) else VERSION_WITHOUT_LEARNING,
             "written_by": f"tabletop-workbench {importlib.metadata.version('tabletop-workbench')}",
             "title": self.title,
-            "items": [dict(item._to_record(written)) for item in self._items],
+            "items": [dict(item._to_record(written)) for item in self._held.items],
         }
-        keys, edits = set(keys_of(self._items)), self._edits
-        held = (edits.removed - keys, edits.replaced - keys, edits.later_notes & note_ids(self._items))
+        keys, edits = set(keys_of(self._held.items)), self._held.edits
+        held = (edits.removed - keys, edits.replaced - keys, edits.later_notes & note_ids(self._held.items))
         for key, values in zip(_EDITS, held, strict=True):
             if values:
                 contents[key] = sorted(values)
-        members = _members_of(self._items)
+        members = members_of(self._held.items)
         members[CONTENTS] = archive.to_json(contents, indent=1)
         members.check_limits()
         return members
-
-
-@contextlib.contextmanager
-def _advice_if_too_large() -> Iterator[None]:
-    try:
-        yield
-    except TooLarge as error:
-        advice = "Start another playtest, or add a run with events=False."
-        raise WorkbenchError(f"This playtest would be too large. {error} {advice}") from None
 
 
 def _needs_version_2(item: object) -> bool:
@@ -438,19 +329,6 @@ def _needs_version_2(item: object) -> bool:
     recipe = item.record["recipe"] or {}
     options = recipe["options"] if isinstance(recipe.get("options"), dict) else recipe
     return bool(item.notes or learned_in(item.bots)) or isinstance(options.get("rotate"), str)
-
-
-def _members_of(items: Sequence[Item]) -> Members:
-    return Members({name: content for item in items for name, content in item._members.items()})
-
-
-@contextlib.contextmanager
-def _told_if_lost() -> Iterator[None]:
-    """One line that cannot be recorded must not keep all else from being saved."""
-    try:
-        yield
-    except WorkbenchError as error:
-        notify(f"A note is not in the playtest, because its line of play could not be added. {error}")
 
 
 def _digest(members: Members) -> str:

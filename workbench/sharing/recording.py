@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Any, cast
 
 from tqdm import tqdm
 
 from workbench.engine.known import known_scores
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, notify
+from workbench.picture import Scene, Text
 from workbench.picture.piece import Piece
 from workbench.play.log import lines_of
 from workbench.play.match import Match
@@ -16,15 +18,17 @@ from workbench.play.notes import Note
 from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
-from workbench.sharing.schema import LogRecord, MatchRecord, NoteRecord, Replay, Standing, StepRecord, View
+from workbench.sharing.schema import LogRecord, MatchRecord, Member, NoteRecord, Replay, Standing, StepRecord, View
 from workbench.sharing.unseen import CardWatch
 
 MOST_STEPS = 10_000
+_MOST_AT_ONCE = 500  # boards; a match with more is drawn when they are needed
+_TRIED = 12  # steps of such a match that are drawn at once, to find a picture that fails
 _MOST_REMEMBERED = 50_000
 
 
-def record_match(match: Match, title: str, members: Members) -> MatchRecord:
-    """Without its notes, which go on changing."""
+def record_match(match: Match, title: str) -> MatchRecord:
+    """Without its notes, which go on changing, and without its replay, which a `Recorder` makes."""
     if (steps := len(match.history)) > MOST_STEPS:
         raise WorkbenchError(
             f"This match has {steps:,} steps, and a playtest holds up to {MOST_STEPS:,}. Add match.at({MOST_STEPS})."
@@ -43,7 +47,7 @@ def record_match(match: Match, title: str, members: Members) -> MatchRecord:
         "last_view": plain(match.view(None)),
         "diverged_at": match.diverged_at,
         "divergence": match.divergence if match.diverged_at is not None else "",
-        "replay": members.put_json("replays", _replay(match, members)),
+        "replay": "",
         "notes": [],
         "removed_notes": [],
     }
@@ -92,26 +96,64 @@ class _Numbers(dict[Piece, int]):
         return self._by_id.setdefault(id(piece), (self.setdefault(piece, len(self)), piece))
 
 
-def _replay(match: Match, members: Members) -> Replay:
-    views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in (None, *range(match.game.seats))]
-    numbers = _Numbers()
-    cards = CardWatch(match)
-    quiet = not is_watched()
-    for moment in tqdm(match.moments(), "Drawing", len(match.steps), False, unit=" steps", delay=2, disable=quiet):
-        cards.look(moment)
+class Recorder:
+    """Draws the steps of a match from a viewpoint when that is first needed. Most reports need only one."""
+
+    def __init__(self, match: Match) -> None:
+        self._match, self._numbers = match.at(match.step), _Numbers()
+        self._views: dict[int | None, View] = {}
+        self._seats = (None, *range(match.game.seats))
+        self.pieces: list[Piece] = []
+        self.is_deferred = len(match.steps) * len(self._seats) > _MOST_AT_ONCE and not match.is_resampled
+        self._has_failed = False
+        for step in range(match.step, -1, -1 - match.step // _TRIED) if self.is_deferred else ():
+            moment = match.at(step)
+            for seat in self._seats:
+                _step(moment, seat, moment.scene(seat), _Numbers())
+
+    def view(self, seat: int | None) -> View:
+        self._draw([seat])
+        return self._views[seat]
+
+    def replay(self, members: Members) -> Member:
+        self._draw(self._seats)
+        views = [self._views[seat] for seat in self._seats]
+        replay: Replay = {"pieces": [piece.to_json() for piece in self.pieces], "views": views}
+        if images := dict.fromkeys(piece.artwork for piece in self.pieces if piece.artwork):
+            replay["images"] = {it.name: members.put("images", it.kind, it.content) for it in images}
+        return members.put_json("replays", replay)
+
+    def _draw(self, seats: Iterable[int | None]) -> None:
+        views: list[View] = [{"seat": seat, "unseen": [], "steps": []} for seat in seats if seat not in self._views]
+        if not views:
+            return
+        match, cards, quiet = self._match, CardWatch(self._match), not is_watched()
+        for moment in tqdm(match.moments(), "Drawing", len(match.steps), False, unit=" steps", delay=2, disable=quiet):
+            if views[-1]["seat"] is not None:
+                cards.look(moment)
+            for view in views:
+                view["steps"].append(_step(moment, view["seat"], self._scene(moment, view["seat"]), self._numbers))
         for view in views:
-            view["steps"].append(_step(moment, view["seat"], numbers))
-    for seat, view in enumerate(views[1:]):
-        told = (line["text"] for step in view["steps"] for line in step["log"])
-        view["unseen"] = cards.unseen(seat, {*told, *(step["description"] for step in view["steps"])})
-    replay: Replay = {"pieces": [piece.to_json() for piece in numbers], "views": views}
-    if images := dict.fromkeys(piece.artwork for piece in numbers if piece.artwork):
-        replay["images"] = {it.name: members.put("images", it.kind, it.content) for it in images}
-    return replay
+            if view["seat"] is not None:
+                told = {line["text"] for step in view["steps"] for line in step["log"]}
+                view["unseen"] = cards.unseen(view["seat"], told | {step["description"] for step in view["steps"]})
+        self.pieces = list(self._numbers)
+        self._views |= {view["seat"]: view for view in views}
+
+    def _scene(self, moment: Match, seat: int | None) -> Scene:
+        try:
+            return moment.scene(seat)
+        except Exception as error:  # the designer's own code. By now, failing would keep the playtest from being saved
+            if not self.is_deferred:
+                raise
+            if not self._has_failed:
+                notify(f"The picture of step {moment.step} failed, so the playtest has no board there: {error}")
+            self._has_failed, scene = True, Scene(320, 60, "This board could not be drawn.")
+            scene.add(Text(160, 30, scene.description, align="centre"))
+            return scene
 
 
-def _step(moment: Match, seat: int | None, numbers: _Numbers) -> StepRecord:
-    scene = moment.scene(seat)
+def _step(moment: Match, seat: int | None, scene: Scene, numbers: _Numbers) -> StepRecord:
     return {
         "turn": moment.turn,
         "player": moment.player,

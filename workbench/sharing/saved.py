@@ -22,7 +22,7 @@ from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_
 from workbench.play.steps import Chosen
 from workbench.seeds import checked_seed, whole_number
 from workbench.sharing.archive import Members
-from workbench.sharing.recording import MOST_STEPS, log_of, note_record, plain, scores_of
+from workbench.sharing.recording import MOST_STEPS, Recorder, log_of, note_record, plain, scores_of
 from workbench.sharing.rulebooks import Source, game_for, was_edited
 from workbench.sharing.schema import (
     LogRecord,
@@ -42,8 +42,26 @@ class SavedMatch(Annotated):
 
     kind = "match"
 
-    def __init__(self, record: MatchRecord, members: Members, game: Game | None = None) -> None:
+    def __init__(self, record: MatchRecord, source: Members | Recorder, game: Game | None = None) -> None:
         self._record, self._game = record, game
+        self._members, self._recorder = Members(), source if isinstance(source, Recorder) else None
+        if isinstance(source, Members):
+            self._read_replay(source)
+        elif not source.is_deferred:
+            self._finish()
+        self._resumed: Match | None = None
+        self._given_note: Note | None = None  # by `playtest.add`
+        self.book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
+
+    def _finish(self) -> None:
+        """Draws whatever has yet to be drawn, as a file needs."""
+        if self._recorder:
+            self._record = {**self._record, "replay": self._recorder.replay(members := Members())}
+            self._read_replay(members)
+            self._recorder = None
+
+    def _read_replay(self, members: Members) -> None:
+        record = self._record
         self._members = Members({record["replay"]: members[record["replay"]]})
         self._replay = conforming(members.json(record["replay"]), Replay, "The replay")
         files = self._replay.get("images", {})
@@ -51,10 +69,7 @@ class SavedMatch(Annotated):
         read = {file: Artwork(members[file]) for file in set(files.values())}
         images = {name: read[file] for name, file in files.items()}
         self._pieces = [Piece.from_json(piece, images) for piece in self._replay["pieces"]]
-        self._resumed: Match | None = None
-        self._given_note: Note | None = None  # by `playtest.add`
         self._check()
-        self.book = NoteBook(map(self._read_note, record["notes"]), record["removed_notes"])
 
     @property
     def _has_own_looks(self) -> bool:
@@ -152,7 +167,8 @@ class SavedMatch(Annotated):
 
     def _view(self, seat: int | None) -> View:
         last = self._record["rules"]["seats"] - 1
-        return self._replay["views"][0 if seat is None else 1 + whole_number("seat", seat, 0, last)]
+        seat = None if seat is None else whole_number("seat", seat, 0, last)
+        return self._recorder.view(seat) if self._recorder else self._replay["views"][0 if seat is None else 1 + seat]
 
     def shown_steps(self, seat: int | None) -> list[StepRecord]:
         return self._view(seat)["steps"]
@@ -160,8 +176,9 @@ class SavedMatch(Annotated):
     def scene_at(self, step: int, seat: int | None = None) -> Scene:
         shown = self.shown_steps(seat)[step]
         scene = Scene(shown["size"][0], shown["size"][1], shown["description"])
+        pieces = self._recorder.pieces if self._recorder else self._pieces
         for number in shown["pieces"]:
-            scene.add(self._pieces[number])
+            scene.add(pieces[number])
         return scene
 
     def _given(self, rules: Source | None) -> list[Game]:

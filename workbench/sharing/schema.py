@@ -66,6 +66,7 @@ class Figure(TypedDict):
     light: Member
     dark: Member | None
     spec: Member | None
+    narrow: NotRequired[list[Member]]
 
 
 class ExhibitRecord(TypedDict):

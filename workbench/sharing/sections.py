@@ -65,6 +65,7 @@ class Picture:
     description: str
     light: Drawing
     dark: Drawing | None
+    narrow: list[Drawing]  # for a phone: light and dark, or none
 
 
 @dataclass
@@ -202,7 +203,12 @@ def _showing(item: Exhibit, viewpoint: Viewpoint) -> Showing:
 
     title = viewpoint.words(record["title"], "a title")
     pictures = [
-        Picture(viewpoint.unseeded(it["description"]), drawn(it["light"]), drawn(it["dark"]) if it["dark"] else None)
+        Picture(
+            viewpoint.unseeded(it["description"]),
+            drawn(it["light"]),
+            drawn(it["dark"]) if it["dark"] else None,
+            list(map(drawn, it.get("narrow", ()))),
+        )
         for it in record["figures"]
     ]
     games = record["rules"]
