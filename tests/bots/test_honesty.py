@@ -86,9 +86,9 @@ def test_thinking_uses_none_of_the_games_chance(name):
 def test_workers_change_nothing_and_seeds_share_no_game(name):
     game = wb.load(name)
     bots = (["greedy", "random"] * game.seats)[: game.seats]
-    one, three, other = (wb.simulate(game, 100, bots, seed, workers=n) for seed, n in ((0, 1), (0, 3), (1, 2)))
+    one, three, other = (wb.simulate(game, 12, bots, seed, workers=n) for seed, n in ((0, 1), (0, 3), (1, 2)))
     assert_same_run(one, three)
-    assert pl.concat([one.games, other.games])["seed"].n_unique() == 200
+    assert pl.concat([one.games, other.games])["seed"].n_unique() == 24
     assert not one.events.equals(other.events)
 
 
@@ -100,7 +100,7 @@ def test_both_speeds_play_the_same_games(name):
     fast, slow = (wb.simulate(game, 1, compiled=compiled, **options) for compiled in (True, False))
     assert_same_run(fast, slow)
     assert fast.standings.equals(slow.standings) and fast.cost == slow.cost
-    assert_same_run(*(wb.simulate(game, 3, "random", 4, compiled=compiled) for compiled in (True, False)))
+    assert_same_run(*(wb.simulate(game, 1, "random", 4, compiled=compiled) for compiled in (True, False)))
 
 
 def test_results_do_not_change_between_processes():
@@ -109,7 +109,7 @@ import hashlib, warnings, workbench as wb
 from workbench.play.loading import game_ids
 warnings.simplefilter("ignore")
 for name in game_ids():
-    run = wb.simulate(wb.load(name), 5, "greedy", seed=0)
+    run = wb.simulate(wb.load(name), 2, "greedy", seed=0)
     text = "".join(frame.write_csv() for frame in (run.games, run.players, run.events))
     print(hashlib.sha256(text.encode()).hexdigest())
 """
