@@ -79,7 +79,7 @@ def main(arguments: list[str]) -> None:
     command, *rest = arguments if arguments and not arguments[0].startswith("-") else ["lab", *arguments]
     install(EXTRAS.get(command, ""))
     if command == "test":
-        run(PYTHON, "-m", "pytest", *(rest or ["-n", "2", "--dist", "loadfile"]))
+        run(PYTHON, "-m", "pytest", *(rest or ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]))
     elif command == "lint":
         run(PYTHON, "-m", "ruff", "check", ".")
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
