@@ -56,9 +56,9 @@ class Column:
         if len(text) > MOST_CHARACTERS:
             raise WorkbenchError(f"The cell has {len(text):,} characters: the limit is {MOST_CHARACTERS:,}.")
         if FORMULA_ERROR.fullmatch(text):
-            raise WorkbenchError(
-                f"The cell's formula gives {text}. Mend it, or put ' before a text that starts with +."
-            )
+            # A spreadsheet takes a text such as "+1 Sword" for a formula, and fails on it in one of these two ways.
+            or_text = ", or put ' before a text that starts with +" if text in ("#NAME?", "#ERROR!") else ""
+            raise WorkbenchError(f"The cell's formula gives {text}. Mend it{or_text}.")
         if text and self.type is str and self.choices:
             with contextlib.suppress(WorkbenchError):  # a dash may be a choice, or stand for the one called none
                 return self._choice(text)
