@@ -7,7 +7,7 @@ function figure(value) {
 }
 
 function seatRow(link, seat) {
-  const [badge, wins, total, parts] = [h("span"), h("b.wb-winner"), h("span.wb-total"), h("div.wb-score-parts")];
+  const [badge, total, parts] = [h("span"), h("span.wb-total"), h("div.wb-score-parts")];
   const who = h("select.wb-field", {
     "aria-label": `Who plays seat ${seat}`,
     onchange: () => link.send("sit", { seat, who: who.selectedIndex }),
@@ -19,15 +19,15 @@ function seatRow(link, seat) {
     "aria-label": `Name of seat ${seat}`,
     onchange: () => link.send("name", { seat, name: name.value }),
   });
-  const node = h("div.wb-seat", {}, h("div.wb-row", {}, badge, name, who, wins, total), parts);
+  const node = h("div.wb-seat", {}, h("div.wb-row", {}, badge, name, who, total), parts);
   const showName = whenChanged((text) => (name.value = text));
   const showWho = whenChanged((labels, chosen) => setOptions(who, labels, chosen));
   const showScore = whenChanged(({ look, score, old, winner }) => {
     fill(badge, chip(look));
-    fill(wins, winner && "★ wins");
+    const wins = winner && h("b.wb-winner", {}, "★ wins");
     if (!score) {
       fill(total, h("span.wb-muted", { title: "It rests on something that this seat cannot see" }, "hidden"));
-      return fill(parts);
+      return fill(parts, wins);
     }
     fill(total, old && h("span.wb-old", {}, `${figure(old.total)} → `), h("b", {}, figure(score.total)));
     const part = ([label, value]) => {
@@ -35,7 +35,7 @@ function seatRow(link, seat) {
       if (was !== value) return h("span.wb-changed", {}, `${label} ${figure(was)} → ${figure(value)}`);
       return value !== 0 && h("span", {}, `${label} ${figure(value)}`);
     };
-    fill(parts, Object.entries(score.parts).map(part));
+    fill(parts, wins, Object.entries(score.parts).map(part));
   });
   return {
     node,
