@@ -71,6 +71,9 @@ def test_it_fits_the_screen_and_axe_finds_no_serious_fault(opened, screen, theme
     faults = Axe().run(page).response["violations"]
     assert [(it["id"], it["nodes"][0]["html"]) for it in faults if it["impact"] in ("serious", "critical")] == []
     assert page.evaluate("[document.documentElement.scrollWidth, window.ran]") == [screen["width"], None]
+    if screen is PHONE:
+        widths = page.locator("section .scroll").evaluate_all("all => all.map(it => it.scrollWidth - it.clientWidth)")
+        assert set(widths) == {0}
     paper = {"light": "rgb(241, 235, 221)", "dark": "rgb(25, 29, 35)"}[theme]
     expect(page.locator("body")).to_have_css("background-color", paper)
     expect(page.locator("h1")).to_have_text(MARKUP)

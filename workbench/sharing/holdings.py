@@ -85,7 +85,7 @@ class Holdings:
 
     def _graft(self, line: Match, kin: SavedMatch) -> SavedMatch:
         """Adds a line after those of its kin. An earlier offshoot that it continues gives way to it."""
-        branch, tree, items = saved_match(line), self.tree_of(kin), list(self.items)
+        branch, tree, items = saved_match(line, names=kin.names), self.tree_of(kin), list(self.items)
         branch._join_tree_of(kin)
         if branch._start == kin._start:
             branch.book = NoteBook()  # the tree has its notes, or is about to get them
@@ -124,6 +124,8 @@ class Holdings:
             own, other = mine[key], arrived[key]
             if isinstance(own, Exhibit) and isinstance(other, Exhibit):
                 join(own.book, other.book)
+            if isinstance(own, SavedMatch) and isinstance(other, SavedMatch):
+                own._rename([ours or given for ours, given in zip(own.names, other.names, strict=False)])
             if base and not (isinstance(own, Text) or isinstance(other, Text)):
                 own._retitle(other._own_title if own._own_title == base.titles.get(key) else own._own_title)
         edits.removed |= dropped

@@ -58,6 +58,10 @@ def live_matches(thing: Any) -> Sequence[Match]:
     return matches if all(isinstance(match, Match) for match in matches) else []
 
 
+def names_at(thing: Any) -> Sequence[str | None]:
+    return thing.names if is_table(thing) else ()
+
+
 def flattened(things: Iterable[object]) -> Iterator[object]:
     """A list of matches stays together, since they may be the branches of one tree."""
     for thing in things:
@@ -75,9 +79,10 @@ def item_of(thing: object, title: str, events: bool) -> Item:
     return twin
 
 
-def saved_match(match: Match, title: str = "") -> SavedMatch:
+def saved_match(match: Match, title: str = "", names: Sequence[str | None] = ()) -> SavedMatch:
     saved = SavedMatch(record_match(match, title), Recorder(match), match.game)
     saved.book = NoteBook(match.notes, match.book.removed)
+    saved._rename(names)
     return saved
 
 

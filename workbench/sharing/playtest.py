@@ -31,6 +31,7 @@ from workbench.sharing.items import (
     lies_on,
     live_matches,
     matches_in,
+    names_at,
     note_ids,
     saved_match,
     with_undone_lines,
@@ -108,7 +109,7 @@ class Playtest:
         recorded: list[tuple[object, Match, SavedMatch]] = []
         for thing in flattened(things):
             lines = with_undone_lines(live_matches(thing))
-            saved = [saved_match(line, "" if number else title) for number, line in enumerate(lines)]
+            saved = [saved_match(line, "" if number else title, names_at(thing)) for number, line in enumerate(lines)]
             recorded += [(thing, *pair) for pair in zip(lines, saved, strict=True)]
             arrivals += saved or [item_of(thing, title, events)]
             growing += saved if is_table(thing) else []
@@ -353,6 +354,7 @@ def _bring_up_to_date(item: Item, old: Item, new: Item) -> None:
     item._retitle(new._own_title or old._own_title)
     if isinstance(item, SavedMatch) and isinstance(old, SavedMatch):
         item._resumed = old._resumed
+        item._rename(new.names if isinstance(new, SavedMatch) and any(new.names) else old.names)
     else:
         old.book.update(new.book)
         item.book = old.book

@@ -88,6 +88,19 @@ class SavedMatch(Annotated):
         self._record = {**self._record, "title": title}
 
     @property
+    def names(self) -> list[str | None]:
+        """What the table called each seat, or None."""
+        return self._by_seat(self._record.get("names", []))
+
+    def _rename(self, names: Sequence[str | None]) -> None:
+        """A list without any name leaves those that it has."""
+        if any(fitted := self._by_seat(names)):
+            self._record = {**self._record, "names": fitted}
+
+    def _by_seat(self, names: Sequence[str | None]) -> list[str | None]:
+        return [names[seat] if seat < len(names) else None for seat in range(self._record["rules"]["seats"])]
+
+    @property
     def seed(self) -> int:
         return self._record["seed"]
 

@@ -9,6 +9,7 @@ from workbench.errors import WorkbenchError
 FORMAT = "tabletop-workbench playtest"
 VERSION = 2
 VERSION_WITHOUT_LEARNING = 1  # is written where it will do, so that every release can read the file
+MOST_IN_A_NAME = 30  # letters in a player's
 
 Member = str  # the name of another file in the zip
 Whole = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
@@ -59,6 +60,7 @@ class MatchRecord(TypedDict):
     notes: list[NoteRecord]
     removed_notes: list[str]
     branch_of: NotRequired[str]
+    names: NotRequired[list[Annotated[str, msgspec.Meta(max_length=MOST_IN_A_NAME)] | None]]
 
 
 class Figure(TypedDict):

@@ -55,6 +55,7 @@ class Replay(Section):
     steps: list[StepRecord] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     stills: list[Still] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)  # for each seat, perhaps empty
     players: list[str] = field(default_factory=list)
     outcome: str = ""
     first: int = 0  # the step to open at
@@ -126,6 +127,7 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
     def worded(note: Note) -> Remark:
         return _remark(note, f"{brief(title)}, step {note.step}", viewpoint, match)
 
+    names = [viewpoint.words(name or "", "a player's name", match) for name in match.names]
     own = {step: notes for step, notes in by_step.items() if step > parting}  # the earlier ones have been told
     stills = [Still(step, scenes[step], list(map(worded, own.get(step, ())))) for step in sorted({*own, last})]
     return Replay(
@@ -136,8 +138,9 @@ def _replay(match: SavedMatch, told: Sequence[tuple[SavedMatch, str]], viewpoint
         steps=steps,
         scenes=scenes,
         stills=stills,
+        names=names,
         players=_players(match),
-        outcome=_outcome(match),
+        outcome=_outcome(match, names),
         first=min(own, default=record["diverged_at"] or min(parting + 1, last)),
     )
 
@@ -163,16 +166,18 @@ def _players(match: SavedMatch) -> list[str]:
     return [" and ".join(by if by == PERSON else f"{by} bot" for by in names) for names in by_seat]
 
 
-def _outcome(match: SavedMatch) -> str:
+def _outcome(match: SavedMatch, names: Sequence[str]) -> str:
     if not match.over:
         return "The game was not played to its end."
     winners, seats = match.winners, match._record["rules"]["seats"]
+    named = {seat: f"{seat} ({name})" for seat, name in enumerate(names) if name}
+    called = " and ".join(named.get(seat, str(seat)) for seat in winners)
     if len(winners) == 1:
-        result = f"Seat {winners[0]} wins"
+        result = f"Seat {called} wins"
     elif len(winners) == seats:
         result = "Every seat shares the result"
     else:
-        result = f"Seats {' and '.join(map(str, winners))} share the win" if winners else "Nobody wins"
+        result = f"Seats {called} share the win" if winners else "Nobody wins"
     return f"{result} ({ending})." if (ending := match._record["ending"]) else f"{result}."
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,14 @@ from workbench.ui.table.state import TableState, explain
 from workbench.ui.table.work import Scribe, TableWork, restore
 
 _SUFFIX = ".playtest"
+
+
+@dataclass(frozen=True, slots=True)
+class _Snapshot:
+    """What a playtest reads of a table, held still while it is saved in the background."""
+
+    branches: list[Match]
+    names: list[str | None]
 
 
 class Safekeeping:
@@ -77,16 +86,16 @@ class Safekeeping:
     def do_save_playtest(self, file: str) -> None:
         lines = [at(branch.match, branch.match.step) for branch in self._table.branches.all]
         self._problem = ""
-        self.saver.start(self._save(file.strip(), lines, self._lines()))
+        self.saver.start(self._save(file.strip(), _Snapshot(lines, self._table.viewer.names_for(lines)), self._lines()))
 
-    def _save(self, file: str, lines: list[Match], as_they_were: object) -> Iterator[Delivery]:
+    def _save(self, file: str, table: _Snapshot, as_they_were: object) -> Iterator[Delivery]:
         """A playtest that is there already is added to, since it may hold what this table does not."""
         try:
             path = checked_path(file)
             path = path if path.suffix.lower() == _SUFFIX else Path(f"{path}{_SUFFIX}")
             existed = path.exists()
-            playtest = Playtest.open(path) if existed else Playtest(lines[0].game.title)
-            playtest.add(lines)
+            playtest = Playtest.open(path) if existed else Playtest(table.branches[0].game.title)
+            playtest.add(table)
             playtest.save(path)
         except Exception as error:
             yield partial(setattr, self, "_problem", explain(error))
@@ -99,8 +108,9 @@ class Safekeeping:
 
     def _lines(self) -> object:
         matches = [branch.match for branch in self._table.branches.all]
-        return matches, [[note.id for note in book.notes] for book in dict.fromkeys(it.book for it in matches)]
+        notes = [[note.id for note in book.notes] for book in dict.fromkeys(it.book for it in matches)]
+        return matches, notes, self._table.viewer.names
 
     def _everything(self) -> object:
         table = self._table
-        return self._lines(), table.branches.current, table.seated, table.viewer.names, table.viewer.passing
+        return self._lines(), table.branches.current, table.seated, table.viewer.passing

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from workbench.errors import WorkbenchError, brief
 from workbench.play.match import Match
 from workbench.play.notes import checked_text
-
-MOST_LETTERS = 30
+from workbench.sharing.schema import MOST_IN_A_NAME
 
 
 def keeps_secrets(match: Match) -> bool:
@@ -43,8 +42,11 @@ class Viewer:
     def name(self, seat: int | None) -> str:
         return self.names.get(seat, "") or f"Seat {seat}" if seat is not None else ""
 
+    def names_for(self, matches: Sequence[Match]) -> list[str | None]:
+        return [self.names.get(seat) or None for seat in range(max(match.game.seats for match in matches))]
+
     def rename(self, seat: int, name: object) -> None:
-        self.names = {**self.names, seat: " ".join(checked_text("A player's name", name, MOST_LETTERS).split())}
+        self.names = {**self.names, seat: " ".join(checked_text("A player's name", name, MOST_IN_A_NAME).split())}
 
     def name_all(self, names: object, seats: int) -> None:
         if not isinstance(names, list | tuple) or len(names) != seats:

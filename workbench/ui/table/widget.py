@@ -13,6 +13,7 @@ from workbench.picture import Scene, Text
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.sharing.playtest import Playtest
+from workbench.sharing.saved import SavedMatch
 from workbench.tracebacks import short_traceback
 from workbench.ui import front
 from workbench.ui.canvas import Board
@@ -46,6 +47,7 @@ def table(
     whom `seats` lists pass the screen around if the game has secrets.
     """
     remarks: list[str] = []
+    saved_names = _saved_names(match)
     if isinstance(match, Game):
         match = match.new(seed)
     elif seed is not None:
@@ -73,10 +75,19 @@ def table(
         viewer.passing = seats is not None and sitters.count(None) > 1 and keeps_secrets(shown)
     if names is not None:
         viewer.name_all(names, shown.game.seats)
+    else:
+        viewer.names = saved_names
     state = TableState(branches, sitters, viewer)
     keeper = Keeper(TableWork, shown.game)
     keeper.remarks = remarks
     return Table(state, Safekeeping(state, keeper))
+
+
+def _saved_names(source: object) -> dict[int, str]:
+    """A table has one name for a seat, so it takes none where a playtest's matches had different players."""
+    matches = source.matches if isinstance(source, Playtest) else [source] if isinstance(source, SavedMatch) else []
+    pairs = {(seat, name) for match in matches for seat, name in enumerate(match.names) if name}
+    return dict(pairs) if len(dict(pairs)) == len(pairs) else {}
 
 
 def inner_table(match: Match) -> Table:
@@ -121,6 +132,11 @@ class Table:
     def match(self) -> Match:
         """The match on show. What code plays, undoes or annotates on it, the table shows when the cell ends."""
         return self._table.lend()
+
+    @property
+    def names(self) -> list[str | None]:
+        """What each seat is called, or None."""
+        return self._table.viewer.names_for([branch.match for branch in self._table.branches.all])
 
     @property
     def branches(self) -> list[Match]:
