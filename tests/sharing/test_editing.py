@@ -38,7 +38,7 @@ def test_a_note_after_further_play_is_saved_on_one_longer_line(tmp_path):
 
 def test_a_note_on_a_table_after_it_was_added_is_saved_also_in_a_new_game(tmp_path):
     class Table:
-        branches = [played(Meadow, 2)]  # noqa: RUF012
+        branches, names = [played(Meadow, 2)], ()
 
     playtest = playtest_of(table := Table())
     table.branches[0].annotate("Later", step=1)

@@ -16,6 +16,7 @@ from workbench.picture import Scene
 from workbench.picture.reflow import WIDTH, Reflow
 from workbench.picture.shapes import KOREAN_FONT
 from workbench.picture.svg import HANGUL, document, printable
+from workbench.sharing import narrow_charts
 from workbench.sharing.archive import Members
 from workbench.sharing.schema import Figure, Member, require
 
@@ -66,16 +67,31 @@ def panels_of(grid: dict[str, Any]) -> list[dict[str, Any]]:
 
 def chart_figure(spec: dict[str, Any], members: Members, *, ours: bool = False) -> Figure:
     """A designer's chart with colours of its own stays on the light paper that they were chosen for."""
-    light, dark = (cleaned(display.to_svg(spec, dark=dark)).markup for dark in (False, True))
+    wide = _drawn(spec)
+    light, dark = wide.markup, _drawn(spec, dark=True).markup
     themed = {"none", "transparent", *re.findall(r"#\w+", json.dumps(display.theme(dark=True)))}
     suits_dark = ours or themed.issuperset(_COLOUR.findall(dark))
     numbers = json.loads(json.dumps(spec, default=str), parse_constant=lambda _: None)
-    return {
+    figure: Figure = {
         "description": display.describe(spec),
         "light": members.put("figures", "svg", light.encode()),
         "dark": members.put("figures", "svg", dark.encode()) if suits_dark else None,
         "spec": members.put_json("figures", numbers),
     }
+    if wide.width > narrow_charts.WIDEST and narrow_charts.can_narrow(spec):
+        fitted = narrow_charts.with_legend_below(spec)
+        narrow = _drawn(fitted)
+        for _ in range(2):  # the first cut is a guess where the spec gives no width
+            if narrow.width > narrow_charts.ROOM:
+                narrow_charts.narrow_by(fitted, narrow.width - narrow_charts.ROOM)
+                narrow = _drawn(fitted)
+        drawings = narrow, _drawn(fitted, dark=True) if suits_dark else narrow
+        figure["narrow"] = [members.put("figures", "svg", it.markup.encode()) for it in drawings]
+    return figure
+
+
+def _drawn(spec: dict[str, Any], *, dark: bool = False) -> Drawing:
+    return cleaned(display.to_svg(spec, dark=dark))
 
 
 def board_figure(scene: Scene, members: Members) -> Figure:
