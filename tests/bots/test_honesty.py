@@ -96,7 +96,8 @@ def test_workers_change_nothing_and_seeds_share_no_game(name):
 def test_both_speeds_play_the_same_games(name):
     game = wb.load(name)
     bots = [wb.bot("greedy", lookahead=16, mistakes=0.2), wb.bot("mcts", simulations=6), "random", "random", "random"]
-    options = {"bots": bots[: game.seats], "seed": 4, "max_decisions": 3 * game.seats, "standings": True}
+    most = 4 if name == "island-traders" else 3 * game.seats  # each copy in plain Python replays its long setup
+    options = {"bots": bots[: game.seats], "seed": 4, "max_decisions": most, "standings": True}
     fast, slow = (wb.simulate(game, 1, compiled=compiled, **options) for compiled in (True, False))
     assert_same_run(fast, slow)
     assert fast.standings.equals(slow.standings) and fast.cost == slow.cost

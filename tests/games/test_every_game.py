@@ -6,11 +6,13 @@ import pytest
 
 import workbench as wb
 from tests.games.playthrough import FOLDER, playthrough
+from workbench.checking import many_games
 from workbench.play.loading import game_ids
 
 
 @pytest.mark.parametrize("game", game_ids())
-def test_it_passes_the_check(game):
+def test_it_passes_the_check(game, monkeypatch):
+    monkeypatch.setattr(many_games, "COMPARED_DECISIONS", 100)  # or one whole game
     report = wb.check(game, games=40)
     assert report.ok, report
     assert "at both speeds" in repr(report)

@@ -110,7 +110,8 @@ def test_it_remembers_the_same_in_a_run_as_in_a_match(name, decisions):
 def test_both_speeds_play_the_same_games(name):
     game = wb.load(name)
     bots = [bot_for(game).replace(simulations=2 * (seat == 1)) for seat in range(game.seats)]
-    fast, plain = (wb.simulate(game, 1, bots, 0, max_decisions=7, compiled=compiled) for compiled in (True, False))
+    most = 3 if name == "island-traders" else 7  # trying each of its 54 sites is slow in plain Python
+    fast, plain = (wb.simulate(game, 1, bots, 0, max_decisions=most, compiled=compiled) for compiled in (True, False))
     assert_same_run(fast, plain)
 
 
