@@ -126,11 +126,3 @@ def test_stepping_loads_no_widget_chart_or_compiler_code():
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert not loaded & {"llvmlite", "altair", "polars", "ipywidgets", "anywidget", "scipy", "optuna"}
-
-
-def test_charts_load_no_grammar_of_addresses_and_it_still_serves_others():
-    program = (
-        "import sys, workbench, altair, jsonschema; print('lark' in sys.modules);"
-        "print(*(jsonschema.FormatChecker().conforms(text, 'iri') for text in ('urn:isbn:0451450523', 'no scheme')))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "True", "False"]

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
-from workbench.estimates.late_grammar import put_off_grammar as _put_off_grammar
 from workbench.interrupts import uninterrupted as _uninterrupted
 
 if TYPE_CHECKING:
@@ -74,7 +73,6 @@ __all__ = [
     "tuner",
 ]
 
-_put_off_grammar()
 _draw_charts_offline()
 
 
