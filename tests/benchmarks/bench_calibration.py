@@ -29,7 +29,7 @@ def forecasts(game, bot, games):
     from workbench.bots.learned.responding import KERNELS, respond
 
     variant, chance = game.variant, random.Random(0)
-    lineup = Lineup(variant, [bot.settings(variant.blueprint)], native_for(variant), words(1))
+    lineup = Lineup(variant, [bot.settings(variant)], native_for(variant), words(1))
     table, (player,) = lineup.table, lineup.players
     share = ASKED / play(game, bot, 20).games["decisions"].mean()
     for number in range(games):

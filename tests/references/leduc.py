@@ -67,7 +67,7 @@ def policy_of(bot, seeds=4):
     def policy(match):
         key = str(match.view(match.player)), tuple(match.history)
         if key not in known:
-            actions, settings = match.actions(), bot.settings(match.variant.blueprint)
+            actions, settings = match.actions(), bot.settings(match.variant)
             lineups = (think_about(match, settings, seed)[1] for seed in range(seeds))
             found = [lineup.players[0].agent.chances[: len(actions)] for lineup in lineups]
             known[key] = {action: sum(row[at] / sum(row) for row in found) / seeds for at, action in enumerate(actions)}

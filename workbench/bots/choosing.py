@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.bots.greedy import Greedy, greedy_choice
 from workbench.bots.search import Search, search_choice
-from workbench.bots.simulator import ALL_SEEING, Simulator, draw, random_option
+from workbench.bots.simulator import Simulator, draw, random_option
 from workbench.engine import header, ops
 from workbench.engine.kernels import Callback, call_back
 from workbench.engine.structs import UNUSED, Struct
@@ -35,7 +35,7 @@ def stream_of(seed: int) -> int:
 
 def choose(policy: Policy, seed: int) -> int:
     """The index of an option at the table, or ASK_FUNCTION."""
-    if policy.kind == RANDOM and policy.sim.avoided_count == 0:
+    if policy.kind == RANDOM and policy.sim.tastes.length == 0:
         return below(seed, ops.read(policy.sim.table, header.COUNT))
     return think(policy, seed, CHOOSE)
 
@@ -44,7 +44,7 @@ def think(policy: Policy, seed: int, question: int) -> int:
     """For any question but CHOOSE it makes no mistakes, and thinks even where there is no choice."""
     sim = policy.sim
     sim.rng = mix(seed)
-    sim.seat = ALL_SEEING if question == JUDGE_ALL_SEEING else ops.read(sim.table, header.PLAYER)
+    sim.seat = header.ALL_SEEING if question == JUDGE_ALL_SEEING else ops.read(sim.table, header.PLAYER)
     if question == CHOOSE:
         if policy.kind == RANDOM or draw(sim, CERTAIN) < policy.mistakes:
             return random_option(sim, sim.table)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 
 from workbench.bots.payoffs import are_partners, count_sides, points, win_share
-from workbench.bots.simulator import Simulator, can_avoid, determinize, draw, is_avoided, next_seed, random_option, step
+from workbench.bots.simulator import Simulator, determinize, draw, next_seed, random_option, step, wanted_rank
+from workbench.bots.tastes import falls_short
 from workbench.engine import header, ops
 from workbench.engine.kernels import Machines, Numbers, Words
 from workbench.engine.ops import Machine
@@ -50,7 +51,7 @@ def greedy_choice(bot: Greedy) -> int:
 def _try_options(bot: Greedy, count: int) -> None:
     """Options that luck touches are tried in further guesses while the effort lasts."""
     sim = bot.sim
-    avoiding, budget, seed = can_avoid(sim, sim.table), sim.steps + bot.lookahead, next_seed(sim)
+    wanted, budget, seed = wanted_rank(sim, sim.table), sim.steps + bot.lookahead, next_seed(sim)
     for option in range(count):
         bot.totals[option], bot.trials[option] = 0.0, 0
     for guess in range(GUESSES):
@@ -60,16 +61,16 @@ def _try_options(bot: Greedy, count: int) -> None:
         bot.shift = draw(sim, header.MOST_OPTIONS)
         started, any_unsure = sim.steps, False
         for option in range(count):
-            if bot.trials[option] == guess and not (avoiding and is_avoided(sim, sim.table, option)):
+            if bot.trials[option] == guess and not falls_short(sim.tastes, sim.table, option, wanted):
                 bot.is_unsure = sim.has_teams and sim.has_secrets  # who its partners are may be a guess
                 bot.totals[option] += _value(bot, 0, option, bot.lookahead // count, False)
                 bot.trials[option] = guess + 1 if guess or bot.is_unsure else -1
                 any_unsure = any_unsure or bot.trials[option] > 0
         if not any_unsure or 2 * sim.steps - started > budget or sim.halt[0]:
             return
-        wanted = (_next_roll(seed) + 7) % GUESSES
+        roll = (_next_roll(seed) + 7) % GUESSES
         seed = next_seed(sim)
-        while not sim.has_secrets and _next_roll(seed) != wanted:
+        while not sim.has_secrets and _next_roll(seed) != roll:
             seed = next_seed(sim)
 
 
@@ -98,11 +99,11 @@ def _value(bot: Greedy, depth: int, option: int, effort: int, after_luck: bool) 
         return _evaluation(sim, trial)
 
     # One guess foretells every roll, so pushing its luck would always seem to pay. A second gamble is a last resort.
-    mover, avoiding, tries = ops.read(trial, header.PLAYER), can_avoid(sim, trial), min(count, effort)
+    mover, wanted, tries = ops.read(trial, header.PLAYER), wanted_rank(sim, trial), min(count, effort)
     best, best_gamble, total = -math.inf, -math.inf, 0.0
     for attempt in range(tries):
         option = 1 + (bot.shift + (attempt - 1) * (count - 1) // (tries - 1)) % (count - 1) if attempt else 0
-        if avoiding and is_avoided(sim, trial, option):
+        if falls_short(sim.tastes, trial, option, wanted):
             option = random_option(sim, trial)
         value = _value(bot, depth + 1, option, effort // tries, after_luck or lucky)
         total += value
@@ -122,7 +123,7 @@ def _default_option(bot: Greedy, machine: Machine) -> int:
     """With no effort left, a line goes on by first options, which rules tend to make the quiet ones."""
     if ops.read(machine, header.SEALED):
         bot.is_unsure = True
-    elif not (can_avoid(bot.sim, machine) and is_avoided(bot.sim, machine, 0)):
+    elif not falls_short(bot.sim.tastes, machine, 0, wanted_rank(bot.sim, machine)):
         return 0
     return random_option(bot.sim, machine)
 

@@ -162,4 +162,4 @@ def _odds(lead: float) -> float:
 def _rollout(sim: Simulator, world: Machine) -> None:
     count, left = ops.read(world, header.COUNT), LONGEST_ROLLOUT
     while count and left:
-        count, left = step(sim, world, random_option(sim, world) if sim.avoided_count else draw(sim, count)), left - 1
+        count, left = step(sim, world, random_option(sim, world) if sim.tastes.length else draw(sim, count)), left - 1

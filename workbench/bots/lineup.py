@@ -9,6 +9,7 @@ from workbench.bots import greedy, search
 from workbench.bots.choosing import CERTAIN, FUNCTION, GREEDY, LEARNED, MCTS, RANDOM, Policy
 from workbench.bots.leaf_values import Moments, new_evaluator
 from workbench.bots.simulator import Simulator
+from workbench.bots.tastes import Taste, Tastes, new_tastes
 from workbench.bots.tree import new_tree
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
@@ -28,7 +29,7 @@ class Settings(NamedTuple):
     kind: int
     effort: int
     mistakes: float
-    avoided: tuple[int, ...]  # the tags of actions
+    tastes: tuple[Taste, ...]
     model: Model | None = None
 
 
@@ -63,8 +64,7 @@ class Lineup:
             table=self.table,
             world=self.machines[1] if len(self.machines) > 1 else None,
             halt=self.halt,
-            avoided=words(bot.avoided),
-            avoided_count=len(bot.avoided),
+            tastes=new_tastes(bot.tastes),
             seats=self._variant.seats,
             can_evaluate=blueprint.can_evaluate,
             has_evaluate=blueprint.has_evaluate,
@@ -80,7 +80,7 @@ class Lineup:
         elif bot.kind == MCTS:
             policy.search = self._search(sim, bot.effort)
         elif bot.kind == LEARNED:
-            policy.learned = self._learned(bot)
+            policy.learned = self._learned(bot, sim.tastes)
         return policy
 
     def _greedy(self, sim: Simulator, lookahead: int) -> greedy.Greedy:
@@ -115,13 +115,11 @@ class Lineup:
             trials=words(header.MOST_OPTIONS),
         )
 
-    def _learned(self, bot: Settings) -> Callback:
+    def _learned(self, bot: Settings, tastes: Tastes) -> Callback:
         """Its code is imported and compiled apart, so that other bots never wait for it."""
         from workbench.bots.learned import player, responding
 
         assert bot.model
-        self.players.append(
-            player.new_player(self._variant, bot.model, bot.effort, bot.avoided, self.machines, self.halt)
-        )
+        self.players.append(player.new_player(self._variant, bot.model, bot.effort, tastes, self.machines, self.halt))
         entry = responding.KERNELS.address(responding.respond) if self._compiled else 0
         return Callback(entry=entry, argument=self.players[-1], function=responding.respond)

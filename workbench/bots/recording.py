@@ -65,6 +65,7 @@ class Standings(Struct):
 class Trace(Struct):
     keeps_events: bool
     keeps_standings: bool
+    keeps_offers: bool = False  # in place of events: a row for each option of a real choice, with its index
     action_width: int  # the tag and the fields of the widest action
     rows: Events
     records: Records
@@ -137,6 +138,8 @@ def note_result(results: Results, table: Machine, row: int, decisions: int) -> N
 def has_room(trace: Trace, table: Machine) -> bool:
     """For the events in the log, the standings, and the next decision."""
     trace.needed = 2 * ops.log_length(table) + TAG + trace.action_width
+    if trace.keeps_offers:
+        trace.needed += ops.read(table, header.COUNT) * (TAG + trace.action_width)
     spare = min(trace.rows.room - trace.rows.count, trace.records.room - trace.records.used)
     return trace.needed <= spare and trace.standings.count < trace.standings.room
 
@@ -152,6 +155,13 @@ def note_events(trace: Trace, table: Machine, game: int, step: int) -> None:
             digest = ((digest & 0xFFFFFFFFFF) * 1_000_003) ^ word ^ word >> 32
         _add_row(trace.rows, game, step, turn, player, 0, _intern(records, digest, FIELDS + fields))
         at += header.LOG_PREFIX + fields
+
+
+def note_offers(trace: Trace, table: Machine, game: int, step: int) -> None:
+    count = ops.read(table, header.COUNT)
+    for option in range(count if count > 1 and trace.keeps_offers else 0):
+        note_decision(trace, table, game, step, option)
+        trace.rows.options[trace.rows.count - 1] = option
 
 
 def note_decision(trace: Trace, table: Machine, game: int, step: int, option: int) -> None:

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from workbench.bots.choosing import APPLIED, APPLYING, ASK_FUNCTION, STARTED, Policy, choose, stream_of
-from workbench.bots.recording import Results, Trace, has_room, note_decision, note_events, note_result, note_standings
+from workbench.bots.recording import (
+    Results,
+    Trace,
+    has_room,
+    note_decision,
+    note_events,
+    note_offers,
+    note_result,
+    note_standings,
+)
 from workbench.engine import header, ops
 from workbench.engine.kernels import Callback, Words, call_back
 from workbench.engine.ops import Machine
@@ -12,7 +21,7 @@ from workbench.rules.chance import advance, mix
 from workbench.seeds import SEED_LIMIT
 
 NEW, NOTING, CHOOSING, CHOSEN = range(4)  # stages
-DONE, HALTED, FULL, ASKING = range(4)  # why play_games returned
+DONE, HALTED, FULL, ASKING, SETTING_UP = range(5)  # why play_games returned
 
 
 class Loop(Struct):
@@ -29,6 +38,7 @@ class Loop(Struct):
     seatings: Words  # for each game of a period, and each seat: the number of its policy
     period: int
     most_decisions: int
+    starts_midway: bool  # then the caller lays out each game
     first: int = 0  # the batch's first game,
     end: int = 0  # and the one to stop before
 
@@ -38,22 +48,26 @@ class Loop(Struct):
     streams: Words  # and that bot's random stream
     moves: Words  # the options taken so far,
     decisions: int = 0  # and how many
+    scripted: int = 0  # the moves that are there already, and are taken as they stand
     thought_seed: int = 0  # of the decision in hand
     option: int = 0
 
 
 def play_games(loop: Loop) -> int:
     table, trace = loop.table, loop.trace
-    tracing = trace.keeps_events or trace.keeps_standings
+    tracing = trace.keeps_events or trace.keeps_standings or trace.keeps_offers
     while loop.game < loop.end:
         if loop.stage == NEW:
             _start(loop)
+            if loop.starts_midway:
+                return SETTING_UP
         while True:
             if tracing and loop.stage == NOTING:
                 if not has_room(trace, table):
                     return FULL
                 note_events(trace, table, loop.game, loop.decisions)
                 note_standings(trace, table, loop.game)
+                note_offers(trace, table, loop.game, loop.decisions)
             if loop.halt[0]:
                 return HALTED
             if ops.read(table, header.COUNT) == 0 or loop.decisions == loop.most_decisions:
@@ -62,7 +76,10 @@ def play_games(loop: Loop) -> int:
                 seat = ops.read(table, header.PLAYER)
                 loop.stage = CHOOSING
                 loop.thought_seed = loop.streams[seat] = advance(loop.streams[seat])
-                loop.option = choose(loop.policies[loop.seated[seat]], loop.thought_seed)
+                if loop.decisions < loop.scripted:
+                    loop.option = loop.moves[loop.decisions]
+                else:
+                    loop.option = choose(loop.policies[loop.seated[seat]], loop.thought_seed)
                 if loop.option == ASK_FUNCTION:
                     return ASKING
             option = loop.moves[loop.decisions] = loop.option

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+from workbench.bots.payoffs import points, win_share
+from workbench.bots.tastes import AVOIDED, Tastes, falls_short, top_rank
 from workbench.engine import header, ops
-from workbench.engine.kernels import Words
+from workbench.engine.kernels import Numbers, Words
 from workbench.engine.ops import Machine
 from workbench.engine.structs import Struct
 from workbench.rules.chance import advance, below, mix
-
-ALL_SEEING = 1000  # as the seat: a commentator, who sees every card but not the rolls to come
 
 
 class Simulator(Struct):
     table: Machine  # the real game
     world: Machine  # a guess at it
     halt: Words  # another thread sets its one word to stop the work
-    avoided: Words  # the tags of the actions that the bot takes only if it must
-    avoided_count: int
+    tastes: Tastes
 
     # What the Blueprint says of the game.
     seats: int
@@ -47,7 +46,7 @@ def draw(sim: Simulator, count: int) -> int:
 def determinize(sim: Simulator, seed: int) -> Machine:
     """A game that looks the same to the bot's seat. Bots play on in nothing else, so they cannot peek."""
     ops.copy(sim.world, sim.table)
-    if sim.seat == ALL_SEEING:
+    if sim.seat == header.ALL_SEEING:
         ops.set_flag(sim.world, header.RNG, seed)
     else:
         ops.resample(sim.world, sim.seat, seed)
@@ -59,26 +58,24 @@ def step(sim: Simulator, machine: Machine, option: int) -> int:
     return ops.apply(machine, option)
 
 
-def is_avoided(sim: Simulator, machine: Machine, option: int) -> bool:
-    found = False
-    for number in range(sim.avoided_count):
-        found = found or sim.avoided[number] == ops.option_word(machine, option, 0)
-    return found
+def note_payoffs(sim: Simulator, payoffs: Numbers) -> int:
+    """What the game at the table has come to for each seat. One that was stopped is won by nobody."""
+    for seat in range(sim.seats):
+        if sim.plays_for_score:
+            payoffs[seat] = points(sim.table, seat, sim.has_teams)
+        else:
+            payoffs[seat] = win_share(sim.table, seat, sim.can_defeat, sim.has_teams)
+    return 0
 
 
-def can_avoid(sim: Simulator, machine: Machine) -> bool:
-    """Whether this decision is the bot's own, it avoids something, and it has something else to choose."""
-    if sim.avoided_count == 0 or ops.read(machine, header.PLAYER) != sim.seat:
-        return False
-    option, count = 0, ops.read(machine, header.COUNT)
-    while option < count and is_avoided(sim, machine, option):
-        option += 1
-    return option < count
+def wanted_rank(sim: Simulator, machine: Machine) -> int:
+    """That an option must have. The bot's tastes hold only at its own decisions."""
+    return top_rank(sim.tastes, machine) if ops.read(machine, header.PLAYER) == sim.seat else AVOIDED
 
 
 def random_option(sim: Simulator, machine: Machine) -> int:
-    count, avoiding = ops.read(machine, header.COUNT), can_avoid(sim, machine)
+    count, wanted = ops.read(machine, header.COUNT), wanted_rank(sim, machine)
     while True:
         option = draw(sim, count)
-        if not (avoiding and is_avoided(sim, machine, option)):
+        if not falls_short(sim.tastes, machine, option, wanted):
             return option

@@ -8,7 +8,8 @@ from __future__ import annotations
 import functools
 import math
 
-from workbench.bots.simulator import Simulator, can_avoid, draw, is_avoided
+from workbench.bots.simulator import Simulator, draw, wanted_rank
+from workbench.bots.tastes import falls_short
 from workbench.engine import header, ops
 from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.ops import Machine
@@ -96,7 +97,7 @@ def select(tree: Tree, sim: Simulator, machine: Machine, parent: int, history: i
 
     With NO_HISTORY, all are tried before any is repeated. Otherwise the node widens progressively.
     """
-    count, avoiding, sealed = ops.read(machine, header.COUNT), can_avoid(sim, machine), ops.read(machine, header.SEALED)
+    count, wanted, sealed = ops.read(machine, header.COUNT), wanted_rank(sim, machine), ops.read(machine, header.SEALED)
     option, tried, untried, total, chosen, best = draw(sim, count), 0, 0, 0, -1, -math.inf
     # More than rewards tend to differ by: a whole win, or several standard deviations of the score.
     bonus = 4 * exploration if sim.plays_for_score else 1.0
@@ -104,7 +105,7 @@ def select(tree: Tree, sim: Simulator, machine: Machine, parent: int, history: i
     patient = history == NO_HISTORY and sim.can_evaluate
     for _ in range(count):
         option = option + 1 if option + 1 < count else 0
-        if avoiding and is_avoided(sim, machine, option):
+        if falls_short(sim.tastes, machine, option, wanted):
             continue
         node = find(tree, child_key(machine, parent, option))
         visits = tree.visits[node]
@@ -134,11 +135,11 @@ def _widen(tree: Tree, sim: Simulator, machine: Machine, parent: int, history: i
     One with no history comes first when `curious`. At a new node it comes last, so that a line is first played
     soundly; but the first option, which rules tend to make the quiet one, is always given its chance.
     """
-    count, avoiding = ops.read(machine, header.COUNT), can_avoid(sim, machine)
+    count, wanted = ops.read(machine, header.COUNT), wanted_rank(sim, machine)
     option, chosen, best = draw(sim, count), -1, -math.inf
     for _ in range(count):
         option = option + 1 if option + 1 < count else 0
-        if avoiding and is_avoided(sim, machine, option):
+        if falls_short(sim.tastes, machine, option, wanted):
             continue
         if tree.visits[find(tree, child_key(machine, parent, option))] == 0:
             past = find(tree, child_key(machine, history, option))

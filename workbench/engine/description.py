@@ -140,7 +140,7 @@ class Description:
 
     @functools.cached_property
     def cards(self) -> tuple[Card, ...]:
-        """What setup lays in zones, with the rest of any enum or sheet that those come from."""
+        """What setup lays in zones, with the rest of any enum or sheet that those come from or actions name."""
         counts: Counter[tuple[Kind | None, Any]] = Counter()
         for cells in self.deals:
             zones = (zone for zone in self.zones if zone.form is Form.ZONE and not zone.declaration.redraw)
@@ -148,7 +148,7 @@ class Description:
         for kind, cls in {(kind, type(card)): 0 for kind, card in counts if isinstance(card, Enum)}:
             counts.update(dict.fromkeys(((kind, member) for member in cls), 0))
         values = sorted(counts, key=lambda entry: (str(entry[0]), entry[0] and entry[0].encode(entry[1])))
-        sheets = [rows for rows in self._sheets() if any(_row_of(value, rows) for _, value in values)]
+        sheets = [rows for rows in self._sheets() if self._is_named(rows) or any(_row_of(it, rows) for _, it in values)]
         rows = {name: row for each in sheets for name, row in each.items()}
         found = [Card(show(value), value, counts[kind, value], _row_of(value, rows)) for kind, value in values]
         known = {card.row for card in found}
@@ -170,6 +170,11 @@ class Description:
             if not machine.cells[header.OVER]:
                 machine.apply(seed % len(machine.options))
         return machine.cells
+
+    def _is_named(self, rows: Mapping[str, Record]) -> bool:
+        """Whether an action has a field for a row of this sheet."""
+        fields = (member for action in self.actions for kind in action.kind.parts for member in members_of(kind))
+        return bool({annotation_of(kind) for kind in fields} & {type(row) for row in rows.values()})
 
     def _sheets(self) -> Iterator[dict[str, Record]]:
         for name, table in self.parameters.items():

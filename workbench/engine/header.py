@@ -18,6 +18,7 @@ SIZE = 13
 # Those that rules see as fields of their own.
 FIELDS = {"seats": SEATS, "_rng": RNG, "_sealed": SEALED, "_guessed": GUESSED}
 
+ALL_SEEING = 1000  # as a seat: a commentator, who sees every card but not the rolls to come
 MOST_OPTIONS = 20_000  # in one decision
 MOST_LOG_WORDS = 2_000_000  # between two decisions
 LOG_PREFIX = 4  # an event is logged as: its length in words, its tag, the player, the turn, then its fields

@@ -82,6 +82,8 @@ def _spans(places: Iterable[Place]) -> tuple[Span, ...]:
 
 def resample(cells: Cells, pools: tuple[Pool, ...], seat: int, seed: int) -> None:
     cells[header.RNG] = mix(advance(seed))
+    if seat == header.ALL_SEEING:
+        return
     cells[header.GUESSED] |= ~(1 << seat)
     for pool in pools:
         unseen = unseen_slots(cells, pool, seat)

@@ -165,11 +165,14 @@ class Match(Annotated):
         """A twin, with no past, that looks the same to the player who is to choose."""
         if self.player is None:
             raise WorkbenchError("The game is over, so there is no player to resample for. Undo a step first.")
+        return self.twin_for(self.player, checked_seed(seed))
+
+    def twin_for(self, seat: int, seed: int) -> Match:
         twin = copy.copy(self)
         Annotated.__init__(twin)
-        twin.seed, twin.is_resampled, twin.start_position, twin.diverged_at = checked_seed(seed), True, None, None
+        twin.seed, twin.is_resampled, twin.start_position, twin.diverged_at = seed, True, None, None
         twin.remembered = self.remembered + self.steps
-        twin.steps = [Step(None, (), self.checkpoint.then(Resampling(self.player, twin.seed)), self.turn)]
+        twin.steps = [Step(None, (), self.checkpoint.then(Resampling(seat, seed)), self.turn)]
         return twin
 
     @short_traceback

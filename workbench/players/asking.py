@@ -27,7 +27,7 @@ def think_about(match: Match, settings: Settings, seed: int, question: int = cho
             await_learned_play()
         lineup = Lineup(variant, [settings], native, words(1))
         lineup.table.begin(match.checkpoint)
-        _remind(lineup, match)
+        remind(lineup, match)
         with contextlib.suppress(Fault):
             return _in_thread(lineup, lambda: KERNELS.call(choosing.think, lineup.policies[0], seed, question)), lineup
         fault = lineup.fault()
@@ -47,11 +47,11 @@ def think_interpreted(
 ) -> tuple[int, Lineup]:
     lineup = Lineup(match.variant, [settings], None, words(1))
     lineup.table.restore(match.checkpoint)
-    _remind(lineup, match)
+    remind(lineup, match)
     return choosing.think(lineup.policies[0], seed, question), lineup
 
 
-def _remind(lineup: Lineup, match: Match) -> None:
+def remind(lineup: Lineup, match: Match) -> None:
     """Tells a learned bot what has lately happened, as the run loop does move by move."""
     for player in lineup.players:
         from workbench.bots.learned import history

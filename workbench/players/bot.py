@@ -16,6 +16,7 @@ from workbench.bots.choosing import ASK_FUNCTION, stream_of
 from workbench.bots.lineup import Settings
 from workbench.bots.payoffs import win_share
 from workbench.bots.search import Search
+from workbench.bots.tastes import AVOIDED, PREFERRED, Taste
 from workbench.engine.blueprint import Blueprint, Variant
 from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.wording import counted
@@ -25,7 +26,7 @@ from workbench.play.match import Match
 from workbench.play.steps import Chosen
 from workbench.players.asking import think_about
 from workbench.players.lessons import Supervision, checked_effort, model_for, teach, usual_effort
-from workbench.rules.records import kind_of_action
+from workbench.players.patterns import patterns_for, rank_of_action
 from workbench.seeds import checked_seed, whole_number
 from workbench.tracebacks import short_traceback
 
@@ -57,6 +58,7 @@ def bot(
     *,
     mistakes: float = 0,
     avoid: str | Iterable[str] = (),
+    prefer: str | Iterable[str] = (),
     name: str | None = None,
     **effort: float,
 ) -> Bot:
@@ -64,32 +66,43 @@ def bot(
 
     "greedy" takes `lookahead=`, and "mcts" takes `simulations=`. "learned" learns each game that it meets, once, with
     so much `effort=`; given `simulations=`, it searches too. A function takes (view, actions, rng) and returns one of
-    the actions. `mistakes` is the share of decisions made at random. `avoid` names kinds of action that it takes only
-    when nothing else is legal. `name` labels it in results.
+    the actions. `mistakes` is the share of decisions made at random. `avoid` names kinds of action, cards or options
+    that it takes only when nothing else is legal, and `prefer` those that it takes whenever it can. `name` labels it
+    in results.
     """
     if isinstance(kind, os.PathLike) or (isinstance(kind, str) and kind.lower().endswith(".bot")):
         kind = _opened(checked_path(kind))
     if isinstance(kind, Bot):
-        given = {key: value for key, value in {"mistakes": mistakes, "avoid": avoid, "name": name}.items() if value}
-        return kind.replace(**given, **effort)
+        given = {"mistakes": mistakes, "avoid": avoid, "prefer": prefer, "name": name}
+        return kind.replace(**{key: value for key, value in given.items() if value}, **effort)
     if isinstance(kind, type) or not (callable(kind) or (isinstance(kind, str) and kind in _KINDS)):
         advice = "A function (view, actions, rng) -> action works too."
         raise WorkbenchError(f"There is no bot {brief(kind)}. {suggest(kind, _KINDS)} {advice}")
     knob, default, least, most = _knob_of(kind)
     knobs = [knob, "effort"] if kind == LEARNED else [knob]
     for option in effort.keys() - knobs:
-        known = filter(None, (*knobs, "mistakes", "avoid", "name"))
+        known = filter(None, (*knobs, "mistakes", "avoid", "prefer", "name"))
         raise WorkbenchError(f"The bot {_name_of(kind)} has no option {option!r}. {suggest(option, known)}")
     if isinstance(mistakes, bool) or not isinstance(mistakes, int | float) or not 0 <= mistakes <= 1:
         raise WorkbenchError(f"mistakes cannot be {brief(mistakes)}: it takes a share from 0 to 1, such as 0.1.")
-    avoided = tuple(avoid) if isinstance(avoid, Iterable) and not isinstance(avoid, str) else (avoid,)
-    if not all(isinstance(text, str) for text in avoided):
-        raise WorkbenchError(f"avoid cannot be {brief(avoid)}: it takes a kind of action as text, or a list of them.")
+    avoided, preferred = _texts("avoid", avoid), _texts("prefer", prefer)
+    for text in sorted(set(avoided) & set(preferred)):
+        raise WorkbenchError(f"A bot cannot both avoid and prefer {text!r}.")
     if name is not None and not (isinstance(name, str) and name.strip()):
         raise WorkbenchError(f"name cannot be {brief(name)}: it takes a text.")
     work = whole_number(knob, effort[knob], least, most) if knob in effort else default
     teaching = checked_effort(effort["effort"]) if "effort" in effort else 0.0
-    return Bot(kind, work, float(mistakes), avoided, name, teaching)
+    return Bot(kind, work, float(mistakes), avoided, name, teaching, prefer=preferred)
+
+
+def _texts(option: str, given: Any) -> tuple[str, ...]:
+    texts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    if not all(isinstance(text, str) for text in texts):
+        raise WorkbenchError(
+            f"{option} cannot be {brief(given)}: it takes a kind of action, a card or an option as text, or a list "
+            "of them."
+        )
+    return texts
 
 
 def as_bot(given: object) -> Bot:
@@ -120,6 +133,7 @@ class Bot:
     teaching: float = 0.0  # the effort with which it learns a game, if not the usual
     model: Model | None = None  # what it has learned
     adapts: float = 0.0  # the effort with which it goes on from that, or from nothing, in each game that it meets
+    prefer: tuple[str, ...] = ()
 
     @short_traceback
     def choose(self, match: Match, seed: int | None = None) -> str:
@@ -190,9 +204,10 @@ class Bot:
     def _options(self) -> dict[str, Any]:
         """Those that differ from their defaults."""
         knob, default, *_ = _knob_of(self.kind)
-        avoid = self.avoid[0] if len(self.avoid) == 1 else list(self.avoid)
+        tastes = {"avoid": self.avoid, "prefer": self.prefer}
+        named = {option: texts[0] if len(texts) == 1 else list(texts) for option, texts in tastes.items()}
         options = {knob: self.thinking != default and self.thinking, "effort": self.teaching, "mistakes": self.mistakes}
-        return {key: value for key, value in {**options, "avoid": avoid, "name": self._name}.items() if value}
+        return {key: value for key, value in {**options, **named, "name": self._name}.items() if value}
 
     @property
     def recipe(self) -> dict[str, Any] | None:
@@ -230,40 +245,44 @@ class Bot:
         if self.is_blind(blueprint):
             warnings.warn(blindness(blueprint), NothingToGoOn, stacklevel=4)
 
-    def check_fit(self, blueprint: Blueprint) -> None:
-        self._avoided_tags(blueprint)
-        lesson = self.model.lesson if self.model else None
+    def check_fit(self, variant: Variant) -> None:
+        self.tastes(variant)
+        blueprint, lesson = variant.blueprint, self.model.lesson if self.model else None
         if lesson and blueprint.rules.__name__ != lesson.rules and blueprint.title != lesson.title:
             raise WorkbenchError(
                 f"This bot learned {lesson.title}, and cannot play {blueprint.title}. "
                 "wb.learn(game) teaches a new one; with start=bot, it goes on from this one."
             )
 
-    def _avoided_tags(self, blueprint: Blueprint) -> tuple[int, ...]:
-        tags = {kind_of_action(kind.cls): tag for tag, kind in blueprint.actions.items()}  # type: ignore[arg-type]
-        for name in self.avoid:
-            if name not in tags:
-                raise WorkbenchError(
-                    f"{blueprint.title} has no kind of action {name!r} to avoid. {suggest(name, tags)}"
-                )
-        return tuple(map(tags.__getitem__, self.avoid))
+    def tastes(self, variant: Variant) -> tuple[Taste, ...]:
+        """The narrower comes first, so that it can avoid "buy" and still prefer "buy Wolf"."""
+        wishes = ((AVOIDED, "avoid", self.avoid), (PREFERRED, "prefer", self.prefer))
+        found = (
+            (rank, pattern)
+            for rank, verb, texts in wishes
+            for text in texts
+            for pattern in patterns_for(variant, text, verb)
+        )
+        return tuple(sorted(found, key=lambda taste: -len(taste[1])))
 
-    def settings(self, blueprint: Blueprint) -> Settings:
+    def settings(self, variant: Variant) -> Settings:
         """Of a bot that has had any lesson that it needs."""
         kind, effort = _KINDS[self.kind] if isinstance(self.kind, str) else choosing.FUNCTION, self.thinking
         if kind == choosing.GREEDY and not effort:
-            effort = whole_number("greedy_lookahead", blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD)
-        return Settings(kind, effort, self.mistakes, self._avoided_tags(blueprint), self.model)
+            effort = whole_number("greedy_lookahead", variant.blueprint.rules.greedy_lookahead, 1, _MOST_LOOKAHEAD)
+        return Settings(kind, effort, self.mistakes, self.tastes(variant), self.model)
 
     def _settings_at(self, match: Match) -> Settings:
-        self.check_fit(match.variant.blueprint)
-        return self.taught(match.variant, Supervision(progress=True)).settings(match.variant.blueprint)
+        self.check_fit(match.variant)
+        return self.taught(match.variant, Supervision(progress=True)).settings(match.variant)
 
     def ask_function(self, match: Match, stream: int) -> int:
         """The option that the designer's function picks."""
         assert callable(self.kind)
-        options = match.machine.options
-        liked = [option for option in options if kind_of_action(type(option)) not in self.avoid] or options
+        options, tastes = match.machine.options, self.tastes(match.variant)
+        ranks = [rank_of_action(tastes, option) for option in options]
+        wanted = max(ranks)
+        liked = [option for option, rank in zip(options, ranks, strict=True) if rank == wanted]
         actions = list(dict.fromkeys(map(str, liked)))
         try:
             answer = self.kind(match.view(match.player), list(actions), random.Random(stream))

@@ -6,6 +6,7 @@ import dataclasses
 import sys
 from collections.abc import Sequence
 
+from workbench.bots.tastes import Taste
 from workbench.errors import WorkbenchError, brief
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED, Bot, bot
@@ -97,6 +98,22 @@ def going_on(player: Bot, start: Bot, games: Sequence[Game]) -> Bot:
     share = adapting_share(start.model, [game.variant for game in games])
     return dataclasses.replace(
         player, model=start.model, adapts=max(LEAST_EFFORT, (player.teaching or usual_effort()) * share)
+    )
+
+
+def sparred(
+    player: Bot, game: Game, effort: float, supervision: Supervision, tastes: tuple[Taste, ...] = (), seed: int = 0
+) -> Bot:
+    """A learned bot after a lesson in one thing only: to do well among its like while it keeps to these tastes."""
+    tastes, effort = (*tastes, *player.tastes(game.variant)), max(effort, LEAST_EFFORT)
+    model = teach(game.variant, seed, effort, player.model, supervision, aside=True, sparring=tastes)
+    return dataclasses.replace(player, model=model)
+
+
+def taught_aside(player: Bot, game: Game, seed: int, effort: float, supervision: Supervision) -> Bot:
+    """A learned bot after a new lesson from nothing, which never becomes what "learned" means."""
+    return dataclasses.replace(
+        player, model=teach(game.variant, seed, max(effort, LEAST_EFFORT), None, supervision, aside=True)
     )
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from workbench.bots.tastes import Taste
 from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import NativeGame, NotCompilable
@@ -125,15 +126,24 @@ def adapting_share(start: Model, variants: list[Variant]) -> float:
 
 
 def teach(
-    variant: Variant, seed: int, effort: float, start: Model | None, supervision: Supervision, aside: bool = False
+    variant: Variant,
+    seed: int,
+    effort: float,
+    start: Model | None,
+    supervision: Supervision,
+    aside: bool = False,
+    sparring: tuple[Taste, ...] | None = None,
 ) -> Model:
-    """The same lesson always gives the same model, so it is given once. One set `aside` never becomes "learned"."""
+    """The same lesson always gives the same model, so it is given once. One set `aside` never becomes "learned".
+
+    With `sparring` tastes, it learns to play one seat with those among bots like `start`.
+    """
     from workbench.bots.learned import responding, training
     from workbench.bots.learned.teaching import Teacher
     from workbench.players import model_cache
 
     lesson = _lesson_for(variant, seed, effort)
-    key = _digest(lesson, start and start.digest, training.KERNELS.digest())
+    key = _digest(lesson, start and start.digest, sparring, training.KERNELS.digest())
     shelf = model_cache.ASIDE if aside else lesson.fingerprint
     if kept := model_cache.by_key(shelf, key) or model_cache.by_key(lesson.fingerprint, key):
         return kept
@@ -141,7 +151,7 @@ def teach(
     native = learnable(variant)
     responding.KERNELS.load()  # it will be wanted next, and a compile leaves the other core idle
     machine_code.await_kernels(training.KERNELS, "the learner")
-    teacher, is_interrupted = Teacher(variant, native, lesson, start), False
+    teacher, is_interrupted = Teacher(variant, native, lesson, start, sparring), False
     with ThreadPoolExecutor(1, "workbench-teacher") as pool:
         teaching = pool.submit(teacher.teach, supervision.workers or machine_code.cores())
         try:

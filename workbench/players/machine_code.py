@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from workbench.bots.choosing import think
 from workbench.bots.run_loop import play_games
+from workbench.bots.simulator import note_payoffs
 from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import Kernels, NativeGame
 
 T = TypeVar("T")
-KERNELS = Kernels(play_games, think)
+KERNELS = Kernels(play_games, think, note_payoffs)
 PATIENCE = 0.05  # seconds between looks for an interrupt, which a plain wait hides on Windows
 _LOADING = 0.5  # seconds that loading from disk may take before it looks like a compile
 

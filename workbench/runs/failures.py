@@ -35,7 +35,7 @@ def explained(plan: Plan, failure: Failure) -> RulesError:
                 advice = _advice(match, option)
                 copy.copy(match).apply_index(option)
             advice = ""
-            think_interpreted(match, player.settings(plan.variant.blueprint), failure.thought_seed)
+            think_interpreted(match, player.settings(plan.variant), failure.thought_seed)
     except RulesError as found:
         error = found
     held = f" error.match (after an error in a notebook: sys.last_value.match) is that game up to there{advice}."

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.engine import header
 from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
 from workbench.play.game import Game, checked_game
+from workbench.play.match import Match
 from workbench.players.bot import Bot, as_bot, bot
 from workbench.players.lessons import UNWATCHED, Supervision
 from workbench.rules.chance import advance, mix
@@ -21,6 +23,13 @@ from workbench.seeds import SEED_LIMIT, checked_seed, whole_number
 
 MOST_GAMES = 10**10
 DECISION_CAP = 10_000
+
+
+class Start(NamedTuple):
+    """A moment that every game goes on from."""
+
+    match: Match
+    seat: int  # whose knowledge is kept, or header.ALL_SEEING
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class Plan:
     events: bool
     standings: bool
     compiled: bool
+    start: Start | None = None
 
     @property
     def first_seed(self) -> int:
@@ -47,6 +57,11 @@ class Plan:
 
     def seed_of(self, number: int) -> int:
         return (self.first_seed + number) % SEED_LIMIT
+
+    def opening(self, number: int) -> Match:
+        if self.start:
+            return self.start.match.twin_for(self.start.seat, self.seed_of(number))
+        return Match(Game(self.variant, self.game.path), self.seed_of(number))
 
     @cached_property
     def seatings(self) -> NDArray[np.int64]:
@@ -84,7 +99,7 @@ def make_plan(
     rotate = checked_rotation(rotate)
     players = lineup(bots, variant.seats)
     for player in players:
-        player.check_fit(variant.blueprint)
+        player.check_fit(variant)
     bot_seed = whole_number("bot_seed", bot_seed, 0, SEED_LIMIT - 1)
     cap = whole_number("max_decisions", max_decisions, 1, 10_000_000)
     seed = checked_seed(seed)
@@ -92,9 +107,24 @@ def make_plan(
     return Plan(game, variant, players, seed, bot_seed, rotate, cap, events, standings, compiled)
 
 
+def start_at(match: Match, viewpoint: int | None) -> Start:
+    if match.player is None:
+        raise WorkbenchError("That game is over. match.at(step) gives an earlier moment to play on from.")
+    if (seat := match.viewpoint(viewpoint)) not in (None, match.player):
+        raise WorkbenchError(
+            f"Seat {match.player} is to choose, and its options may show what seat {seat} does not know. Use "
+            f"viewpoint={match.player}, or a step at which seat {seat} is to choose."
+        )
+    return Start(match.at(match.step), header.ALL_SEEING if seat is None else seat)
+
+
 def describe(plan: Plan) -> str:
     labels = [str(player) for player in plan.bots]
     players = f"{labels[0]} bots" if len(set(labels)) == 1 else " against ".join(labels)
+    if plan.start:
+        match, seat = plan.start
+        known = "the cards as they lie" if seat == header.ALL_SEEING else f"what seat {seat} knows"
+        players += f", on from step {match.step} with {known}"
     return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
 
 

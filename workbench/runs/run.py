@@ -33,6 +33,7 @@ from workbench.seeds import whole_number
 if TYPE_CHECKING:
     from workbench.estimates.custom import Metrics
     from workbench.estimates.display import Chart
+    from workbench.picture import Scene
 
 MOST_FRAME_BYTES = 2 * 10**9
 _GAMES_TRIED, _SECONDS_TRIED = 50, 5  # on opening, where the fingerprint cannot tell whether these are the rules
@@ -108,6 +109,20 @@ class Run:
         if not runs[1:]:
             return overview(self.frames, metrics, title=self.title, note=self.note)
         return overview(_by_label(runs), metrics, title=self.title)
+
+    def heat_map(
+        self, place: str | Mapping[Any, float], value: pl.Expr | None = None, *, where: pl.Expr | None = None
+    ) -> Scene:
+        """The game's own board, shaded by how often a game each cell or place is in that column of `events`.
+
+        With `value`, such as `pl.col("win")`, it is that average instead. Or give a figure for each place yourself.
+        """
+        from workbench.runs.heat_maps import checked_figures, figures_by_place, heat_map
+
+        first = self.scan("games").select(pl.min("game")).collect().item()
+        if isinstance(place, Mapping):
+            return heat_map(self.replay(first), checked_figures(place), "")
+        return heat_map(self.replay(first), *figures_by_place(self.frames, place, value, where), place)
 
     def replay(self, game: int) -> Match:
         """That game as a match, at its end. One that does not come out as it was recorded is an error."""
@@ -235,7 +250,7 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
             return replayed(plan, number, moves.to_list())
         return replay_of(plan, number)
 
-    recipe = None if plan.has_functions else {"games": games, **plan.options()}
+    recipe = None if plan.has_functions or plan.start else {"games": games, **plan.options()}
     run = Run(tables, description=describe(plan), game=plan.game, seed=plan.seed, recipe=recipe, replayer=replayer)
     if any(player.is_blind(plan.variant.blueprint) for player in plan.bots):
         run.caveat = blindness(plan.variant.blueprint)

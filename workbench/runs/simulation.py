@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import os
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 from workbench.engine.blueprint import Blueprint
 from workbench.errors import WorkbenchError
 from workbench.play.game import Game
+from workbench.play.match import Match
 from workbench.players.bot import Bot, Strategy
 from workbench.players.learning import usual_bot
 from workbench.players.lessons import Supervision
@@ -21,7 +23,7 @@ from workbench.runs.batches import Batch
 from workbench.runs.cluster import Cluster, checked_executor
 from workbench.runs.dispatch import play_batches
 from workbench.runs.folders import write_run
-from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan
+from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan, start_at
 from workbench.runs.run import Run, planned_run, run_of
 from workbench.runs.seating import Rotate
 from workbench.seeds import whole_number
@@ -35,7 +37,7 @@ _ENOUGH_TO_JUDGE = 200  # games
 
 @short_traceback
 def simulate(
-    game: Game,
+    game: Game | Match,
     games: int = 1000,
     bots: Bots | None = None,
     seed: int | None = None,
@@ -50,9 +52,11 @@ def simulate(
     progress: bool = True,
     executor: Any = None,
     out: str | os.PathLike[str] | None = None,
+    viewpoint: int | None = None,
 ) -> Run:
     """Play `games` games. Game i depends on the seed and i alone, never on where or how fast it was played.
 
+    game: a game, or a match to play many endings of.
     bots: a name, a `wb.bot(...)`, a function (view, actions, rng) -> action, or a list of those by seat. By
         default, "greedy".
     workers: threads; by default one for each core.
@@ -64,7 +68,16 @@ def simulate(
     bot_seed: changes the bots' own randomness, and leaves the games' chance as it is.
     executor: a Dask client, to play on its cluster.
     out: a new or empty folder, to write the games to as they finish, in place of keeping them in memory.
+    viewpoint: for a match, the seat to choose. What it has not seen is then dealt afresh for each ending.
     """
+    start = start_at(game, viewpoint) if isinstance(game, Match) else None
+    if start and (executor is not None or out is not None):
+        raise WorkbenchError(
+            "A match's endings are played on this computer and kept in memory: drop executor= and out=."
+        )
+    if viewpoint is not None and not start:
+        raise WorkbenchError("viewpoint= is for playing on from a match, as in wb.simulate(match, viewpoint=0).")
+    game = Game(game.variant, game.game.path) if isinstance(game, Match) else game
     options = {"events": events, "compiled": compiled, "standings": standings}
     games = whole_number("games", games, 1, MOST_GAMES)
     workers = None if workers is None else whole_number("workers", workers, 1, 1024)
@@ -79,6 +92,7 @@ def simulate(
         supervision=Supervision(workers, bool(progress)),
         **options,
     )
+    plan = dataclasses.replace(plan, start=start)
     plan.variant.blueprint.reach.forget_answers()  # machine code starts afresh, and a cached list may have been edited
     crew = None if executor is None else functools.partial(Cluster, plan, executor, workers)
     blind = [player for player in plan.bots if player.is_blind(plan.variant.blueprint)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import time
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +15,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.bots import recording, run_loop
 from workbench.bots.choosing import LEARNED
-from workbench.bots.lineup import Lineup
+from workbench.bots.lineup import Lineup, Settings
+from workbench.engine import header
 from workbench.engine.compiler import NativeGame
 from workbench.engine.kernels import Fault, Words, words
 from workbench.engine.kinds import text_of
 from workbench.errors import RulesError, WorkbenchError
-from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.traces import records_frame, stored_row
+from workbench.players.asking import remind
 from workbench.players.machine_code import KERNELS
 from workbench.rules.chance import mix
 from workbench.runs.batches import Batch, label_schema, score_schema
@@ -47,7 +49,7 @@ class Halted(Exception):
 
 def replayed(plan: Plan, number: int, moves: Any = ()) -> Match:
     """Game `number` after the given options."""
-    match = Match(Game(plan.variant, plan.game.path), plan.seed_of(number))
+    match = plan.opening(number)
     _catch_up(plan, number, match, moves)
     return match
 
@@ -62,10 +64,13 @@ def _catch_up(plan: Plan, number: int, match: Match, moves: Any) -> None:
 
 
 class Worker:
-    def __init__(self, plan: Plan, native: NativeGame | None, halt: Words) -> None:
+    def __init__(self, plan: Plan, native: NativeGame | None, halt: Words, guests: Sequence[Settings] = ()) -> None:
+        """`guests` are further bots, which have no seat until they are given one."""
         self._plan, self._compiled, self._name = plan, native is not None, uuid.uuid4().hex
         blueprint, seats = plan.variant.blueprint, plan.variant.seats
-        self._lineup = lineup = Lineup(plan.variant, [bot.settings(blueprint) for bot in plan.bots], native, halt)
+        self._lineup = lineup = Lineup(
+            plan.variant, [*(bot.settings(plan.variant) for bot in plan.bots), *guests], native, halt
+        )
         self._scores, self._labels = score_schema(blueprint), label_schema(blueprint)
         self._records, self._described = records_frame(blueprint, []), 0
         self._rows: list[list[NDArray[Any]]] = []  # of the batch under way, in pieces
@@ -84,6 +89,7 @@ class Worker:
             seatings=words(plan.seatings.ravel().tolist()),
             period=len(plan.seatings),
             most_decisions=plan.max_decisions,
+            starts_midway=plan.start is not None,
             seated=words(seats),
             streams=words(seats),
             moves=words(plan.max_decisions),
@@ -110,9 +116,7 @@ class Worker:
                 moves.append(self.moves)
             self._play_until(first + count)
         except (Fault, RulesError) as error:
-            seed = loop.thought_seed if loop.stage == run_loop.CHOOSING else None
-            problem = self._lineup.fault() if isinstance(error, Fault) else str(error)
-            return Failure(loop.game, tuple(self.moves), seed, problem)
+            return self._failure(error)
         tables = self._results(first, count) | self._traces()
         if self._plan.has_functions:
             schema = {"game": pl.Int64(), "moves": pl.List(pl.UInt16)}
@@ -120,6 +124,11 @@ class Worker:
         steps, records = self._lineup.steps - thought + int(np.sum(loop.results.decisions)), self._describe_records()
         samples = dict(zip(range(first, _SAMPLES), moves, strict=False)) if self._compiled else {}
         return Batch(first, count, steps, time.perf_counter() - started, tables, records, self._name, samples)
+
+    def _failure(self, error: Fault | RulesError) -> Failure:
+        seed = self._loop.thought_seed if self._loop.stage == run_loop.CHOOSING else None
+        problem = self._lineup.fault() if isinstance(error, Fault) else str(error)
+        return Failure(self._loop.game, tuple(self.moves), seed, problem)
 
     def _play_until(self, end: int) -> None:
         self._loop.end = end
@@ -130,8 +139,17 @@ class Worker:
             if status == run_loop.FULL:
                 self._take_rows()
                 recording.make_room(self._trace, _ROWS_AT_ONCE, self._plan.variant.seats)
+            elif status == run_loop.SETTING_UP:
+                self._lay_out(self._plan.opening(self._loop.game))
             else:
                 self._loop.option, self._loop.stage = self._ask_function(), run_loop.CHOSEN
+
+    def _lay_out(self, match: Match) -> None:
+        table = self._lineup.table
+        (table.begin if self._compiled else table.restore)(match.checkpoint)
+        (table if self._compiled else table.cells)[header.RECORDING] = self._plan.events or bool(self._lineup.players)
+        self._trace.last_turn = max(match.turn - 1, 0)
+        remind(self._lineup, match)
 
     def _take_rows(self) -> None:
         rows = self._trace.rows

@@ -27,7 +27,7 @@ def bot_for(game):
 
 def player_at(match, bot):
     """With no vocabulary, so that it lists every feature as unknown."""
-    (player,) = think_interpreted(match, bot.settings(match.variant.blueprint), 0, choosing.JUDGE)[1].players
+    (player,) = think_interpreted(match, bot.settings(match.variant), 0, choosing.JUDGE)[1].players
     features = player.agent.features
     features.vocabulary, features.slot_mask, features.unknown, features.unknown_room = words(1), 0, words(ROOM), ROOM
     return player

@@ -10,11 +10,13 @@ from workbench.bots.learned.gradients import Optimiser, new_optimiser
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import Network, new_network
 from workbench.bots.learned.outcomes import Aim
+from workbench.bots.learned.player import Player
 from workbench.bots.learned.schema import Schema
+from workbench.bots.tastes import Tastes, new_tastes
 from workbench.engine import header
 from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.ops import Machine
-from workbench.engine.structs import Struct
+from workbench.engine.structs import UNUSED, Struct
 from workbench.engine.vectors import Rows, zero_rows
 
 LEARNER_MACHINES = 3
@@ -61,6 +63,10 @@ class Learner(Struct):
     aim: Aim
     table: Machine
     history: History
+    has_rival: bool = False  # whether it takes one seat only, and a bot that learns nothing takes the rest
+    rival: Player = UNUSED
+    tastes: Tastes
+    allowed: Words  # the options that those leave it
     final: Numbers  # the values of the latest game's end
     returns: Numbers  # for each seat, the values that follow its decision
     utilities: Numbers  # and what it makes of them
@@ -97,6 +103,8 @@ def new_learner(
         aim=Aim(scores=numbers(seats)),
         table=machines[0],
         history=new_history(schema),
+        tastes=new_tastes(),
+        allowed=words(header.MOST_OPTIONS),
         final=numbers(2 * seats),
         returns=numbers(2 * seats * seats),
         utilities=numbers(seats),
@@ -105,7 +113,14 @@ def new_learner(
 
 def work_done(learner: Learner) -> int:
     """In about nanoseconds of one core, as fitted to twenty games. It is counted, so that a seed gives one bot."""
-    agent = learner.agent
+    rival = _work_of(learner.rival.agent) if learner.has_rival else 0
+    return _work_of(learner.agent) + rival + _work_in(learner.magnet) + 200 * learner.optimiser.rows_moved
+
+
+def _work_of(agent: Agent) -> int:
     playing = 60 * agent.steps + 60 * agent.guesses + 6 * agent.fuel_spent + 20 * agent.features.lookups
-    rows, passes = agent.network.rows_read + learner.magnet.rows_read, agent.network.passes + learner.magnet.passes
-    return playing + 3 * rows + 200 * passes + 200 * learner.optimiser.rows_moved
+    return playing + _work_in(agent.network)
+
+
+def _work_in(network: Network) -> int:
+    return 3 * network.rows_read + 200 * network.passes

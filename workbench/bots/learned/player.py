@@ -14,6 +14,7 @@ from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
 from workbench.bots.learned.outcomes import Aim, standing
 from workbench.bots.learned.tree import Tree, new_tree
+from workbench.bots.tastes import AVOIDED, Tastes, falls_short, top_rank
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
 from workbench.engine.kernels import Numbers, Words, numbers, words
@@ -34,8 +35,7 @@ class Player(Struct):
     history: History
     world: Machine  # a guess at it, to play on in
     line: History  # of that guess
-    avoided: Words  # the tags of the actions that it takes only if it must
-    avoided_count: int
+    tastes: Tastes
     simulations: int
     purity: float  # as in Model
     calibration: Numbers  # likewise
@@ -49,7 +49,7 @@ class Player(Struct):
 
 
 def new_player(
-    variant: Variant, model: Model, simulations: int, avoided: Sequence[int], machines: Sequence[Any], halt: Words
+    variant: Variant, model: Model, simulations: int, tastes: Tastes, machines: Sequence[Any], halt: Words
 ) -> Player:
     """The first of the machines is the table."""
     schema, seats = Describer(variant, model.survey).schema, variant.seats
@@ -61,8 +61,7 @@ def new_player(
         history=new_history(schema),
         world=machines[1],
         line=new_history(schema),
-        avoided=words(avoided),
-        avoided_count=len(avoided),
+        tastes=tastes,
         simulations=simulations,
         purity=model.purity,
         calibration=array("d", model.calibration) if len(model.calibration) == 1 + seats else _unshifted(model, seats),
@@ -85,23 +84,15 @@ def policy(player: Player, machine: Machine, history: History, sharpness: float)
     agent, count = player.agent, ops.read(machine, header.COUNT)
     agent.features.count = 0
     consider(agent, machine, history)
-    avoided = 0
-    if player.avoided_count and agent.features.viewer == ops.read(player.table, header.PLAYER):
-        for option in range(count):
-            if _is_avoided(player, machine, option):
-                agent.preferences[option] -= 1e4
-                avoided += 1
+    is_own = agent.features.viewer == ops.read(player.table, header.PLAYER)
+    wanted = top_rank(player.tastes, machine) if is_own else AVOIDED
+    for option in range(count):
+        if falls_short(player.tastes, machine, option, wanted):
+            agent.preferences[option] -= 1e4
     softmax(agent.preferences, count, sharpness, agent.chances)
-    for option in range(count if 0 < avoided < count else 0):
-        if _is_avoided(player, machine, option):
+    for option in range(count):
+        if falls_short(player.tastes, machine, option, wanted):
             agent.chances[option] = 0.0
-
-
-def _is_avoided(player: Player, machine: Machine, option: int) -> bool:
-    found = False
-    for number in range(player.avoided_count):
-        found = found or player.avoided[number] == ops.option_word(machine, option, 0)
-    return found
 
 
 def policy_choice(player: Player, machine: Machine, history: History) -> int:

@@ -9,6 +9,9 @@ from workbench.bots.learned.learner import Learner, work_done
 from workbench.bots.learned.network import WIN, output, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values, standing, utility
+from workbench.bots.learned.player import policy_choice
+from workbench.bots.tastes import falls_short, top_rank
+from workbench.engine import header, ops
 
 MOST_DECISIONS = 10_000  # a game that gets this long is won by nobody
 _ROUND = 2048  # samples
@@ -37,8 +40,14 @@ def _play_game(learner: Learner) -> None:
     count, decisions = begin(history, agent.schema, table, next_seed(agent) >> 16), 0
     count_fuel(agent, table)
     opening = draw(agent, learner.random_opening + 1) if uniform(agent) < _RANDOM_OPENINGS else 0
+    seat = draw(agent, agent.schema.seats) if learner.has_rival else 0
     while count and decisions < MOST_DECISIONS and not agent.halt[0]:
-        option = draw(agent, count) if count == 1 or decisions < opening else _decide(learner, count)
+        if count == 1 or decisions < opening:
+            option = draw(agent, count)
+        elif learner.has_rival and ops.read(table, header.PLAYER) != seat:
+            option = policy_choice(learner.rival, table, history)
+        else:
+            option = _decide(learner, count)
         count = play(history, agent.schema, table, option)
         count_fuel(agent, table)
         decisions += 1
@@ -51,11 +60,12 @@ def _decide(learner: Learner, count: int) -> int:
     agent, samples, features = learner.agent, learner.samples, learner.agent.features
     start, is_kept = features.count, _has_room(learner)
     consider(agent, learner.table, learner.history)
+    count = _keep_wanted(learner, start, count)
     softmax(agent.preferences, count, 1.0, agent.chances)
     option, number = sample(agent, agent.chances, count), samples.count
     if not is_kept:
         features.count = start
-        return option
+        return learner.allowed[option]
     open_group(features, OF_OPTION)
     if agent.schema.has_hands and draw(agent, _BELIEF_SHARE) == 0:
         add_held_cards(features, agent.schema, learner.table, HALF)
@@ -68,7 +78,24 @@ def _decide(learner: Learner, count: int) -> int:
         known = samples.standings[number * width + place] = standing(agent, learner.aim, place)
         samples.values[number * width + place] = output(agent.network, place, known)
     samples.count += 1
-    return option
+    return learner.allowed[option]
+
+
+def _keep_wanted(learner: Learner, start: int, count: int) -> int:
+    """Drops the groups of the options that go against its tastes, as if they were not on offer."""
+    agent, items, wanted = learner.agent, learner.agent.features.items, top_rank(learner.tastes, learner.table)
+    at = end = start + 1 + items[start]
+    kept = 0
+    for option in range(count):
+        length = 1 + items[at]
+        if not falls_short(learner.tastes, learner.table, option, wanted):
+            for word in range(length if end < at else 0):
+                items[end + word] = items[at + word]
+            agent.preferences[kept], learner.allowed[kept] = agent.preferences[option], option
+            end, kept = end + length, kept + 1
+        at += length
+    agent.features.count = end
+    return kept
 
 
 def _count_game(learner: Learner, decisions: int) -> None:

@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from workbench.bots.learned.calibration import fitted, new_forecasts, play_forecasts
 from workbench.bots.learned.duels import Duel, play_duel
 from workbench.bots.learned.model import Lesson, Milestone, Model
-from workbench.bots.learned.player import PLAYER_MACHINES, new_player
+from workbench.bots.learned.player import PLAYER_MACHINES, Player, new_player
 from workbench.bots.learned.training import KERNELS, RunAll, Trainer
+from workbench.bots.tastes import Taste, new_tastes
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import NativeGame, NativeMachine
-from workbench.engine.kernels import Fault, words
+from workbench.engine.kernels import Fault, Words, words
 from workbench.errors import RulesError
 
 _STOPS = (0.02, 0.06, 0.12, 0.25, 0.5, 0.75)  # the shares of the lesson after which it is measured
@@ -24,11 +25,20 @@ _MOST_MEASURED = 10_000
 class Teacher:
     """`teach` is for a background thread. Any other may read `done`.
 
+    Given `sparring` tastes, even none, it learns only to do well with those at a table of the bot that it starts from.
     Setting `halt` ends the learning with what it has, and `halt_measuring` ends the games that follow.
     """
 
-    def __init__(self, variant: Variant, native: NativeGame, lesson: Lesson, start: Model | None) -> None:
+    def __init__(
+        self,
+        variant: Variant,
+        native: NativeGame,
+        lesson: Lesson,
+        start: Model | None,
+        sparring: tuple[Taste, ...] | None,
+    ) -> None:
         self._variant, self._native, self._lesson, self._start = variant, native, lesson, start
+        self._sparring = sparring
         self.halt, self.halt_measuring = words(1), words(1)
         self._machines: list[NativeMachine] = []
         self.done, self.games = 0.0, 0
@@ -46,6 +56,9 @@ class Teacher:
         self._machines += machines
         return machines
 
+    def _new_player(self, model: Model, halt: Words) -> Player:
+        return new_player(self._variant, model, 0, new_tastes(), self._new_machines(PLAYER_MACHINES), halt)
+
     def _teach(self, run_all: RunAll) -> Model:
         lesson, before = self._lesson, self._start.lesson if self._start else Lesson()
         if before.fingerprint != lesson.fingerprint:  # what it knew of other rules may be of no use here
@@ -53,6 +66,8 @@ class Teacher:
         trainer = Trainer(
             self._variant, self._new_machines, lesson.seed, lesson.effort, self._start, before.total_effort, self.halt
         )
+        if (start := self._start) and self._sparring is not None:
+            trainer.spar(lambda: self._new_player(start, self.halt), self._sparring)
         stages: list[tuple[int, Model]] = []
         stops = list(_STOPS)
         while trainer.done < 1 and not self.halt[0]:
@@ -61,7 +76,7 @@ class Teacher:
             if stops and 1 > trainer.done >= stops[0]:
                 stages.append((trainer.games, trainer.model))
                 stops = [stop for stop in stops if stop > trainer.done]
-        model, effort = self._calibrated(trainer, run_all), lesson.effort * trainer.done
+        effort = lesson.effort * trainer.done
         lesson = dataclasses.replace(
             lesson,
             effort=effort + (before.effort if before.params == lesson.params else 0),
@@ -69,14 +84,14 @@ class Teacher:
             games=trainer.games,
             is_finished=trainer.done == 1,
         )
+        if start and self._sparring is not None:
+            return dataclasses.replace(trainer.model, lesson=lesson, calibration=start.calibration)
+        model = self._calibrated(trainer, run_all)
         return dataclasses.replace(model, lesson=self._measured(lesson, [*stages, (trainer.games, model)], run_all))
 
     def _calibrated(self, trainer: Trainer, run_all: RunAll) -> Model:
         model, games = trainer.model, min(int(trainer.games * _CALIBRATING), _MOST_MEASURED) // 2
-        players = (
-            new_player(self._variant, model, 0, (), self._new_machines(PLAYER_MACHINES), self.halt_measuring)
-            for _ in range(2)
-        )
+        players = (self._new_player(model, self.halt_measuring) for _ in range(2))
         batches = [new_forecasts(player, half * games, trainer.choices_a_game) for half, player in enumerate(players)]
         run_all(lambda half: KERNELS.call(play_forecasts, batches[half], games), len(batches))
         return dataclasses.replace(model, calibration=fitted(batches, self._variant.seats))
@@ -92,7 +107,7 @@ class Teacher:
         for _, model in stages:
             machines = self._new_machines(PLAYER_MACHINES)
             earlier, latest = (
-                new_player(variant, each, 0, (), machines, self.halt_measuring) for each in (model, final)
+                new_player(variant, each, 0, new_tastes(), machines, self.halt_measuring) for each in (model, final)
             )
             duels.append(Duel(earlier=earlier, final=latest, together=together, in_points=in_points))
         played = run_all(lambda number: KERNELS.call(play_duel, duels[number], games), len(duels))

@@ -20,9 +20,10 @@ from workbench.bots.learned.goals import GoalSetter
 from workbench.bots.learned.learner import LEARNER_MACHINES, Learner, Tally, new_learner, work_done
 from workbench.bots.learned.model import MOST_ROWS, Model, enter, rows_for
 from workbench.bots.learned.network import FIRST_FEATURE, OUTPUTS, WIDE
-from workbench.bots.learned.player import LOOSE
+from workbench.bots.learned.player import LOOSE, Player
 from workbench.bots.learned.ppo import learn_round
 from workbench.bots.learned.surveying import probe_effects, survey_of
+from workbench.bots.tastes import Taste, new_tastes
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import Kernels, NativeMachine
 from workbench.engine.kernels import Words, numbers, words
@@ -77,6 +78,7 @@ class Trainer:
     ) -> None:
         self.done, self.games = 0.0, 0
         self._seats, self._effort = variant.seats, effort
+        self._seats_taken = variant.seats
         self._newness = effort / (effort + effort_before)
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
@@ -105,6 +107,13 @@ class Trainer:
         else:
             weights = self._random_rows(WIDE, math.sqrt(3 / WIDE))
         self._write(0, weights)
+
+    def spar(self, rivals: Callable[[], Player], tastes: tuple[Taste, ...]) -> None:
+        """From now on it takes one seat a game, and keeps to these tastes there."""
+        self._seats_taken = 1
+        for learner in self._learners:
+            learner.has_rival, learner.rival, learner.tastes = True, rivals(), new_tastes(tastes)
+            learner.rival.agent.rng = mix(~learner.agent.rng)
 
     @property
     def model(self) -> Model:
@@ -142,7 +151,7 @@ class Trainer:
             learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0
             learner.barrier = learner.curiosity * _BARRIER / self._choices
             # Where there are hands, moves at random would teach it to read too little into the others' play.
-            learner.random_opening = 0 if learner.agent.schema.has_hands else int(self._length)
+            learner.random_opening = 0 if learner.agent.schema.has_hands or learner.has_rival else int(self._length)
             learner.tally = Tally(wins=numbers(2 * self._seats))
             for name, value in dataclasses.asdict(self._goals.goal).items():
                 setattr(learner.aim, name, value)
@@ -169,7 +178,7 @@ class Trainer:
     def _take_stock(self, samples: int, tallies: list[Tally]) -> None:
         games, share = sum(tally.games for tally in tallies), max(0.05, 1 / self._rounds)
         self.games += games
-        self._choices += share * (max(1.0, samples / games / self._seats) - self._choices)
+        self._choices += share * (max(1.0, samples / games / self._seats_taken) - self._choices)
         self._length += share * (sum(tally.decisions for tally in tallies) / games - self._length)
         beliefs = sum(tally.beliefs for tally in tallies)
         self._insight += share * (math.fsum(tally.insight for tally in tallies) / max(1, beliefs) - self._insight)

@@ -66,7 +66,7 @@ def table(
     sitters, viewer = advice.sitters(seats, shown.game.seats), Viewer()
     for sitter in sitters:
         if sitter and sitter.model:
-            sitter.check_fit(shown.variant.blueprint)
+            sitter.check_fit(shown.variant)
     if viewpoint is not _PICK:
         viewer.chosen = shown.viewpoint(viewpoint)
     elif sitters.count(None) == 1 < len(sitters):

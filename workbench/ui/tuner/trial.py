@@ -46,7 +46,7 @@ class Trial:
         plan = make_plan(game, **{**options, "bots": "random"})
         players = lineup(options["bots"], plan.variant.seats)
         for player in players:
-            player.check_fit(plan.variant.blueprint)
+            player.check_fit(plan.variant)
         return cls(dataclasses.replace(plan, bots=players))
 
     def recast(self, cast: Cast, lessons: Cast | None = None) -> Trial:
