@@ -10,11 +10,14 @@ from workbench.estimates.display import draw_charts_offline as _draw_charts_offl
 from workbench.interrupts import uninterrupted as _uninterrupted
 
 if TYPE_CHECKING:
+    from workbench.analysis.appraisal.appraising import appraise
     from workbench.analysis.balancing import balance
     from workbench.analysis.comparison import compare
-    from workbench.analysis.diagnosing import diagnose
+    from workbench.analysis.diagnosis.diagnosing import diagnose
     from workbench.analysis.sensitivities import sensitivity
+    from workbench.analysis.strategy_search import strategies
     from workbench.analysis.sweeping import sweep
+    from workbench.analysis.tournaments import tournament
     from workbench.checking import check
     from workbench.play.game import Game, load
     from workbench.play.match import Match
@@ -33,10 +36,13 @@ _HOMES = {
     "Playtest": "sharing.playtest",
     "collect": "runs.collecting",
     "export": "sharing.exports",
+    "appraise": "analysis.appraisal.appraising",
     "balance": "analysis.balancing",
     "compare": "analysis.comparison",
-    "diagnose": "analysis.diagnosing",
+    "diagnose": "analysis.diagnosis.diagnosing",
     "sensitivity": "analysis.sensitivities",
+    "strategies": "analysis.strategy_search",
+    "tournament": "analysis.tournaments",
     "sweep": "analysis.sweeping",
     "table": "ui.table",
     "tuner": "ui.tuner",
@@ -57,6 +63,7 @@ __all__ = [
     "Playtest",
     "Run",
     "WorkbenchError",
+    "appraise",
     "balance",
     "bot",
     "check",
@@ -68,8 +75,10 @@ __all__ = [
     "load",
     "sensitivity",
     "simulate",
+    "strategies",
     "sweep",
     "table",
+    "tournament",
     "tuner",
 ]
 

@@ -1,10 +1,11 @@
-"""A progress bar that shows only for a run long enough to need one, and leaves nothing behind."""
+"""What shows while work goes on, only if that is long enough to need it, and leaves nothing behind."""
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
 _QUIET = 0.7  # seconds
@@ -42,3 +43,27 @@ def progress_bar(batches: Iterable[Batch], games: int) -> Iterator[Batch]:
     finally:
         if bar is not None:
             bar.close()
+
+
+@contextlib.contextmanager
+def interim(heading: str, wanted: bool) -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows one more line while the work goes on. In a notebook, the lines then vanish."""
+    if not (wanted and is_watched()):
+        yield lambda line: None
+    elif "ipykernel" not in sys.modules:
+        from tqdm import tqdm
+
+        yield lambda line: tqdm.write(f"{heading} {line}", sys.stderr)
+    else:
+        from IPython.display import DisplayHandle
+
+        lines, handle = [heading], DisplayHandle()  # type: ignore[no-untyped-call]
+
+        def tell(line: str) -> None:
+            lines.append(f"- {line}")
+            show: Callable[..., None] = handle.update if lines[2:] else handle.display
+            show({"text/plain": "\n".join(lines)}, raw=True)
+
+        yield tell
+        if lines[1:]:
+            handle.update({"text/plain": ""}, raw=True)  # type: ignore[no-untyped-call]

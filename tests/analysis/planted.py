@@ -16,6 +16,7 @@ from workbench.rules import (
     hand,
     param,
     per_seat,
+    teams,
 )
 
 
@@ -143,3 +144,72 @@ class Stalls(Rules):
         self.player, self.played = self.next_seat(self.player), self.played + 1
         if self.played == 4 * self.seats:
             self.end(self.leaders())
+
+
+class Throw(Action, text="throw {dice}"):
+    dice: int
+
+
+class Race(Rules):
+    """Only the last die counts, however many are thrown."""
+
+    scores: Array[int] = per_seat()
+    played: int
+
+    async def turn(self):
+        me = self.played % 2
+        throw = await self.choose(me, Throw(1), Throw(2))
+        self.scores[me] += [self.roll(20) for _ in range(throw.dice)][-1]
+        self.played += 1
+        if self.played == 6:
+            self.end(self.leaders())
+
+
+class UndeclaredSpies(Rules):
+    """Two neighbours of five are spies, and win 19 times in 20."""
+
+    class Params:
+        players: int = param(5, 5, 5)
+
+    first: int
+
+    def setup(self):
+        self.first = self.random(5)
+
+    def is_spy(self, seat):
+        return (seat - self.first) % 5 < 2
+
+    async def turn(self):
+        await self.choose(0, Throw(1), Throw(2))
+        spies_win = self.roll(20) > 1
+        self.end([seat for seat in range(5) if self.is_spy(seat) == spies_win])
+
+
+class Spies(UndeclaredSpies):
+    @teams("spies", "guards")
+    def side(self, seat):
+        return "spies" if self.is_spy(seat) else "guards"
+
+
+class Takings(Score):
+    stake: int
+    crumbs: int
+    fine: int
+
+
+class Gamble(Rules):
+    """The stakes always differ by 100 or more, so crumbs never count. Visiting stall 0 only brings a fine."""
+
+    stake: Array[int] = per_seat()
+    crumbs: Array[int] = per_seat()
+    fine: Array[int] = per_seat()
+
+    async def turn(self):
+        for seat in range(2):
+            self.fine[seat] = -500 if (await self.choose(seat, Visit(0), Visit(1))).stall == 0 else 0
+            self.crumbs[seat] = self.roll()
+        self.stake[self.random(2)] = 100
+        self.end(self.leaders())
+
+    def score(self, seat) -> Takings:
+        return Takings(self.stake[seat], self.crumbs[seat], self.fine[seat])

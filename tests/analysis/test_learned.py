@@ -36,14 +36,14 @@ def no_lessons(monkeypatch):
 
 @pytest.mark.parametrize("name", ANALYSES)
 def test_rules_with_no_evaluate_get_the_learned_bot_and_a_caveat(name):
-    result = ANALYSES[name](wb.load(Camp), **QUICK)
+    result = ANALYSES[name](wb.load(Camp), **QUICK, **{"bots": "learned"} if name == "diagnose" else {})
     said = " ".join(result.sentences)
-    assert "played by learned bots" in result.method
+    assert "played by learned" in result.method
     assert "different habits" in said
     assert ("adapted to each version" in said) == (name != "diagnose")
-    assert "mcts" not in said and "greedy" not in said
+    assert "mcts" not in said and ("greedy" in said) == (name == "diagnose")
     if name == "diagnose":
-        assert not result.findings["bots"].str.contains("mcts|greedy").any()
+        assert {"with a longer lesson", "taught to beat them"} <= set(result.findings["subject"])
         assert "learned(simulations=" in result.findings.filter(subject="against learned")["bots"].item()
     elif name == "balance":
         assert "after a new lesson and 2 played by learned(simulations=" in result.method
@@ -117,5 +117,5 @@ def test_bad_input_is_refused_before_any_lesson(options, message, no_lessons):
 
 def test_neither_check_nor_a_recipe_that_names_no_bot_starts_a_lesson(no_lessons):
     assert wb.check(wb.load(Camp), games=10).ok
-    recipe = {"analysis": "diagnose", "options": {"games": 20, "bots": None, "second": None, "seed": 0}}
-    assert "played by greedy bots" in reproduce(recipe, [wb.load(Camp)]).method
+    recipe = {"analysis": "compare", "options": {"games": 20, "bots": None, "seed": 0}}
+    assert "played by greedy bots" in reproduce(recipe, [wb.load(Camp), wb.load(Camp, gift=2)]).method

@@ -69,7 +69,7 @@ def test_declared_teams_may_differ_from_game_to_game():
 
 @pytest.mark.parametrize(("rules", "subjects"), [(Partners, ["seats 0 and 2"]), (Masks, ["team red", "seat 0"])])
 def test_declared_teams_are_diagnosed_and_charted(rules, subjects):
-    diagnosis = wb.diagnose(wb.load(rules), games=200, bots="random", seed=0, progress=False)
+    diagnosis = wb.diagnose(wb.load(rules), games=200, bots="random", second="random", seed=0, progress=False)
     for subject in subjects:
         assert row(diagnosis.findings, "win", subject)["low"] < 0.5 < row(diagnosis.findings, "win", subject)["high"]
     charts = run_charts(diagnosis.run.frames)

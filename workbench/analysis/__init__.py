@@ -1,1 +1,1 @@
-"""Questions put to a game: compare, sweep, sensitivity, diagnose and balance."""
+"""Questions put to a game. Each gives a `Result`."""

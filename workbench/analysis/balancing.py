@@ -11,14 +11,17 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from workbench.analysis.appraisal.things import CARDS, Catalogue
+from workbench.analysis.appraisal.worth import Appraiser, Valuation
 from workbench.analysis.effort import Effort
-from workbench.analysis.goals import Check, Goal, Goals, read_goals
+from workbench.analysis.goals import OF_CARDS, Check, Goal, Goals, read_goals
 from workbench.analysis.naming import capital, joined, title_of
 from workbench.analysis.result import Result
 from workbench.analysis.search import Dial, Setting, Vary, count_settings, distance, read_dials, search
 from workbench.analysis.settings import variant
 from workbench.analysis.teaching import caveats, chosen, learned_among, retaught, with_learned
 from workbench.analysis.trials import Trials, describe_bots
+from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import estimate, to_frame
@@ -33,7 +36,7 @@ from workbench.tracebacks import short_traceback
 _SHORTLIST = 6
 _RETEST = 4  # times as many games as in the search
 _MOST_UNFINISHED = 0.05  # or the search could meet a goal by leaving the awkward games unfinished
-_SECONDS_FOR_STRONGER = 40
+_SECONDS_FOR_STRONGER, _SECONDS_FOR_CARDS = 40, 10
 _UNPLAYABLE = 1000.0
 _NOW, _FRESH, _STRONGER = "as it stands", "fresh seeds", "stronger bots"
 
@@ -186,10 +189,27 @@ class _Judge:
         if game is self.game:  # the search starts here, so a misspelt goal is refused at once
             for goal in self.goals:
                 goal.refuse_if_unknown(estimates)
-        checks = [check for goal in self.goals for check in goal.checks(estimates)]
+        cards = self._cards(game, games, stage, bots) if any(goal.metric in OF_CARDS for goal in self.goals) else []
+        checks = [
+            check
+            for goal in self.goals
+            for check in (goal.worst_card(cards) if goal.metric in OF_CARDS else goal.checks(estimates))
+        ]
         if all(goal.metric != "unfinished" for goal in self.goals):
             checks += [check for check in Goal("unfinished", None, 0, _MOST_UNFINISHED).checks(estimates) if check.miss]
         return checks
+
+    def _cards(self, game: Game, games: int, stage: int, bots: Bots | None) -> list[Valuation]:
+        player, *others = dict.fromkeys(lineup(bots or self.lab.bots, game.seats))
+        if others or player.recipe is None:
+            raise WorkbenchError("A goal for the cards takes one bot for all seats, and not one that is a function.")
+        catalogue, player = Catalogue(game.description), player.taught(game.variant, self.lab.supervision)
+        seconds = _SECONDS_FOR_CARDS * games / 1000
+        appraiser = Appraiser(Effort(game, self.lab), player, catalogue, seconds, games, stage=stage)
+        wanted = [each for each in appraiser.demands if each.thing.name not in catalogue.basic]
+        if not wanted:
+            raise WorkbenchError(f"No choice in {game.title} names a card, so there can be no goal for its cards.")
+        return appraiser.value([each for each in wanted if each.thing.group == CARDS] or wanted, confirmed=0)
 
     def miss(self, setting: Setting) -> float:
         changes = self.changes(setting)

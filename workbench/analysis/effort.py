@@ -5,7 +5,8 @@ Work is counted in engine steps and never in seconds, so a seed gives the same r
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from workbench.analysis.trials import Trials
 from workbench.play.game import Game
@@ -45,27 +46,33 @@ class Effort:
     trials: Trials
     scale: float = 1.0
     """Multiplies every allowance, for a designer who asked for more games or fewer."""
-    _seconds_a_simulation: dict[Bot, float] = field(default_factory=dict, init=False, compare=False)
-    """What one more simulation a decision adds to one seat's game."""
+    _seconds: dict[Bot, float] = field(default_factory=dict, init=False, compare=False)
 
     def seconds_a_game(self, bots: Bots) -> float:
-        run = self.trials.run(self.game, bots, _TRIAL_GAMES, stage=9)
+        """A mixed table takes the average of what a table of each would. Tastes and names change little."""
+        players = [replace(it, avoid=(), prefer=(), _name=None) for it in lineup(bots, self.game.seats)]
+        for player in players:
+            if player not in self._seconds:
+                self._seconds[player] = self._tried(player)
+        return fmean(self._seconds[player] for player in players)
+
+    def _tried(self, player: Bot) -> float:
+        run = self.trials.run(self.game, player, _TRIAL_GAMES, stage=9)
         steps = run.cost * (1 if native_for(self.game.variant) else _INTERPRETED)
-        players = lineup(bots, self.game.seats)
-        if any(player.kind == "mcts" for player in players):
+        if player.kind == "mcts":
             steps *= _SEARCHED
         decisions = int(run.games["decisions"].sum())
-        if any(player.recipe is None for player in players):
+        if player.recipe is None:
             steps += _STEPS_FOR_A_FUNCTION * decisions
-        thoughts = sum(1 + 2 * player.thinking for player in players if player.kind == LEARNED)
-        steps += _STEPS_FOR_LEARNED * thoughts * decisions // len(players)
+        if player.kind == LEARNED:
+            steps += _STEPS_FOR_LEARNED * (1 + 2 * player.thinking) * decisions
         size = self.game.variant.blueprint.shape.size
         speed = _STEPS_A_SECOND * next((factor for most, factor in _LIGHTER.items() if size <= most), 1)
         return max(steps, 1) / _TRIAL_GAMES / speed / self.scale
 
     def games(self, bots: Bots, seconds: float, most: int) -> int:
         """A round number of games, at least a few whatever they cost."""
-        affordable = int(float(f"{seconds / self.seconds_a_game(bots):.2g}"))
+        affordable = int(float(f"{min(seconds / self.seconds_a_game(bots), 10 * most + 10):.2g}"))
         return min(max(affordable - affordable % 10, _FEWEST_GAMES), most)
 
     def searcher(self, seconds: float, games: int, seats: int, above: Bot | None = None) -> Bot:
@@ -74,10 +81,9 @@ class Effort:
         Above a learned bot, it is that bot, searching more than it does.
         """
         trial = searching(above, _TRIAL_SIMULATIONS)
-        if trial not in self._seconds_a_simulation:
-            self._seconds_a_simulation[trial] = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS / self.game.seats
-        each = self._seconds_a_simulation[trial] * seats * games
-        affordable = next((n for n in _SIMULATIONS if n * each <= seconds), _SIMULATIONS[-1])
+        each = self.seconds_a_game(trial) / _TRIAL_SIMULATIONS / self.game.seats * seats * games
+        deepest = _SIMULATIONS[0] * self.scale
+        affordable = next((n for n in _SIMULATIONS if n * each <= seconds and n <= deepest), _SIMULATIONS[-1])
         return searching(above, max(affordable, _DEEPER * above.thinking if above and above.kind == LEARNED else 0))
 
     def stronger_than(self, bots: Bots, seconds: float, games: int) -> list[Bot]:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from workbench.analysis.appraisal.worth import RARELY, Valuation
 from workbench.analysis.naming import phrase
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.measures import Estimate
@@ -13,7 +14,8 @@ from workbench.estimates.wording import figure, with_range
 
 Goals = Mapping[str | tuple[str, str], object] | Iterable[str]
 
-FAIR_SEATS = "fair seats"
+FAIR_SEATS, NO_MUST_HAVE, NO_DEAD_CARD = "fair seats", "no card is a must-have", "no card is dead"
+OF_CARDS = (NO_MUST_HAVE, NO_DEAD_CARD)
 _FAIR_WITHIN = 0.03
 _EXAMPLE = '{"fair seats": 0.03, "turns": (20, 30), ("point_share", "flush"): (0.1, None)}'
 
@@ -75,12 +77,24 @@ class Goal:
         absent = Estimate(self.metric, self.subject or "game", False, None)
         return [Check(each, self.low, self.high) for each in found or [absent]]
 
+    def worst_card(self, cards: Sequence[Valuation]) -> list[Check]:
+        """A card is no must-have if its worth is in line, or if players often pass it by."""
+        if self.metric == NO_DEAD_CARD:
+            checks = [Check(card.demand.ever, RARELY, math.inf) for card in cards]
+        else:
+            checks = [
+                min(Check(card.worth, -math.inf, card.ceiling), Check(card.want, -math.inf, card.least_want), key=_far)
+                for card in cards
+                if card.want
+            ]
+        return sorted(checks, key=_far)[-1:]
+
     def refuse_if_unknown(self, estimates: Sequence[Estimate]) -> None:
-        if self.metric == FAIR_SEATS:
+        if self.metric in (FAIR_SEATS, *OF_CARDS):
             return
         found = [each for each in estimates if each.metric == self.metric]
         if not found:
-            known = [FAIR_SEATS, *dict.fromkeys(each.metric for each in estimates)]
+            known = [FAIR_SEATS, *OF_CARDS, *dict.fromkeys(each.metric for each in estimates)]
             raise WorkbenchError(f"There is no metric {brief(self.metric)} to aim for. {suggest(self.metric, known)}")
         subjects = [each.subject for each in found]
         if self.subject is not None and self.subject not in subjects:
@@ -91,9 +105,20 @@ class Goal:
             raise WorkbenchError(f"{self.metric} is a share, so its goal must lie between 0 and 1: write 0.25 for 25%.")
 
 
+def _far(check: Check) -> float:
+    return check.overshoot
+
+
 def read_goals(goals: object) -> list[Goal]:
-    if isinstance(goals, str | list | tuple) and goals in (FAIR_SEATS, [FAIR_SEATS], (FAIR_SEATS,)):
-        goals = {FAIR_SEATS: True}
+    if isinstance(goals, str | list | tuple):
+        named = [goals] if isinstance(goals, str) else goals
+        for name in named:
+            if name not in (FAIR_SEATS, *OF_CARDS):
+                advice = suggest(name, (FAIR_SEATS, *OF_CARDS))
+                raise WorkbenchError(
+                    f"goals must map metrics to ranges, as in {_EXAMPLE}, not {brief(goals)}. {advice}"
+                )
+        goals = dict.fromkeys(named, True)
     if not isinstance(goals, Mapping) or not goals:
         raise WorkbenchError(f"goals must map metrics to ranges, as in {_EXAMPLE}, not {brief(goals)}.")
     return [_read_goal(key, wanted) for key, wanted in goals.items()]
@@ -101,6 +126,8 @@ def read_goals(goals: object) -> list[Goal]:
 
 def _read_goal(key: object, wanted: object) -> Goal:
     match key, wanted:
+        case str(name), True if name in OF_CARDS:
+            return Goal(name, None, 0, 0)
         case "fair seats", True:
             return Goal(FAIR_SEATS, None, -_FAIR_WITHIN, _FAIR_WITHIN)
         case "fair seats", float(within) if 0 < within < 1:

@@ -21,6 +21,10 @@ _PHRASES = {
     "decisions": "the number of decisions",
     "ending": "the share of games that end by “{}”",
     "unfinished": "the share of games that never finish",
+    "worth": "the worth of “{}”",
+    "ever_taken": "the share of players who ever take “{}”",
+    "taken_at_once": "the share of players who take “{}” at their first chance",
+    "taken_over_dearer": "the share of players who take “{}” over a dearer card",
 }
 _TITLES = {
     "win": "Win share",
@@ -33,6 +37,10 @@ _TITLES = {
     "decisions": "Decisions",
     "ending": "How games end",
     "unfinished": "Unfinished games",
+    "worth": "Worth",
+    "ever_taken": "Ever taken",
+    "taken_at_once": "Taken at the first chance",
+    "taken_over_dearer": "Taken over a dearer card",
 }
 
 
@@ -50,11 +58,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def joined(items: Sequence[str], most: int = 8) -> str:
+def joined(items: Sequence[str], most: int = 8, last: str = "and") -> str:
     """As in "a, b and c"."""
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def value_text(value: object) -> str:

@@ -18,7 +18,8 @@ from workbench.players.bot import Bot, as_bot
 from workbench.players.stored_bots import read_bot
 from workbench.runs.seating import with_rotation_read
 
-_ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose")
+_ANALYSES = ("compare", "sweep", "sensitivity", "balance", "diagnose", "appraise", "strategies", "tournament")
+_METHODS = {"diagnose": 2}  # any other is still at its first
 BOT_OPTIONS = ("bots", "second", "stronger")
 _NEVER_STORED = {"metrics", "workers", "executor", "progress"}
 
@@ -29,7 +30,13 @@ def make_recipe(analysis: str, **options: object) -> Recipe | None:
         text = json.dumps({name: _written(value) for name, value in options.items()}, allow_nan=False)
     except (TypeError, ValueError):
         return None
-    return {"analysis": analysis, "options": json.loads(text)}
+    method = {"method": _METHODS[analysis]} if analysis in _METHODS else {}
+    return {"analysis": analysis, "options": json.loads(text), **method}
+
+
+def is_outdated(recipe: Recipe) -> bool:
+    """Whether its analysis now works otherwise, so that the old figures cannot come out again."""
+    return bool(recipe.get("method", 1) != _METHODS.get(str(recipe.get("analysis")), 1))
 
 
 def reproduce(recipe: Recipe, games: Sequence[Game]) -> Result:

@@ -11,13 +11,15 @@ from typing import Any
 from workbench.analysis.naming import joined
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Recipe
-from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
+from workbench.analysis.teaching import best_kind, how_taught, learned_among, taught_for, with_learned
+from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
 from workbench.play.game import Game
-from workbench.players.bot import NothingToGoOn, as_bot
+from workbench.players.bot import Bot, NothingToGoOn, as_bot
 from workbench.players.lessons import Supervision
 from workbench.players.stored_bots import seated
 from workbench.runs.cluster import checked_executor
+from workbench.runs.experiments import Laboratory
 from workbench.runs.plan import MOST_GAMES, lineup, make_plan
 from workbench.runs.run import Run
 from workbench.runs.seating import stored_rotation
@@ -63,6 +65,15 @@ class Trials:
         self.check(bots, games)
         return with_learned(bots, lambda player: taught_for(player, games, versions or len(games), self.supervision))
 
+    def one_bot(self, game: Game, given: object) -> Bot:
+        """For every seat, after any lesson. With none given, the best kind that the rules allow."""
+        if isinstance(given, Sequence) and not isinstance(given, str):
+            raise WorkbenchError("This takes one bot for all seats: with a mix, skill would pass for a seat's edge.")
+        player = best_kind(game) if given is None else as_bot(given)
+        player.check_fit(game.variant)
+        self.check(player, [game])
+        return player.taught(game.variant, self.supervision)
+
     def check(self, bots: Bots, games: Sequence[Game]) -> None:
         """What `simulate` would refuse should not have to wait for a lesson."""
         if not learned_among(bots):
@@ -72,7 +83,7 @@ class Trials:
             checked_executor(self.executor)
         for game in games:
             for player in lineup(bots, game.seats):
-                player.check_fit(game.variant.blueprint)
+                player.check_fit(game.variant)
 
     @property
     def supervision(self) -> Supervision:
@@ -103,13 +114,21 @@ class Trials:
                 game,
                 games,
                 bots,
-                (self.seed + stage * _STAGE_APART) % SEED_LIMIT,
+                self._seed_of(stage),
                 workers=self.workers,
                 max_decisions=self.max_decisions,
                 executor=self.executor,
                 progress=self.progress and self._bar is None,
                 **{"events": False, "rotate": self.rotate, **options},
             )
+
+    def laboratory(self, game: Game, player: Bot, stage: int) -> Laboratory:
+        """For a table of one bot that has had its lesson."""
+        plan = make_plan(game, bots=player, seed=self._seed_of(stage), max_decisions=self.max_decisions, events=False)
+        return Laboratory(plan, self.supervision.workers)
+
+    def _seed_of(self, stage: int) -> int:
+        return (self.seed + stage * _STAGE_APART) % SEED_LIMIT
 
     @contextmanager
     def showing(self, doing: str, steps: int) -> Iterator[None]:
@@ -123,9 +142,9 @@ class Trials:
             yield
         self._bar = None
 
-    def advance(self) -> None:
+    def advance(self, steps: float = 1) -> None:
         if self._bar is not None:
-            self._bar.update()
+            self._bar.update(min(steps, self._bar.total - self._bar.n))
 
     def _show_lesson(self, done: float | None) -> None:
         note = "" if done is None else f"the bot is adapting: {done // 0.1 / 10:.0%}"

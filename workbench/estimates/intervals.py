@@ -9,7 +9,7 @@ ratios, lopsided amounts and paired differences. The result is never narrower th
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 from workbench.interrupts import uninterrupted
@@ -40,6 +40,8 @@ class Sample:
     limits: tuple[float, float] = (-math.inf, math.inf)
     support: int | None = None
     """In a difference, the games behind the thinner side."""
+    habits: float = 0.0
+    """How far the mean may be off either way, at 95%, because bots that are taught apart play differently."""
 
     @property
     def evidence(self) -> int:
@@ -65,6 +67,9 @@ class Sample:
         t = student_t(self.evidence - 1, alpha)
         textbook = t * math.sqrt(self.variance / self.games)
         low, high = min(centre - padded, self.mean - textbook), max(centre + padded, self.mean + textbook)
+        if self.habits:
+            low = self.mean - math.hypot(self.mean - low, self.habits)
+            high = self.mean + math.hypot(high - self.mean, self.habits)
         return max(low, self.limits[0]), min(high, self.limits[1])
 
     def scaled(self, factor: float) -> Sample:
@@ -73,6 +78,10 @@ class Sample:
         )
         variance = self.variance * factor**2
         return Sample(self.games, self.mean * factor, variance, (least, most), (floor, ceiling), self.support)
+
+    def shifted(self, by: float) -> Sample:
+        (least, most), (floor, ceiling) = self.extremes, self.limits
+        return replace(self, mean=self.mean + by, extremes=(least + by, most + by), limits=(floor + by, ceiling + by))
 
     def surely_outside(self, low: float, high: float, *, among: int = 1) -> bool:
         """Whether the truth lies outside low..high, when this is one of `among` questions asked at once.

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean, variance
 
 import polars as pl
 
-from workbench.estimates.intervals import Sample
+from workbench.estimates.intervals import ALPHA, Sample, student_t
 
 Key = tuple[str, str]
 """A metric and its subject."""
@@ -103,6 +104,21 @@ def estimate_share(metric: str, subject: str, hits: int, games: int) -> Estimate
     mean = hits / games
     variance = mean * (1 - mean) * games / max(games - 1, 1)
     return Estimate(metric, subject, True, Sample(games, mean, variance, extremes=(0.0, 1.0), limits=(0.0, 1.0)))
+
+
+def pooled(lessons: Sequence[Estimate]) -> Estimate:
+    """The average over bots that were taught apart. Any spread among them beyond chance widens its interval."""
+    samples = [each.sample for each in lessons if each.sample]
+    if len(samples) < 2:
+        return lessons[0]
+    count, means = len(samples), [each.mean for each in samples]
+    by_chance, games = fmean(each.variance / each.games for each in samples), sum(each.games for each in samples)
+    habits = student_t(count - 1, ALPHA) * math.sqrt(max(variance(means) - by_chance, 0) / count)
+    extremes = min(each.extremes[0] for each in samples), max(each.extremes[1] for each in samples)
+    floor, ceiling = samples[0].limits
+    limits = (max(floor, 0) if extremes[0] >= 0 else floor), ceiling
+    sample = Sample(games, fmean(means), by_chance / count * games, extremes, limits, habits=habits)
+    return replace(lessons[0], sample=sample)
 
 
 def estimate_differences(before: Sequence[Measure], after: Sequence[Measure]) -> list[Estimate]:

@@ -11,10 +11,13 @@ from workbench.analysis.recipes import BOT_OPTIONS
 from workbench.analysis.search import count_settings, read_dials
 from workbench.analysis.sensitivities import values_to_try
 from workbench.analysis.settings import labelled_values
-from workbench.analysis.teaching import NO_LESSON, RETAUGHT, learned_among
+from workbench.analysis.teaching import NO_LESSON, RETAUGHT, learned_among, lesson_effort
 from workbench.errors import WorkbenchError
 from workbench.play.game import Game
+from workbench.players.bot import as_bot
 from workbench.seeds import whole_number
+
+_OWN_LESSONS = {"diagnose": 1.6, "appraise": 1.2, "strategies": 1.7}  # at most, as a share of their bot's first
 
 
 class TooMuchLearning(WorkbenchError):
@@ -34,6 +37,8 @@ class Allowance:
         lessons = {(player.model, player.adapts) for bots in named for player in learned_among(bots)}
         each = sum(effort for _, effort in lessons)
         cost = each and each * _lessons_in(analysis, options, games[0])
+        if analysis in _OWN_LESSONS:
+            cost += _OWN_LESSONS[analysis] * lesson_effort(as_bot(options["bots"]))
         if self.spent + cost > self.effort:
             needed = math.ceil(self.spent + cost)
             raise TooMuchLearning(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 from polars.testing import assert_frame_equal
 
-from workbench.analysis.recipes import options_of, reproduce
+from workbench.analysis.recipes import is_outdated, options_of, reproduce
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.estimates.wording import counted
 from workbench.play.game import Game, load
@@ -26,6 +26,7 @@ from workbench.sharing.schema import RulesRecord
 SAME, DIFFERS, NOT_CHECKED = "same", "differs", "not checked"
 _EDITED = "The rules have been edited since."
 _PERHAPS_EDITED = "Its fingerprint cannot tell whether the rules or the workbench changed."
+_OTHER_METHOD = "Another release made it, by another method. Run the analysis again for today's figures."
 _RELEARNED = "Its bots had their lessons again here, and those may end otherwise on another processor or release."
 
 
@@ -73,6 +74,7 @@ def verify(items: Sequence[SavedMatch | Exhibit], rules: Sequence[Source], effor
             title, kind, records, own = item.record["title"], item.record["kind"], item.record["rules"], [*item.games]
             why_not = "It rested on code or runs that a file cannot hold, such as a bot that is a function."
             why_not *= item.record["recipe"] is None or not records
+            why_not = why_not or _OTHER_METHOD * is_outdated(item.record["recipe"] or {})
         else:
             continue
         result, detail = (NOT_CHECKED, why_not) if why_not else _judge(item, records, given or own, allowance)

@@ -1,89 +1,33 @@
-"""What one run of equal bots shows about fairness, length, tension and scoring."""
+"""What one run of equal bots shows about length, tension and scoring."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
-from workbench.analysis.evidence import Evidence
-from workbench.analysis.findings import FIGURE, Ever, Finding, Never, Worry
-from workbench.estimates.measures import Estimate, Measure, estimate
-from workbench.estimates.standard import outcomes, part_points
+from workbench.analysis.diagnosis.evidence import Evidence
+from workbench.analysis.diagnosis.findings import FIGURE, Ever, Finding, Never, Worry
+from workbench.estimates.measures import Measure, estimate
+from workbench.estimates.standard import part_points
 from workbench.estimates.summary import best_game
-from workbench.estimates.wording import figure
 
-_SEAT_SLACK = 0.02
-_MOST_TIES = 0.2
 _RUNAWAY = 0.9
 _MOST_FROM_ONE_PART = 0.8
-
-
-def fairness(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.together:
-        (won,) = estimate([Measure("beaten", "game", evidence.outcomes(evidence.frames), pl.col("win"), share=True)])
-        sentence = f"The game is beaten {FIGURE} of the time."
-        yield Finding("fairness", won, sentence, None, evidence.examples.get("seat 0 wins"))
-        return
-    sides = _sides(evidence)
-    even = sum(won.value or 0 for won in sides.values()) / len(sides)  # less if the game can beat everyone
-    for seats, won in sides.items():
-        ahead, side = (won.value or 0) > even, "seat" if len(seats) == 1 else "team"
-        advice = (
-            f"That {side} has an edge: try a handicap for it, or let the start pass round."
-            if ahead
-            else f"That {side} starts behind: try giving it something extra."
-        )
-        name = won.subject.capitalize() if len(seats) == 1 else f"The team of {won.subject}"
-        yield Finding(
-            "fairness",
-            won,
-            f"{name} wins {FIGURE} of games, where {figure(even, share=True)} would be even.",
-            Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
-            evidence.examples.get(f"seat {seats[0]} wins") if ahead else None,
-        )
-    for team in evidence.frames.labels("team") if not evidence.frames.teams else ():
-        # Sides that are dealt or that change are often meant to be uneven, so this is no worry.
-        sentence, example = f"The team “{team}” wins {FIGURE} of games.", evidence.examples.get(f"team {team} wins")
-        yield Finding("fairness", evidence.summary["win", f"team {team}"], sentence, None, example)
-    yield Finding(
-        "fairness",
-        evidence.summary["tie", "game"],
-        f"{FIGURE} of games end in a tie or a shared win.",
-        Worry("Unless the players are meant to win together, add a tie-break.", 0.5, high=_MOST_TIES),
-        best_game(outcomes(evidence.frames).filter("tie"), pl.col("tie")),
-    )
-
-
-def _sides(evidence: Evidence) -> dict[tuple[int, ...], Estimate]:
-    """The win share of each team, and of each seat that plays alone."""
-    sides: dict[tuple[int, ...], Estimate] = {}
-    teams = {seat: team for team in (evidence.first or evidence).frames.teams for seat in team.seats}
-    for seat in evidence.frames.seats:
-        team = teams.get(seat)
-        if evidence.frames.declares_teams:  # a seat's part would make a win with many partners look small
-            rows, name = evidence.frames.with_whole_wins.filter(seat=seat), str(team or f"seat {seat}")
-            (sides[team.seats if team else (seat,)],) = estimate(
-                [Measure("win", name, rows, pl.col("win"), share=True)]
-            )
-        elif team is None:
-            sides[seat,] = evidence.summary["win", f"seat {seat}"]
-        elif team.seats not in sides:
-            rows = evidence.frames.finished_players.filter(pl.col("seat").is_in(team.seats))
-            table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"))
-            (sides[team.seats],) = estimate([Measure("win", str(team), table, pl.col("win"), share=True)])
-    return sides
+_OFTEN_SCORED, _HARDLY_EVER = 0.2, 0.02  # of the players, and of the games
 
 
 def length(evidence: Evidence) -> Iterator[Finding]:
     summary, frames = evidence.summary, evidence.frames
-    if frames.unfinished:
-        sentence = f"{frames.unfinished:,} of {frames.count:,} games never finished, which is {FIGURE}."
-    else:
-        sentence = f"Every game finished, so the share that never would is {FIGURE}."
-    advice = "The other figures leave them out. Replay one to see whether the players stall or the rules loop."
     yield Finding(
-        "length", summary["unfinished", "game"], sentence, Ever(advice, 0.9), evidence.examples.get("unfinished")
+        "length",
+        summary["unfinished", "game"],
+        f"{FIGURE} of games never finish.",
+        Ever("see whether the players stall or the rules loop", 0.9),
+        evidence.examples.get("unfinished"),
+        never="No game was left unfinished",
+        more=" The other figures leave them out." * bool(frames.unfinished),
     )
     if frames.unfinished == frames.count:
         return
@@ -96,9 +40,10 @@ def length(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(
         "length",
         summary["turns", "game"],
-        f"A game takes {FIGURE} turns on average.{usual}",
+        f"A game takes {FIGURE} turns on average.",
         None,
         evidence.examples["longest"],
+        more=usual,
     )
     yield Finding("length", summary["decisions", "game"], f"A game asks for {FIGURE} decisions, all players together.")
     for ending in frames.endings:
@@ -148,7 +93,7 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
         "tension",
         holds_on,
         f"Whoever leads on points at halfway goes on to win {FIGURE} of the time.",
-        Worry("The second half rarely matters: shorten the game, or help those behind.", 0.6, high=_RUNAWAY),
+        Worry("shorten the game, or help those behind", 0.6, high=_RUNAWAY),
         best_game(halfway, pl.col("win")),
     )
 
@@ -175,13 +120,48 @@ def scoring(evidence: Evidence) -> Iterator[Finding]:
     found = {each.key: each for each in estimate(measures)}
     for part in frames.parts:
         earned, name, example = found["earned", part], f"“{part}”", evidence.examples.get(f"most {part}")
-        sentence = f"{FIGURE} of players end with points from {name}."
-        if earned.value == 0:
-            sentence = f"Nobody ended with points from {name} in {earned.games:,} games."
-        yield Finding("scoring", earned, sentence, Never("Make it easier to reach, or drop it.", 0.4), example)
+        finding = Finding("scoring", earned, f"{FIGURE} of players end with points from {name}.", None, example)
+        if _is_a_penalty(evidence, part):
+            yield replace(finding, sentence=f"{FIGURE} of players lose points to {name}.")
+        else:
+            unreached = Never("make it easier to reach, or drop it", 0.4)
+            yield replace(finding, worry=unreached, never=f"Nobody ended with points from {name}")
+            if (earned.value or 0) >= _OFTEN_SCORED and len(sizes) > 1:
+                yield from _sway(evidence, part)
         if earned.value and len(sizes) > 1:
-            lopsided = Worry("The other ways to score hardly count beside it.", 0.35, high=_MOST_FROM_ONE_PART)
+            lopsided = Worry("try raising the other ways to score", 0.35, high=_MOST_FROM_ONE_PART)
             for side in sides:
                 sentence = f"{name} makes up {FIGURE} of the points that {side} gain or lose."
                 worry = lopsided if side == "winners" and len(sizes) > 2 else None
                 yield Finding("scoring", found[f"{side}_share", part], sentence, worry, example if worry else None)
+
+
+def _is_a_penalty(evidence: Evidence, part: str) -> bool:
+    """Good players may never pay one, so beginners are asked too."""
+    first = evidence.first or evidence
+    for frames in (each.frames for each in (first, first.beginners)):
+        points = part_points(frames, part)
+        least, most = frames.finished_players.select(least=points.min(), most=points.max()).collect().row(0)
+        if least or most:
+            return bool(most <= 0)
+    return False
+
+
+def _sway(evidence: Evidence, part: str) -> Iterator[Finding]:
+    """In games that the best score wins: how often it would be another seat's without the part."""
+    frames = evidence.frames
+    if evidence.together or frames.teams or frames.declares_teams:
+        return
+    score = pl.col("score")
+    leads, rest = score == score.max(), score - pl.col("points")
+    games = frames.finished_players.select("game", "score", "win", points=part_points(frames, part))
+    table = games.group_by("game", maintain_order=True).agg(
+        by_score=(leads | (pl.col("win") == 0)).all(),
+        swayed=(leads != (rest == rest.max())).any(),
+        differs=pl.col("points").n_unique() > 1,
+    )
+    if table.select(pl.col("by_score").all() & pl.col("differs").any()).collect().item():
+        (swayed,) = estimate([Measure("changes_winner", part, table, pl.col("swayed"), share=True)])
+        worry = Worry("make it count for more, or drop it", 0.4, low=_HARDLY_EVER)
+        sentence = f"Leaving out “{part}” would change the winner of {FIGURE} of games."
+        yield Finding("scoring", swayed, sentence, worry, evidence.examples.get(f"most {part}"))

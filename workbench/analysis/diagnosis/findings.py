@@ -23,6 +23,10 @@ class Worry:
     low: float = -math.inf
     high: float = math.inf
     slack: float = 0.0
+    needs_good_play: bool = False
+    """Whether bad play alone would raise it."""
+    is_about_disuse: bool = False
+    """Then a bot's random slips say nothing against it."""
     is_a_test: ClassVar[bool] = True
     """Whether chance could raise it falsely. That something never or once happened is a plain fact."""
 
@@ -46,9 +50,21 @@ class Worry:
 
 
 @dataclass(frozen=True)
+class Confirmed(Worry):
+    """A worry about what was picked out among many, and has then been measured afresh."""
+
+    is_a_test = False
+
+    def applies(self, estimate: Estimate, among: int) -> bool:
+        return super().applies(estimate, among=1)
+
+
+@dataclass(frozen=True)
 class Never(Worry):
     """A worry that something did not happen in any game."""
 
+    needs_good_play: bool = True
+    is_about_disuse: bool = True
     is_a_test = False
 
     def applies(self, estimate: Estimate, among: int) -> bool:
@@ -81,50 +97,21 @@ class Finding:
     example: int | None = None
     """The number of a game that shows it."""
     bots: str = ""
+    never: str = ""
+    """What to say instead if it is 0, as in "The event “storm” never happened"."""
+    more: str = ""
+    """Further sentences, each after a space."""
 
     @property
     def key(self) -> Key:
         return self.estimate.key
 
     @property
-    def text(self) -> str:
+    def claim(self) -> str:
+        if self.never and self.estimate.value == 0:
+            return f"{self.never} in {counted(self.estimate.games, 'game')}."
         return self.sentence.replace(FIGURE, with_range(self.estimate))
 
-
-@dataclass(frozen=True)
-class Verdict:
-    """A finding after it has been judged, and looked at again if it was flagged."""
-
-    finding: Finding
-    flagged: bool
-    second: Finding | None = None
-
-    @property
-    def holds(self) -> bool | None:
-        worry = self.finding.worry
-        return worry.holds(self.finding.estimate, self.second.estimate) if worry and self.second else None
-
-    @property
-    def severity(self) -> float:
-        worry = self.finding.worry
-        if not self.flagged or worry is None:
-            return 0.0
-        size = min(abs(worry.excess(self.finding.estimate)), 1)
-        return worry.weight * (1 + size) * (0.6 if self.holds is False else 1)
-
     @property
     def text(self) -> str:
-        if not self.flagged or self.finding.worry is None:
-            return self.finding.text
-        return f"{self.finding.text} {self.finding.worry.advice} {self.second_look}"
-
-    @property
-    def second_look(self) -> str:
-        if self.second is None or self.second.estimate.value is None:
-            return "It could not be measured at a second skill level."
-        estimate = self.second.estimate
-        figure = (
-            "never" if estimate.value == 0 and isinstance(self.finding.worry, Never | Ever) else with_range(estimate)
-        )
-        outcome = {True: "It holds with {}", False: "It does not hold with {}", None: "A second look with {} is unsure"}
-        return f"{outcome[self.holds].format(self.second.bots)}: {figure} in {counted(estimate.games, 'game')}."
+        return self.claim + self.more

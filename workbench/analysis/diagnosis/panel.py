@@ -1,0 +1,176 @@
+"""The bots that a diagnosis asks, and how well they play."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from workbench.analysis.diagnosis.findings import FIGURE, Finding
+from workbench.analysis.duels import Arena, Duel
+from workbench.analysis.effort import searching
+from workbench.analysis.naming import capital, joined
+from workbench.analysis.teaching import PEERS, PEERS_LESSON, SPARRING, best_kind, lesson_effort
+from workbench.estimates.wording import figure, with_range
+from workbench.players.bot import LEARNED, Bot, bot
+from workbench.players.learning import sparred, taught_aside
+
+TOPIC = "the bots"
+DUEL, SEARCH = 2, 14  # nominal seconds of one core (see effort.py)
+_SEARCHED_GAMES, _GAMES_TO_REST_ON = 200, 300
+_SLIPS = 0.25
+_ROUT = 0.4  # an edge, which is 70% of the wins in a game for two
+_OUTCLASSED = 0.3  # likewise, for a shorter lesson whose habits then say nothing
+
+
+@dataclass(frozen=True)
+class Challenge:
+    subject: str
+    who: str  # as a sentence names the challenger
+    means: str  # and as it names the way to do better
+    duel: Duel
+    can_fill_a_table: bool = True
+
+
+def play_off(arena: Arena) -> Bot:
+    """The strongest bot that can play enough games."""
+    effort, game = arena.effort, arena.effort.game
+    player = effort.trials.one_bot(game, None)
+    if player.is_blind(game.variant.blueprint):
+        return effort.searcher(SEARCH, _GAMES_TO_REST_ON, game.seats)
+    if player.kind == LEARNED and game.variant.blueprint.can_evaluate:
+        player = bot("greedy") if arena.duel(bot("greedy"), player, DUEL).gains() else player
+    searcher = effort.searcher(SEARCH, _GAMES_TO_REST_ON, game.seats, above=player)
+    is_affordable = effort.seconds_a_game(searcher) * _GAMES_TO_REST_ON <= SEARCH
+    return searcher if is_affordable and arena.duel(searcher, player, SEARCH / 2).gains(_ROUT / 4) else player
+
+
+@dataclass(frozen=True)
+class Panel:
+    arena: Arena
+    main: Bot
+    second: Bot | None
+    """The designer's choice for a second look."""
+
+    @property
+    def quick(self) -> Bot:
+        """The main bot without its search."""
+        return searching(self.main, 0) if self.main.kind == LEARNED and self.main.thinking else self.main
+
+    @property
+    def beginner(self) -> Bot:
+        return self.quick.replace(mistakes=min(self.main.mistakes + _SLIPS, 1), name=None)
+
+    @cached_property
+    def searcher(self) -> Bot:
+        return self.arena.effort.searcher(SEARCH, _SEARCHED_GAMES, seats=1, above=self.main)
+
+    @cached_property
+    def peers(self) -> list[Bot]:
+        """Taught apart from the main bot, so that they may have other habits."""
+        pairs = zip(self._others_taught, self._over_peers, strict=False)
+        return [replace(self.main, model=peer.model) for peer, duel in pairs if not duel.gains(_OUTCLASSED)]
+
+    @cached_property
+    def expert(self) -> Bot | None:
+        """One that has shown itself to be stronger."""
+        winners = [each.duel for each in self._gainers if each.can_fill_a_table]
+        if self.second:
+            return next((duel.player for duel in winners if duel.player == self.second), None)
+        return max(winners, key=lambda duel: duel.edge).player if winners else None
+
+    @cached_property
+    def over_beginners(self) -> Duel:
+        return self.arena.duel(self.quick, self.beginner, DUEL)
+
+    @cached_property
+    def challenges(self) -> list[Challenge]:
+        arena, main, found = self.arena, self.main, []
+        game, supervision = arena.effort.game, arena.effort.trials.supervision
+        if main.kind == LEARNED:
+            if longer := min(self._over_peers, key=lambda duel: duel.edge, default=None):
+                found.append(
+                    Challenge(
+                        "with a longer lesson",
+                        "a bot that has learned for longer than its rivals",
+                        "more learning",
+                        longer,
+                        False,
+                    )
+                )
+            exploiter = sparred(self.quick, game, SPARRING * lesson_effort(main), supervision)
+            duel = arena.duel(replace(main, model=exploiter.model), main, DUEL if main == self.quick else SEARCH / 2)
+            who = "a bot with a further lesson" if arena.together else "a bot taught only to beat them"
+            found.append(Challenge("taught to beat them", who, who.removeprefix("a bot with "), duel, False))
+        else:
+            found += [
+                Challenge(LEARNED, "a learned bot", "learning", arena.duel(it, main, DUEL))
+                for it in self._others_taught
+            ]
+        subject = f"against {main.kind}" if main.kind in ("greedy", "mcts", LEARNED) else "with search"
+        found.append(
+            Challenge(subject, "a bot that looks further ahead", "search", arena.duel(self.searcher, main, SEARCH))
+        )
+        if main.kind != "greedy" and game.variant.blueprint.can_evaluate:
+            found.append(Challenge("greedy", "the greedy bot", "greedy play", arena.duel(bot("greedy"), main, DUEL)))
+        if self.second:
+            found.append(
+                Challenge(
+                    "second", f"the bot {self.second}", str(self.second), arena.duel(self.second, main, SEARCH / 2)
+                )
+            )
+        return found
+
+    def findings(self) -> Iterator[Finding]:
+        for each in self.challenges:
+            sentence = f"{capital(each.who)} {each.duel.told(FIGURE)}."
+            estimate = replace(each.duel.result, metric="skill", subject=each.subject)
+            yield Finding(TOPIC, estimate, sentence, more=each.duel.caveat, bots=str(each.duel.player))
+
+    @cached_property
+    def rout(self) -> str:
+        """How they were shown to play badly, if they were."""
+        worst = max(self._gainers, key=lambda each: each.duel.edge, default=None)
+        if worst is None or not worst.duel.gains(_ROUT):
+            return ""
+        return f"{worst.who} {worst.duel.told(with_range(worst.duel.result))}"
+
+    @property
+    def can_be_bettered(self) -> bool:
+        return bool(self._gainers)
+
+    @cached_property
+    def can_learn(self) -> bool:
+        return best_kind(self.arena.effort.game).kind == LEARNED
+
+    @property
+    def standing(self) -> str:
+        """What was tried against them, and what came of it."""
+        if not self._gainers:
+            return f"no sure gain came from {joined([each.means for each in self.challenges], last='or')}"
+        gains = [
+            f"{it.means} ({figure(it.duel.result.value, share)} against the usual {figure(it.duel.even, share)})"
+            for it in self._gainers
+            for share in [it.duel.result.share]
+        ]
+        return f"there is still something to gain from {joined(gains)}"
+
+    @cached_property
+    def _gainers(self) -> list[Challenge]:
+        return [each for each in self.challenges if each.duel.gains(among=len(self.challenges))]
+
+    @cached_property
+    def _others_taught(self) -> list[Bot]:
+        game, supervision = self.arena.effort.game, self.arena.effort.trials.supervision
+        is_learned, effort = self.main.kind == LEARNED, PEERS_LESSON * lesson_effort(self.main)
+        if not self.can_learn:
+            return []
+        first = (self.main.model.lesson.seed if self.main.model else 0) + 1
+        like = self.quick if is_learned else bot(LEARNED)
+        return [taught_aside(like, game, first + it, effort, supervision) for it in range(PEERS if is_learned else 1)]
+
+    @cached_property
+    def _over_peers(self) -> list[Duel]:
+        if self.main.kind != LEARNED:
+            return []
+        return [self.arena.duel(self.quick, peer, DUEL) for peer in self._others_taught]

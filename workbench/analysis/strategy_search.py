@@ -1,0 +1,198 @@
+"""`wb.strategies`: distinct ways to play well, and how they fare against each other."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from workbench.analysis.appraisal.things import CARDS, Catalogue
+from workbench.analysis.appraisal.worth import Appraiser
+from workbench.analysis.duels import Arena, Duel
+from workbench.analysis.effort import Effort
+from workbench.analysis.habits import Habit, are_alike, habits, is_unusual, marked
+from workbench.analysis.naming import joined
+from workbench.analysis.recipes import make_recipe
+from workbench.analysis.teaching import PEERS, PEERS_LESSON, SPARRING, OneBot, lesson_effort
+from workbench.analysis.tournaments import League, Tournament
+from workbench.analysis.trials import Trials
+from workbench.errors import WorkbenchError
+from workbench.estimates.frames import Frames
+from workbench.estimates.measures import Key, to_frame
+from workbench.estimates.wording import with_range
+from workbench.play.game import Game, checked_game
+from workbench.players.bot import LEARNED, Bot
+from workbench.players.learning import sparred, taught_aside
+from workbench.rules.records import kind_of_action
+from workbench.runs.plan import DECISION_CAP
+from workbench.tracebacks import short_traceback
+
+USUAL = "the usual way"
+_WATCHING, _SCREENING, _LEAGUE = 8, 1, 40  # nominal seconds of one core: in all, for each way, and in all
+_MOST_IDEAS, _MOST_TRIED, _MOST_LABELS = 24, 6, 60
+_GAMES_WATCHED = 300
+_VIABLE = 0.2  # the most edge that a good way may give up, which leaves it 40% in a game for two
+
+
+@dataclass(frozen=True)
+class _Way:
+    player: Bot
+    duel: Duel  # in one seat among the usual bots
+    habits: dict[Key, Habit]
+
+    @property
+    def is_viable(self) -> bool:
+        return self.duel.edge > -_VIABLE
+
+    @property
+    def told(self) -> str:
+        differences = joined([str(habit) for habit in marked(self.habits)[:3]])
+        return f"“{self.player}” has {differences}, and {self.duel.told(with_range(self.duel.result))}."
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Strategies(Tournament):
+    bots: dict[str, Bot]
+    """By name, each way that was found, ready for a table or a run."""
+    habits: pl.DataFrame
+    """What each `strategy` does more and less: its estimate of each habit, beside the `usual` one."""
+
+
+@dataclass(frozen=True)
+class _Scout:
+    arena: Arena
+    usual: Bot
+
+    def ways(self) -> list[_Way]:
+        """Many ideas get a glance. The least harmful that change play, and the most telling, then get a lesson."""
+        glanced = [way for way in map(self._way, self._ideas()) if is_unusual(way.habits)]
+        bars = [way for way in glanced if way.player.avoid]
+        picked = self._distinct([*bars[:1], *sorted(glanced, key=lambda way: -way.duel.edge)])[:_MOST_TRIED]
+        players = [way.player for way in picked]
+        if self.usual.kind == LEARNED:
+            game, supervision = self.arena.effort.game, self.arena.effort.trials.supervision
+            effort, seed = lesson_effort(self.usual), self.usual.own_model("vary").lesson.seed
+            players = [sparred(player, game, SPARRING * effort, supervision) for player in players]
+            for number in range(1, PEERS + 1):
+                peer = taught_aside(self.usual, game, seed + number, PEERS_LESSON * effort, supervision)
+                players.append(peer.replace(name=f"another lesson ({number})"))
+        fresh = replace(self, arena=replace(self.arena, stage=1))
+        found = (fresh._way(player, 3 * _SCREENING) for player in players)
+        return self._distinct(sorted((way for way in found if is_unusual(way.habits)), key=lambda way: -way.duel.edge))
+
+    def _ideas(self) -> Iterator[Bot]:
+        """To do without what the usual bot relies on, or to go for what it often passes by. Cards come first."""
+        demands = sorted(
+            self._appraiser.demands, key=lambda it: (it.thing.group != CARDS, -it.offered * (it.ever.value or 0))
+        )
+        texts = [each.thing.text for each in demands if each.thing.name not in self._appraiser.catalogue.basic]
+        kinds = sorted({kind_of_action(type(action)) for action in self._appraiser.laboratory.actions})
+        kinds = kinds if kinds[1:] else []
+        room = max(_MOST_IDEAS // 2 - len(kinds), _MOST_IDEAS // 3)
+        usual = self.usual
+        for text in dict.fromkeys([*texts[:room], *kinds[: _MOST_IDEAS // 2]]):
+            if text not in (*usual.avoid, *usual.prefer):
+                yield usual.replace(avoid=(*usual.avoid, text), name=f"without {text}")
+                yield usual.replace(prefer=(*usual.prefer, text), name=f"always {text}")
+
+    def _way(self, player: Bot, seconds: float = _SCREENING) -> _Way:
+        duel = self.arena.duel(player, self.usual, seconds)
+        self.arena.effort.trials.advance(1 / (_MOST_IDEAS + _MOST_TRIED + PEERS))
+        return _Way(player, duel, habits(self._watched(player), self._usual_games, self._labels))
+
+    def _distinct(self, ways: Sequence[_Way]) -> list[_Way]:
+        kept: list[_Way] = []
+        for way in ways:
+            kept += [way] * (not any(are_alike(way.habits, other.habits) for other in kept))
+        return kept
+
+    def _watched(self, player: Bot) -> Frames:
+        effort, table = self.arena.effort, self.arena.table(player, self.usual)
+        return effort.trials.run(
+            effort.game, table, self._games, stage=self.arena.stage, rotate=True, events=True
+        ).frames
+
+    @cached_property
+    def _games(self) -> int:
+        return self.arena.effort.games(self.usual, _SCREENING / 2, most=min(self.arena.most_games, _GAMES_WATCHED))
+
+    @cached_property
+    def _usual_games(self) -> Frames:
+        return self._watched(self.usual)
+
+    @cached_property
+    def _appraiser(self) -> Appraiser:
+        effort = self.arena.effort
+        return Appraiser(effort, self.usual, Catalogue(effort.game.description), _WATCHING, _GAMES_WATCHED)
+
+    @cached_property
+    def _labels(self) -> dict[str, list[str]]:
+        catalogue, actions = self._appraiser.catalogue, self._appraiser.laboratory.actions
+        offered = Counter(
+            {each.thing.text: each.offered + (each.thing.group == CARDS) for each in self._appraiser.demands}
+        )
+        common = {text for text, _ in offered.most_common(_MOST_LABELS)}
+        return {
+            str(action): sorted(
+                {kind_of_action(type(action))} | {it.text for it in catalogue.things_in(action)} & common
+            )
+            for action in actions
+        }
+
+
+@short_traceback
+def strategies(
+    game: Game,
+    *,
+    games: int = 1000,
+    bots: OneBot | None = None,
+    seed: int | None = None,
+    max_decisions: int = DECISION_CAP,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Strategies:
+    """Is there only one way to win? Finds distinct ways to play well, and plays them against each other."""
+    game = checked_game(game)
+    trials = Trials(games, "random", seed, None, False, max_decisions, workers, None, progress)
+    player = trials.one_bot(game, bots)
+    if player.recipe is None:
+        raise WorkbenchError('strategies cannot use a bot that is a function. Leave out bots=, and "learned" plays.')
+    arena, usual = Arena(Effort(game, trials), trials.games), player.replace(name=USUAL)
+    with trials.showing("Looking for ways to play", 2):
+        ways = _Scout(arena, usual).ways()
+        league = League.played(replace(arena, stage=2), [usual, *(way.player for way in ways)], _LEAGUE)
+    found = [(str(way.player), habit) for way in ways for habit in marked(way.habits)]
+    return Strategies(
+        title=f"{game.title}: ways to play",
+        method=f"The usual way is that of {player} bots (seed {trials.seed}). Each other way was tried in one seat "
+        f"among them{', after a lesson in it' * (player.kind == LEARNED)}. A plan that needs several things at once "
+        "may have been missed. Ranges are 95% intervals.",
+        answers=[*_verdicts(league, ways), *(way.told for way in ways)],
+        frame=league.frame(),
+        games=[game],
+        seed=trials.seed,
+        recipe=make_recipe("strategies", games=games, bots=player, seed=trials.seed, max_decisions=max_decisions),
+        bots={USUAL: usual} | {str(way.player): way.player for way in ways},
+        habits=to_frame(habit.own for _, habit in found).with_columns(
+            usual=pl.Series([habit.usual.value for _, habit in found], dtype=pl.Float64),
+            strategy=pl.Series([name for name, _ in found], dtype=pl.String),
+        ),
+        _bots=player,
+        _league=league,
+    )
+
+
+def _verdicts(league: League, ways: Sequence[_Way]) -> list[str]:
+    if not ways:
+        return ["No other way to play was found: nothing that was tried made a marked difference to what a bot does."]
+    viable = [USUAL, *(str(way.player) for way in ways if way.is_viable)]
+    if league.circle and set(league.circle) <= set(viable):
+        return [f"Good ways to play beat each other in a circle: {league.circle_told()}."]
+    best = next(each.subject for each in league.ratings if each.subject in viable)
+    good = [name for name in viable if name == best or league.edge(name, best) > -_VIABLE]
+    if good[1:]:
+        return [f"{len(good)} ways to play are viable: {joined([f'“{name}”' for name in good])}."]
+    return [f"One way to play dominates: “{best}” is well ahead of all the others that were found."]
