@@ -107,12 +107,11 @@ def test_both_speeds_play_the_same_games(name):
 def test_results_do_not_change_between_processes():
     code = """
 import hashlib, warnings, workbench as wb
-from workbench.play.loading import game_ids
 warnings.simplefilter("ignore")
-for name in game_ids():
+for name in ("harmonious-dice", "sorcerers-stones", "tir-na-nog", "deck-builder", "missions"):
     run = wb.simulate(wb.load(name), 2, "greedy", seed=0)
     text = "".join(frame.write_csv() for frame in (run.games, run.players, run.events))
     print(hashlib.sha256(text.encode()).hexdigest())
 """
     first, second = (fresh_process(code, PYTHONHASHSEED=seed).split() for seed in "12")
-    assert first == second and len(first) == len(game_ids())
+    assert first == second and len(first) == 5

@@ -29,9 +29,9 @@ def given(monkeypatch):
     """The effort of each lesson that is really given, and whether it goes on from a bot."""
     found, begin = [], Teacher.__init__
 
-    def noting(self, variant, native, lesson, start):
+    def noting(self, variant, native, lesson, start, sparring):
         found.append((pytest.approx(lesson.effort), start is not None))
-        begin(self, variant, native, lesson, start)
+        begin(self, variant, native, lesson, start, sparring)
 
     monkeypatch.setattr(Teacher, "__init__", noting)
     return found
