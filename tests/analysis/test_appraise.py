@@ -48,6 +48,10 @@ def test_what_is_out_of_line_comes_first(flawed):
     assert flawed.chart().to_dict()["concat"][0]["title"]["text"] == ["Worth against cost"]
 
 
+def test_a_card_that_crowds_out_all_the_dearer_ones_is_a_must_have():
+    assert rows(appraise(Bazaar, ware("Gem", 4, 7)))["Gem"]["verdict"] == "must-have"
+
+
 def test_a_sound_pool_is_left_alone():
     assert not appraise(Bazaar).frame["flagged"].any()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
@@ -22,8 +23,13 @@ _MOMENTS_SEARCHED = 40
 _LARGEST, _CAPTION = 44, 48  # pixels
 
 
-def figures_by_place(frames: Frames, column: str, value: object, where: object) -> tuple[dict[str, float | None], str]:
-    """With what they mean."""
+class Figures(NamedTuple):
+    by_place: dict[str, float | None]
+    meaning: str = ""
+    noise: float = 0.0  # how far a usual one may be off by chance, at 95%
+
+
+def figures_by_place(frames: Frames, column: str, value: object, where: object) -> Figures:
     events = frames.events.lazy()
     if column not in (names := events.collect_schema().names()):
         raise WorkbenchError(f"run.events has no column {brief(column)}. {suggest(column, names)}")
@@ -31,25 +37,34 @@ def figures_by_place(frames: Frames, column: str, value: object, where: object) 
         raise WorkbenchError('value= and where= take polars expressions, such as pl.col("win").')
     players = frames.players.lazy().select("game", "score", "win", player="seat")
     rows = events.filter(pl.col(column).is_not_null()).join(players, on=["game", "player"], how="left", suffix="_final")
+    place, number = pl.col(column).cast(pl.String).alias("place"), pl.col("number")
     try:
-        places = (rows if where is None else rows.filter(where)).group_by(pl.col(column).cast(pl.String).alias("\0"))  # type: ignore[arg-type]
-        if not isinstance(value, pl.Expr):
-            return dict(places.agg(pl.len() / frames.count).collect().iter_rows()), "times a game"
-        average = pl.when(value.count() >= _FEWEST).then(value.cast(pl.Float64).mean())
-        return dict(places.agg(average).collect().iter_rows()), f"average {value.meta.output_name()}"
+        rows = rows.filter(where) if isinstance(where, pl.Expr) else rows
+        if isinstance(value, pl.Expr):
+            places = rows.select(place, number=value.cast(pl.Float64)).drop_nulls().group_by("place")
+            mean, count, meaning = number.mean(), pl.len(), f"average {value.meta.output_name()}"
+        else:
+            places = rows.group_by(place, "game").agg(number=pl.len().cast(pl.Float64)).group_by("place")
+            mean, count, meaning = number.sum() / frames.count, pl.lit(frames.count), "times a game"
+        error = (((number**2).sum() / count - mean**2).clip(0) / count).sqrt()
+        is_known = count >= _FEWEST if value is not None else pl.lit(True)
+        found = places.agg(mean=pl.when(is_known).then(mean), error=pl.when(is_known).then(error)).collect()
+        noise = 1.96 * (found.select(pl.median("error")).item() or 0)
+        return Figures(dict(found.select("place", "mean").sort("place").iter_rows()), meaning, noise)
     except pl.exceptions.PolarsError as error:
         raise WorkbenchError(f"That cannot be worked out from run.events: {str(error).splitlines()[0]}") from None
 
 
-def checked_figures(given: Mapping[object, object]) -> dict[str, float | None]:
+def checked_figures(given: Mapping[object, object]) -> Figures:
     for place, value in given.items():
         if value is not None and not (isinstance(value, int | float) and math.isfinite(value)):
             raise WorkbenchError(f"The figure for {brief(place)} is {brief(value)}, but a heat map takes numbers.")
-    return {str(place): value for place, value in given.items()}  # type: ignore[misc]
+    return Figures({str(place): value for place, value in given.items()})  # type: ignore[misc]
 
 
-def heat_map(match: Match, figures: Mapping[str, float | None], meaning: str, column: str = "") -> Scene:
+def heat_map(match: Match, found: Figures, column: str = "") -> Scene:
     """On the board as that game began or, where boards grow, as it ended."""
+    figures, meaning, noise = found
     spots = {place: place for place in figures} | _clicked_for(match, column)
     scene = max((match.at(0).scene(), match.scene()), key=lambda it: sum(spots[place] in it.spots for place in figures))
     drawn = {place: value for place, value in figures.items() if spots[place] in scene.spots}
@@ -60,15 +75,17 @@ def heat_map(match: Match, figures: Mapping[str, float | None], meaning: str, co
         )
     known = [value for value in drawn.values() if value is not None] or [0.0]
     least, most = min(known), max(known)
+    span = max(most - least, 6 * noise) or 1  # or chance alone would paint a vivid pattern
     scene.marks, scene.ties, scene.height = [], [], scene.height + _CAPTION
     for place, value in drawn.items():
         area = scene.spots[spots[place]]
         (x, y), width, height = area.centre, min(0.9 * area.width, _LARGEST), min(0.9 * area.height, _LARGEST)
-        fill = "panel" if value is None else _colour((value - least) / (most - least or 1))
+        fill = "panel" if value is None else _colour(0.5 + (value - (least + most) / 2) / span)
         scene.add(Box(x - width / 2, y - height / 2, width, height, fill=fill, stroke="line"))
         label = "?" if value is None else figure(float(f"{value:.2g}"))
         scene.add(Text(x, y, label, on=fill, align="centre", width=width))
     caption = f"From {figure(least)} (pale) to {figure(most)} (dark){': ' * bool(meaning)}{meaning}."
+    caption += f" Each is good to about ±{figure(float(f'{noise:.1g}'))}." * bool(noise)
     caption += " ? is too rare to say." * (None in drawn.values())
     caption += f" {counted(len(figures) - len(drawn), 'place')} not on this board." * (len(drawn) < len(figures))
     scene.add(Text(12, scene.height - _CAPTION + 12, caption, colour="muted", width=scene.width - 24, lines=2))

@@ -121,8 +121,8 @@ class Run:
 
         first = self.scan("games").select(pl.min("game")).collect().item()
         if isinstance(place, Mapping):
-            return heat_map(self.replay(first), checked_figures(place), "")
-        return heat_map(self.replay(first), *figures_by_place(self.frames, place, value, where), place)
+            return heat_map(self.replay(first), checked_figures(place))
+        return heat_map(self.replay(first), figures_by_place(self.frames, place, value, where), place)
 
     def replay(self, game: int) -> Match:
         """That game as a match, at its end. One that does not come out as it was recorded is an error."""

@@ -209,6 +209,8 @@ class Appraiser:
             levels = worths + (max(np.median(slopes), 0) if len(slopes) else 0) * ((valuation.cost or 0) - costs)
             usual = max(float(np.median(levels)), 0.0)
             spread = float(np.median(np.abs(levels - np.median(levels)))) / statistics.NormalDist().inv_cdf(0.75)
+        if valuation.want is valuation.demand.over_dearer and (valuation.want.value or 0) >= _WANTED_AT_ONCE:
+            spread = 0.0  # the players themselves say that it is too cheap, and it may have crowded out its like
         return replace(valuation, usual=usual, ceiling=usual + max(_STANDS_OUT * self.spread, _SPREADS * spread))
 
     def _want(self, demand: Demand, cost: float | None) -> Estimate | None:
