@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
-from weakref import WeakSet
 
 import polars as pl
 
-from workbench.engine.blueprint import Blueprint
+from workbench import cache
 from workbench.errors import RulesError, brief
 from workbench.estimates.frames import Frame
 from workbench.play.match import Match
+from workbench.players.machine_code import native_for
 from workbench.runs.batches import Batch, frames_of
 from workbench.runs.plan import Plan
 from workbench.runs.worker import replayed
@@ -20,7 +21,6 @@ from workbench.runs.worker import replayed
 _STEPS_A_DECISION = 40_000  # the compiled steps that pay for one
 _FOR_NEW_RULES = 500  # which their compiling pays for
 _FOR_COMPARING = 150  # one game with its record
-_agreed: WeakSet[Blueprint] = WeakSet()
 
 
 def difference(match: Match, tables: Mapping[str, Frame], number: int) -> str:
@@ -52,18 +52,26 @@ def are_same(one: object, other: object) -> bool:
 
 def guarded(plan: Plan, batches: Iterable[Batch]) -> Iterator[Batch]:
     """Passes the batches on, and plays the first few games again interpreted as soon as the run has paid for them."""
-    blueprint = plan.variant.blueprint
-    budget, is_tried = 0.0 if blueprint in _agreed else _FOR_NEW_RULES + _FOR_COMPARING, False
+    budget, is_tried, mark = 0.0, False, ""
     waiting: list[tuple[int, list[int], Batch]] = []
     for batch in batches:
+        if batch.samples and not mark:
+            mark = _mark_of_agreement(plan)
+            budget += 0 if cache.fetch(mark) else _FOR_NEW_RULES + _FOR_COMPARING
         budget += batch.steps / _STEPS_A_DECISION
         waiting += [(number, moves, batch) for number, moves in batch.samples.items()]
         while waiting and (cost := len(waiting[0][1]) + _FOR_COMPARING) <= budget:
             _compare_speeds(plan, *waiting.pop(0))
             budget, is_tried = budget - cost, True
         yield batch
-    if is_tried:
-        _agreed.add(blueprint)
+    if is_tried and not cache.fetch(mark):
+        cache.keep(mark, b"agreed")
+
+
+def _mark_of_agreement(plan: Plan) -> str:
+    """It lies beside the build, so that only the run which compiled the rules pays for their first replay."""
+    native = native_for(plan.variant)
+    return f"agreed-{hashlib.sha256(native.translation.text.encode() if native else b'').hexdigest()}"
 
 
 def _compare_speeds(plan: Plan, number: int, moves: list[int], batch: Batch) -> None:
