@@ -41,16 +41,13 @@ class Duel:
         """The result without the luck that the usual players had too, in the same games."""
         if not (self.gain.sample and self.result.sample):
             return self.result
-        sample, (floor, ceiling) = self.gain.sample.shifted(self.even), self.result.sample.limits
-        return replace(
-            self.result, sample=replace(sample, mean=min(max(sample.mean, floor), ceiling), limits=(floor, ceiling))
-        )
+        return replace(self.result, sample=self.gain.sample.shifted(self.even).within(*self.result.sample.limits))
 
     def gains(self, edge: float = 0, among: int = 1) -> bool:
         return self.gain.surely_outside(high=edge * self.room, among=among)
 
-    def loses(self, edge: float = 0, among: int = 1) -> bool:
-        return self.gain.surely_outside(low=-edge * self.room, among=among)
+    def loses(self, among: int = 1) -> bool:
+        return self.gain.surely_outside(low=0, among=among)
 
     def told(self, result: str) -> str:
         """As in "wins 61% of games, where 50% is usual"."""

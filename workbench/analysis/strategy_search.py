@@ -16,7 +16,7 @@ from workbench.analysis.effort import Effort
 from workbench.analysis.habits import Habit, are_alike, habits, is_unusual, marked
 from workbench.analysis.naming import joined
 from workbench.analysis.recipes import make_recipe
-from workbench.analysis.teaching import PEERS, PEERS_LESSON, SPARRING, OneBot, lesson_effort
+from workbench.analysis.teaching import PEERS, SPARRING, OneBot, lesson_effort, taught_apart
 from workbench.analysis.tournaments import League, Tournament
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
@@ -25,7 +25,7 @@ from workbench.estimates.measures import Key, to_frame
 from workbench.estimates.wording import with_range
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED, Bot
-from workbench.players.learning import sparred, taught_aside
+from workbench.players.learning import sparred
 from workbench.rules.records import kind_of_action
 from workbench.runs.plan import DECISION_CAP
 from workbench.tracebacks import short_traceback
@@ -74,10 +74,8 @@ class _Scout:
         players = [way.player for way in picked]
         if self.usual.kind == LEARNED:
             game, supervision = self.arena.effort.game, self.arena.effort.trials.supervision
-            effort, seed = lesson_effort(self.usual), self.usual.own_model("vary").lesson.seed
-            players = [sparred(player, game, SPARRING * effort, supervision) for player in players]
-            for number in range(1, PEERS + 1):
-                peer = taught_aside(self.usual, game, seed + number, PEERS_LESSON * effort, supervision)
+            players = [sparred(player, game, SPARRING * lesson_effort(self.usual), supervision) for player in players]
+            for number, peer in enumerate(taught_apart(self.usual, game, supervision), 1):
                 players.append(peer.replace(name=f"another lesson ({number})"))
         fresh = replace(self, arena=replace(self.arena, stage=1))
         found = (fresh._way(player, 3 * _SCREENING) for player in players)
@@ -106,7 +104,8 @@ class _Scout:
     def _distinct(self, ways: Sequence[_Way]) -> list[_Way]:
         kept: list[_Way] = []
         for way in ways:
-            kept += [way] * (not any(are_alike(way.habits, other.habits) for other in kept))
+            if not any(are_alike(way.habits, other.habits) for other in kept):
+                kept.append(way)
         return kept
 
     def _watched(self, player: Bot) -> Frames:

@@ -10,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.play.game import Game
 from workbench.players.bot import LEARNED, Bot, Strategy, as_bot
 from workbench.players.learning import taught_alike, usual_bot
-from workbench.players.lessons import LEAST_EFFORT, MOST_EFFORT, Supervision, learnable, usual_effort
+from workbench.players.lessons import LEAST_EFFORT, MOST_EFFORT, Supervision, learnable, teach, usual_effort
 from workbench.players.stored_bots import seated
 from workbench.runs.simulation import Bots
 
@@ -19,7 +19,7 @@ OneBot = str | Bot | Strategy
 NO_LESSON: Any = object()
 """For `bots`, in a recipe that names none: the default among the bots that do not learn."""
 
-PEERS, PEERS_LESSON = 2, 0.4  # further lessons from nothing, and the effort of each beside the first's
+PEERS, _PEERS_LESSON = 2, 0.4  # further lessons from nothing, and the effort of each beside the first's
 SPARRING = 0.15  # of the first lesson, for one in doing well at a certain table
 RETAUGHT = 2  # times as long a lesson, where a result is confirmed
 _ALL_ADAPTING, _LEAST_ADAPTING = 3, 0.02  # times the first lesson: over all versions, and for each
@@ -44,18 +44,18 @@ def chosen(bots: Bots | None, games: Sequence[Game], otherwise: Any = "greedy") 
     return LEARNED
 
 
-def best_kind(game: Game) -> Bot:
-    """For questions about good play: the learned bot wherever the rules compile, whether or not they `evaluate`."""
-    try:
-        learnable(game.variant)
-    except WorkbenchError:
-        return as_bot("greedy")
-    return as_bot(LEARNED)
-
-
 def lesson_effort(player: Bot) -> float:
     """What an analysis measures its further lessons by."""
     return player.teaching or (min(player.model.lesson.total_effort, 1) if player.model else usual_effort())
+
+
+def taught_apart(player: Bot, game: Game, supervision: Supervision) -> list[Bot]:
+    """Learned bots after shorter lessons from nothing, on other seeds than the player's own."""
+    like, count = (player, PEERS) if player.model else (as_bot(LEARNED), 1)
+    first = (player.model.lesson.seed if player.model else 0) + 1
+    effort = max(_PEERS_LESSON * lesson_effort(player), LEAST_EFFORT)
+    models = (teach(game.variant, first + number, effort, None, supervision, aside=True) for number in range(count))
+    return [dataclasses.replace(like, model=model) for model in models]
 
 
 def learned_among(bots: Bots) -> list[Bot]:

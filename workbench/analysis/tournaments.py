@@ -23,7 +23,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.estimates.display import Chart
 from workbench.estimates.intervals import Sample
 from workbench.estimates.measures import Estimate, to_frame
-from workbench.estimates.wording import counted, figure, with_range
+from workbench.estimates.wording import counted, with_range
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import Bot, as_bot
 from workbench.runs.plan import DECISION_CAP, lineup
@@ -178,22 +178,20 @@ def tournament(
     players = [trials.one_bot(game, player) for player in players]
     with trials.showing("Playing the tournament", 1):
         league = League.played(Arena(Effort(game, trials), trials.games), players, math.inf)
-    answers = [f"“{league.champion}” beats every other bot."] if league.champion else []
-    answers = answers or [f"No bot surely beats {joined([f'“{it}”' for it in league.unbeaten])}."] * bool(
-        league.unbeaten
-    )
-    answers += [f"Some beat each other in a circle, which ratings cannot show: {league.circle_told()}."] * bool(
-        league.circle
-    )
+    answers = []
+    if league.champion:
+        answers.append(f"“{league.champion}” beats every other bot.")
+    elif league.unbeaten:
+        answers.append(f"No bot surely beats {joined([f'“{it}”' for it in league.unbeaten])}.")
+    if league.circle:
+        answers.append(f"Some beat each other in a circle, which ratings cannot show: {league.circle_told()}.")
     answers.append(
         f"Ratings: {joined([f'“{it.subject}” {with_range(it, signed=True)}' for it in league.ratings], MOST_BOTS)}."
     )
     if unfinished := sum(duel.unfinished for duel in league.duels.values()):
         answers.append(f"{counted(unfinished, 'game')} never finished, and are left out.")
     in_points = game.variant.blueprint.plays_for_score
-    scale = (
-        "points a game" if in_points else f"such that a lead of 100 wins {figure(0.64, share=True)} of games for two"
-    )
+    scale = "points a game" if in_points else "such that a lead of 100 wins 64% of games for two"
     return Tournament(
         title=f"{game.title}: a tournament of {len(players)} bots",
         method=f"About {counted(trials.games, 'game')} for each pairing, with one bot taking each seat in turn among "

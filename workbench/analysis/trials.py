@@ -11,11 +11,12 @@ from typing import Any
 from workbench.analysis.naming import joined
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Recipe
-from workbench.analysis.teaching import best_kind, how_taught, learned_among, taught_for, with_learned
+from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
 from workbench.play.game import Game
 from workbench.players.bot import Bot, NothingToGoOn, as_bot
+from workbench.players.learning import best_kind
 from workbench.players.lessons import Supervision
 from workbench.players.stored_bots import seated
 from workbench.runs.cluster import checked_executor

@@ -83,6 +83,9 @@ class Sample:
         (least, most), (floor, ceiling) = self.extremes, self.limits
         return replace(self, mean=self.mean + by, extremes=(least + by, most + by), limits=(floor + by, ceiling + by))
 
+    def within(self, floor: float, ceiling: float) -> Sample:
+        return replace(self, mean=min(max(self.mean, floor), ceiling), limits=(floor, ceiling))
+
     def surely_outside(self, low: float, high: float, *, among: int = 1) -> bool:
         """Whether the truth lies outside low..high, when this is one of `among` questions asked at once.
 

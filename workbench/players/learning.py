@@ -60,13 +60,16 @@ def learn(
 
 def usual_bot(game: Game) -> Bot:
     """For when none is named. Without an `evaluate` the others play badly, but only they can play uncompiled rules."""
-    if not game.variant.blueprint.has_evaluate:
-        try:
-            learnable(game.variant)
-        except WorkbenchError:
-            return bot("greedy")
-        return bot(LEARNED)
-    return bot("greedy")
+    return bot("greedy") if game.variant.blueprint.has_evaluate else best_kind(game)
+
+
+def best_kind(game: Game) -> Bot:
+    """For questions about good play: the learned bot wherever the rules compile, whether or not they `evaluate`."""
+    try:
+        learnable(game.variant)
+    except WorkbenchError:
+        return bot("greedy")
+    return bot(LEARNED)
 
 
 def ready_bot(player: Bot, game: Game, *, nearest: bool = False) -> Bot | None:
@@ -101,20 +104,11 @@ def going_on(player: Bot, start: Bot, games: Sequence[Game]) -> Bot:
     )
 
 
-def sparred(
-    player: Bot, game: Game, effort: float, supervision: Supervision, tastes: tuple[Taste, ...] = (), seed: int = 0
-) -> Bot:
+def sparred(player: Bot, game: Game, effort: float, supervision: Supervision, tastes: tuple[Taste, ...] = ()) -> Bot:
     """A learned bot after a lesson in one thing only: to do well among its like while it keeps to these tastes."""
     tastes, effort = (*tastes, *player.tastes(game.variant)), max(effort, LEAST_EFFORT)
-    model = teach(game.variant, seed, effort, player.model, supervision, aside=True, sparring=tastes)
+    model = teach(game.variant, 0, effort, player.model, supervision, aside=True, sparring=tastes)
     return dataclasses.replace(player, model=model)
-
-
-def taught_aside(player: Bot, game: Game, seed: int, effort: float, supervision: Supervision) -> Bot:
-    """A learned bot after a new lesson from nothing, which never becomes what "learned" means."""
-    return dataclasses.replace(
-        player, model=teach(game.variant, seed, max(effort, LEAST_EFFORT), None, supervision, aside=True)
-    )
 
 
 def only_adapts(player: Bot, game: Game) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -52,26 +53,27 @@ def are_same(one: object, other: object) -> bool:
 
 def guarded(plan: Plan, batches: Iterable[Batch]) -> Iterator[Batch]:
     """Passes the batches on, and plays the first few games again interpreted as soon as the run has paid for them."""
-    budget, is_tried, mark = 0.0, False, ""
+    budget, is_tried, unmarked = 0.0, False, ""
     waiting: list[tuple[int, list[int], Batch]] = []
     for batch in batches:
-        if batch.samples and not mark:
-            mark = _mark_of_agreement(plan)
-            budget += 0 if cache.fetch(mark) else _FOR_NEW_RULES + _FOR_COMPARING
+        if 0 in batch.samples and (native := native_for(plan.variant)):
+            mark = _mark_of_agreement(native.translation.text)
+            if not cache.fetch(mark):
+                budget, unmarked = budget + _FOR_NEW_RULES + _FOR_COMPARING, mark
         budget += batch.steps / _STEPS_A_DECISION
         waiting += [(number, moves, batch) for number, moves in batch.samples.items()]
         while waiting and (cost := len(waiting[0][1]) + _FOR_COMPARING) <= budget:
             _compare_speeds(plan, *waiting.pop(0))
             budget, is_tried = budget - cost, True
         yield batch
-    if is_tried and not cache.fetch(mark):
-        cache.keep(mark, b"agreed")
+    if is_tried and unmarked:
+        cache.keep(unmarked, b"agreed")
 
 
-def _mark_of_agreement(plan: Plan) -> str:
+@functools.lru_cache(maxsize=4)  # an analysis makes hundreds of runs of one build
+def _mark_of_agreement(build: str) -> str:
     """It lies beside the build, so that only the run which compiled the rules pays for their first replay."""
-    native = native_for(plan.variant)
-    return f"agreed-{hashlib.sha256(native.translation.text.encode() if native else b'').hexdigest()}"
+    return f"agreed-{hashlib.sha256(build.encode()).hexdigest()}"
 
 
 def _compare_speeds(plan: Plan, number: int, moves: list[int], batch: Batch) -> None:

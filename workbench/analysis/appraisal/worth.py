@@ -80,13 +80,9 @@ class Valuation:
     @property
     def severity(self) -> float:
         worth = self.worth.value or 0.0
-        return (
-            1 + worth - self.usual
-            if self.standing is Standing.MUST_HAVE
-            else -worth / (1 - worth)
-            if self.flagged
-            else 0
-        )
+        if self.standing is Standing.MUST_HAVE:
+            return 1 + worth - self.usual
+        return -worth / (1 - worth) if self.flagged else 0
 
 
 @dataclass(frozen=True)

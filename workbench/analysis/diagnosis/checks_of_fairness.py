@@ -9,6 +9,7 @@ import polars as pl
 
 from workbench.analysis.diagnosis.evidence import Evidence
 from workbench.analysis.diagnosis.findings import FIGURE, Finding, Worry
+from workbench.analysis.naming import capital
 from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.standard import outcomes
 from workbench.estimates.summary import best_game
@@ -45,9 +46,10 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
 def _seats(evidence: Evidence) -> Iterator[Finding]:
     sides = _seated_sides(evidence)
     even = _even(_seated_sides(evidence.first) if evidence.first else sides)
+    apart = even - _even(sides)
     for seats, won in sides.items():
-        if won.sample and (apart := even - _even(sides)):
-            won = replace(won, sample=replace(won.sample, mean=min(max(won.sample.mean + apart, 0), 1)))
+        if won.sample and apart:
+            won = replace(won, sample=replace(won.sample, mean=won.sample.mean + apart).within(0, 1))
         ahead = (won.value or 0) > even
         advice = "try a handicap for it, or let the start pass round" if ahead else "try giving it something extra"
         name = won.subject.capitalize() if len(seats) == 1 else f"The team of {won.subject}"
@@ -127,7 +129,7 @@ def _undeclared_sides(evidence: Evidence) -> Iterator[Finding]:
     more = " The rules declare no teams, so bots do not help their partners. Declare them for a truer figure."
     for name, won in sides.items():
         (share,) = estimate([Measure("win", name, rows, won, share=True)])
-        sentence = f"{name[0].upper()}{name[1:]} wins {FIGURE} of games."
+        sentence = f"{capital(name)} wins {FIGURE} of games."
         worry = _lopsided(2) if 2 * size != seats or len(sides) == 2 else None
         yield Finding(_TOPIC, share, sentence, worry, best_game(rows.filter(won), won), more=more)
 

@@ -44,10 +44,10 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
         nothing = Estimate("deal_decides", "game", True, Sample(evidence.games, 0, 0, (0, 0), (0, 0)))
         yield Finding(_TOPIC, nothing, "Nothing is dealt or rolled, so luck settles no game.", bots=bots)
     elif not evidence.together:
-        duel = arena.duel(player, bot("random"), seconds, for_the_win=True)
+        if arena.in_points:
+            duel = arena.duel(player, bot("random"), seconds, for_the_win=True)
         if duel.gain.sample and duel.room:
-            luck = duel.gain.sample.scaled(-1 / duel.room).shifted(1)
-            luck = replace(luck, mean=min(max(luck.mean, 0), 1), limits=(0, 1))
+            luck = duel.gain.sample.scaled(-1 / duel.room).shifted(1).within(0, 1)
             yield Finding(
                 _TOPIC,
                 Estimate("deal_decides", "game", True, luck),

@@ -13,15 +13,15 @@ from workbench.analysis.diagnosis.panel import Panel
 from workbench.analysis.duels import Arena
 from workbench.analysis.effort import Effort, searches, searching
 from workbench.engine import header
+from workbench.engine.interpreter import opening
 from workbench.estimates.frames import Frames
-from workbench.estimates.measures import Estimate, Key, estimate, estimate_share
+from workbench.estimates.measures import Estimate, Key, estimate
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
 from workbench.estimates.wording import figure
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.bot import LEARNED, Bot
-from workbench.rules.chance import advance, mix
 from workbench.rules.records import kind_of_action
 from workbench.runs.run import Run
 
@@ -135,7 +135,8 @@ class Evidence:
 
     @property
     def has_chance(self) -> bool:
-        return any(ended.machine.cells[header.RNG] != mix(advance(ended.seed)) for ended in self._replays.values())
+        ends = ((it.machine.cells, opening(it.variant.blank, it.seed).cells) for it in self._replays.values())
+        return any(last[header.RNG] != first[header.RNG] for last, first in ends)
 
     @property
     def analyst(self) -> Bot:
@@ -154,7 +155,7 @@ class Evidence:
         outcomes = self.arena.outcomes(frames).select(won=pl.col("win").gt(0).sum(), score=pl.mean("score"))
         won, score = outcomes.collect().row(0)
         if self.together and won < _HARDLY_EVER * frames.count:
-            share = estimate_share("beaten", "game", won, frames.count - frames.unfinished).value
+            share = won / (frames.count - frames.unfinished)
             scoring = f", and score {figure(score)} on average" * frames.has_scores
             return f"they beat the game {figure(share, share=True)} of the time{scoring}"
         if self.together and not self.arena.in_points and won == frames.count and frames.has_scores:

@@ -111,7 +111,3 @@ class Finding:
         if self.never and self.estimate.value == 0:
             return f"{self.never} in {counted(self.estimate.games, 'game')}."
         return self.sentence.replace(FIGURE, with_range(self.estimate))
-
-    @property
-    def text(self) -> str:
-        return self.claim + self.more

@@ -10,10 +10,10 @@ from workbench.analysis.diagnosis.findings import FIGURE, Finding
 from workbench.analysis.duels import Arena, Duel
 from workbench.analysis.effort import searching
 from workbench.analysis.naming import capital, joined
-from workbench.analysis.teaching import PEERS, PEERS_LESSON, SPARRING, best_kind, lesson_effort
+from workbench.analysis.teaching import SPARRING, lesson_effort, taught_apart
 from workbench.estimates.wording import figure, with_range
 from workbench.players.bot import LEARNED, Bot, bot
-from workbench.players.learning import sparred, taught_aside
+from workbench.players.learning import best_kind, sparred
 
 TOPIC = "the bots"
 DUEL, SEARCH = 2, 14  # nominal seconds of one core (see effort.py)
@@ -161,13 +161,8 @@ class Panel:
 
     @cached_property
     def _others_taught(self) -> list[Bot]:
-        game, supervision = self.arena.effort.game, self.arena.effort.trials.supervision
-        is_learned, effort = self.main.kind == LEARNED, PEERS_LESSON * lesson_effort(self.main)
-        if not self.can_learn:
-            return []
-        first = (self.main.model.lesson.seed if self.main.model else 0) + 1
-        like = self.quick if is_learned else bot(LEARNED)
-        return [taught_aside(like, game, first + it, effort, supervision) for it in range(PEERS if is_learned else 1)]
+        effort = self.arena.effort
+        return taught_apart(self.quick, effort.game, effort.trials.supervision) if self.can_learn else []
 
     @cached_property
     def _over_peers(self) -> list[Duel]:
