@@ -166,6 +166,19 @@ def test_a_double_click_plays_one_move(notebook):
     assert table.value("match.history") == [action]
 
 
+def test_paused_bots_and_a_new_seat_say_that_they_wait(notebook):
+    table = TableOnPage.alone(notebook, "played('sorcerers-stones', 0, players=2), seats=['person', 'random']")
+    table.root.get_by_role("slider", name="players", exact=True).press("ArrowRight")
+    expect(table.root.get_by_text("Seat 2 is new, and waits for a person")).to_be_visible()
+    table.root.get_by_role("button", name="Give it to").click()
+    expect(table.root.get_by_text("Seat 2 is new")).to_be_hidden()
+    table.press("Let the bots finish")
+    expect(table.root.locator(".wb-status")).to_contain_text(re.compile("win|draw", re.IGNORECASE))
+    step = notebook.value("next(n for n, moment in enumerate(table.match.moments()) if moment.player == 1)")
+    table.root.get_by_label("Step", exact=True).fill(str(step))
+    expect(table.root.get_by_text("The bots are paused.")).to_be_visible()
+
+
 def test_two_people_pass_the_screen_and_see_both_hands_only_at_the_end(notebook):
     table = TableOnPage.alone(notebook, 'wb.load("leduc-poker"), seats="person", names=["Ana", "Ben"], seed=1')
     colours = (
