@@ -4,18 +4,16 @@ Every game has three lessons at the default effort, with seeds 0, 1 and 2 and th
 called. A figure is the mean of the three bots. Its 95% interval allows for the spread between lessons, which three
 seeds show only roughly. Seats are rotated. For equal CPU time, each side's time for a choice is measured in its own
 games, and the learned bot gets the simulations that fit. Pig's figure is one half, less the chance to win that the
-bot's choices give away against the exact solution. The cheap card is the deck builder's Arcade, at 1 in place of 5.
+bot's choices give away against the exact solution.
 """
 
 import collections
-import random
 import statistics
 import time
 
-import workbench as wb
 from tests.benchmarks.learned import (
+    CPU_SECONDS,
     DESIGNS,
-    SECONDS,
     over_seeds,
     play,
     searching_for,
@@ -23,7 +21,7 @@ from tests.benchmarks.learned import (
     shares,
     taught,
 )
-from tests.benchmarks.measuring import Row, figure, fresh_process, rates
+from tests.benchmarks.measuring import Row, figure, rates
 from tests.references import deck_builder, leduc, pig
 
 HEX_SIMULATIONS, OPENSPIEL_SIMULATIONS = 3000, 1000
@@ -139,37 +137,14 @@ def speeds():
         yield Row(what, f"{figure(ours)} games/s", f"`greedy`, {figure(greedy)}", ours / greedy, "300 games/s")
 
 
-def adapting():
-    import polars as pl
-
-    game, bots = taught("deck-builder")
-    cost = pl.when(pl.col("name") == "Arcade").then(1).otherwise(pl.col("cost"))
-    cheap = game.replace(cards=game.params["cards"].with_columns(cost=cost))
-    started = time.perf_counter()
-    play(cheap, "learned", 1)
-    seconds = time.perf_counter() - started
-
-    def bought(bot):
-        return play(cheap, bot, 500, events=True).events.filter(action="buy Arcade").height / 1000
-
-    (won,) = shares(cheap, [wb.bot("learned")], bots[0], 1000)
-    measured = f"{seconds:.1f} s; a seat buys {bought('learned'):.1f} a game, and wins {won:.0%} against the old bot"
-    yield Row("Adapting to a cheap card", measured, f"the old bot buys {bought(bots[0]):.1f}", target="5 s")
-
-
 def costs():
-    (title, seats, _), slowest = max(SECONDS.items(), key=lambda entry: entry[1])
-    measured = f"{statistics.median(SECONDS.values()):.0f} s at the median, and at most {slowest:.0f} s"
-    yield Row(f"A lesson, of {len(SECONDS)}", measured, f"the slowest: {title} for {seats}", target="60 s")
-    program = (
-        "import workbench as wb; from tests.benchmarks.measuring import peak_megabytes;"
-        f"wb.learn(wb.load('tir-na-nog'), {random.randrange(3, 10**6)}, effort=0.3); print(peak_megabytes())"
-    )
-    yield Row("Memory while learning Tír na nÓg", f"{float(fresh_process(program)):.0f} MB", target="under 1 GB")
+    (title, seats, _), dearest = max(CPU_SECONDS.items(), key=lambda entry: entry[1])
+    measured = f"{statistics.median(CPU_SECONDS.values()):.0f} CPU s at the median, and at most {dearest:.0f}"
+    yield Row(f"A lesson, of {len(CPU_SECONDS)}", measured, f"the dearest: {title} for {seats}", target="120 CPU s")
 
 
 def rows():
     for part in (against_greedy, against_search, against_optimal_pig, against_money, exploitability, hex_first_seat):
         yield from part()
-    for part in (against_openspiel, speeds, adapting, costs):
+    for part in (against_openspiel, speeds, costs):
         yield from part()

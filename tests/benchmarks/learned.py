@@ -12,12 +12,12 @@ from tests.benchmarks.measuring import Row
 
 SEEDS = (0, 1, 2)
 DESIGNS = ("harmonious-dice", "sorcerers-stones", "tir-na-nog")
-SECONDS = {}  # on the clock, for each lesson
+CPU_SECONDS = {}  # for each lesson
 _T_OF_THREE = 4.303
 
 
 @functools.cache
-def _empty_cache():
+def empty_cache():
     """So that every lesson is really given, and timed."""
     os.environ.pop("WORKBENCH_EFFORT", None)
     folder = tempfile.TemporaryDirectory()
@@ -37,13 +37,13 @@ def taught(name, players=None):
 
 @functools.cache
 def _taught(name, seats):
-    _empty_cache()
+    empty_cache()
     game, bots = table(name, seats), []
     play(game, wb.learn(game, effort=0.001), 1)  # compiles everything
     for seed in SEEDS:
-        started = time.perf_counter()
+        started = time.process_time()
         bots.append(wb.learn(game, seed, progress=False))
-        SECONDS[game.title, seats, seed] = time.perf_counter() - started
+        CPU_SECONDS[game.title, seats, seed] = time.process_time() - started
     return game, bots
 
 
