@@ -13,10 +13,21 @@ import workbench
 from workbench.play.loading import game_ids
 
 PACKAGE = Path(workbench.__file__).parent
-LAYERS = ["errors", "tracebacks", "assets", "files", "interrupts", "cache", "seeds", "progress", "rules", "engine"]
-LAYERS += ["picture", "bots"]
-LAYERS += ["notebook", "estimates", "play", "players", "runs", "checking", "analysis", "sharing", "ui", "games"]
-LAYERS += ["cli", "__main__", "__init__"]
+LAYERS = [
+    "assets",
+    "particles",
+    "messages",
+    "errors",
+    "languages",
+    "tracebacks",
+    "files",
+    "interrupts",
+    "cache",
+    "seeds",
+]
+LAYERS += ["progress", "rules", "engine", "picture", "bots"]
+LAYERS += ["notebook", "estimates", "play", "players", "runs", "checking", "analysis", "sharing"]
+LAYERS += ["ui", "games", "cli", "__main__", "__init__"]
 COMPILER = "workbench.engine.compiler"
 DOOR = {COMPILER, f"{COMPILER}.abi"}  # the package, and the constants that it hands on
 FILES = sorted(PACKAGE.rglob("*.py"))

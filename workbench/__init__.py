@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
 from workbench.interrupts import uninterrupted as _uninterrupted
+from workbench.languages import choose_from_environment as _choose_from_environment
+from workbench.languages import language
 
 if TYPE_CHECKING:
     from workbench.analysis.appraisal.appraising import appraise
@@ -71,6 +73,7 @@ __all__ = [
     "compare",
     "diagnose",
     "export",
+    "language",
     "learn",
     "load",
     "sensitivity",
@@ -83,6 +86,7 @@ __all__ = [
 ]
 
 _draw_charts_offline()
+_choose_from_environment()
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,7 @@ from typing import Any
 from workbench.engine import clues, header
 from workbench.engine.blueprint import Variant
 from workbench.engine.components import Cells, Component, Form, annotation_of, members_of
+from workbench.engine.glossary import Glossary
 from workbench.engine.hiding import FIRST_CARD
 from workbench.engine.interpreter import Interpreter, Stage, opening
 from workbench.engine.kinds import Kind, RecordKind
@@ -84,6 +85,7 @@ class Description:
         self.score_parts = tuple(blueprint.score_parts)
         self.actions = tuple(map(Schema, blueprint.actions.values()))
         self.events = tuple(map(Schema, blueprint.events.values()))
+        self.words = Glossary(blueprint.rules)
         self.root = Component(blueprint.root, variant.blank)
 
     @functools.cached_property

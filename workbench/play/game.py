@@ -13,6 +13,7 @@ from typing import Any
 
 from workbench.engine.blueprint import Variant, blueprint_of
 from workbench.engine.description import Description, description_of
+from workbench.engine.glossary import Glossary
 from workbench.errors import WorkbenchError, brief
 from workbench.play.loading import find_rules, id_of, read_position
 from workbench.play.match import Match
@@ -81,6 +82,10 @@ class Game:
         if blueprint.is_outdated():
             self.loaded = Variant(blueprint_of(blueprint.rules), self.changes)
         return self.loaded
+
+    @property
+    def words(self) -> Glossary:
+        return description_of(self.loaded).words
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:

@@ -29,6 +29,7 @@ from workbench.rules.knowledge import Clues
 from workbench.rules.mosaics import Mosaic
 from workbench.rules.networks import Places, Route, Routes, network
 from workbench.rules.parameters import param
+from workbench.rules.phrases import phrase
 from workbench.rules.records import Action, Event, Record, Score
 from workbench.rules.sides import roles, teams
 from workbench.rules.stack import LOOP_LIMIT, StackRules
@@ -89,6 +90,7 @@ __all__ = [
     "network",
     "param",
     "per_seat",
+    "phrase",
     "pile",
     "playing_cards",
     "roles",

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import inspect
 import re
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from enum import Enum
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 from weakref import WeakKeyDictionary
 
 from workbench.errors import RulesError, suggest
+from workbench.particles import fit_particle
 
+Field = Callable[[str], Any]  # the value for a name in a template
 DEFINED_AT: WeakKeyDictionary[type, tuple[str, int]] = WeakKeyDictionary()  # the file and line of each class
 
 
@@ -162,19 +165,31 @@ def show(value: object) -> str:
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-class _Formatter(string.Formatter):
-    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> object:
-        return getattr(args[0], str(key))  # so that a template can name properties as well as fields
-
-    def format_field(self, value: Any, format_spec: str) -> str:
-        return format(value, format_spec) if format_spec else show(value)
-
-
-_FORMATTER = _Formatter()
+_FORMATTER = string.Formatter()
 
 
 def fill(template: str, record: Record) -> str:
-    return _FORMATTER.format(template, record)
+    """A template can name properties as well as fields."""
+    return filled(template, functools.partial(getattr, record))
+
+
+def filled(template: str, field: Field, words: Callable[[object], str] = show) -> str:
+    parts: list[str] = []
+    for literal, hole, form, conversion in _FORMATTER.parse(template):
+        parts.append(fit_particle(parts[-1], literal) if parts else literal)
+        if hole is not None:
+            value = field(hole) if hole.isidentifier() else _FORMATTER.get_field(hole, (), _Fields(field))[0]
+            value = _FORMATTER.convert_field(value, conversion) if conversion else value
+            parts.append(format(value, filled(form, field)) if form else words(value))
+    return "".join(parts)
+
+
+class _Fields(dict[str, Any]):
+    def __init__(self, field: Field) -> None:
+        self._field = field
+
+    def __missing__(self, name: str) -> Any:
+        return self._field(name)
 
 
 def _checked_template(cls: type[Record], template: str) -> str:
