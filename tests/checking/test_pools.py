@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import workbench as wb
-from workbench.rules import Action, Array, Record, Rules, Zone, hand, per_seat, pile, zone
+from workbench.rules import Action, Array, Record, Rules, Struct, Zone, hand, per_seat, pile, zone
 
 
 class Go(Action): ...
@@ -137,7 +137,24 @@ class Shelved(Dealt):
         self.shelf.append(self.deck.pop())
 
 
-@pytest.mark.parametrize("rules", [OwnDecks, Raids, DealtLater, Passed, Market, Shelved])
+class Purse(Struct):
+    cheques: list[list[int]]
+
+
+class Namesakes(FourTurns):
+    cheques: Zone[int] = pile(9)
+    purse: Purse
+
+    def setup(self):
+        self.cheques.extend(range(9))
+        self.shuffle(self.cheques)
+
+    def between(self):
+        self.cheques.reveal_at(-1)
+        self.purse.cheques.append([self.cheques.pop()])
+
+
+@pytest.mark.parametrize("rules", [OwnDecks, Raids, DealtLater, Passed, Market, Shelved, Namesakes])
 def test_no_alarm(rules):
     assert wb.check(rules, games=20, compiled=False).findings["text"].to_list() == []
 

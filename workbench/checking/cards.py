@@ -6,7 +6,7 @@ import functools
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -45,9 +45,13 @@ def held_cards(description: Description, cells: array[int]) -> Iterator[Held]:
             yield Held(zone, zone.shape.card, card, seen, place == cells[zone.at])
 
 
-def _items(collection: Component, cells: array[int]) -> Iterable[Any]:
-    kind = collection.kind
-    return collection.read(cells, None) if isinstance(kind, CollectionKind) and not kind.is_nested else ()
+def _cards_in(description: Description, kind: Kind, value: Any) -> Iterator[tuple[Kind, Any]]:
+    """What could be cards in a collection, at any depth. A dict's own numbers are more likely to be counts."""
+    if card_kind := description.card_kind(kind):
+        yield card_kind, value
+    elif isinstance(kind, CollectionKind) and not (kind.is_dict and kind.item.parts[1] == INT):
+        for item in value.values() if kind.is_dict else value:
+            yield from _cards_in(description, kind.arguments[-1], item)
 
 
 def _counts(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], int]]:
@@ -92,8 +96,8 @@ class CardCount:
         laid: Counter[tuple[Kind | None, Any]] = Counter()
         laid.update((kind, part.read(cells, None)) for part, kind in _card_fields(description) if kind != INT)
         for part in description.components.values():
-            if part.form is Form.VALUE and isinstance(part.kind, CollectionKind) and part.kind.item != INT:
-                laid.update((description.card_kind(part.kind.item), item) for item in _items(part, cells))
+            if part.form is Form.VALUE and isinstance(part.kind, CollectionKind):
+                laid.update(_cards_in(description, part.kind, part.read(cells, None)))
         held = [one for one in cards if not one.zone.declaration.redraw and not one.zone.declaration.under_way]
         counts = Counter((one.kind, one.card) for one in held)
         self._first = counts if self._first is None else self._first

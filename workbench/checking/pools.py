@@ -154,7 +154,9 @@ class ForgottenHands:
 
 def report_open_decks(description: Description, sightings: Sightings) -> None:
     """A list is public, so the bots know the order of one that is shuffled."""
-    lists = {part.name: part.kind for part in description.root.walk() if isinstance(part.kind, CollectionKind)}
+    zones = {zone.name for zone in description.zones}  # a struct's list may have the name of a pile
+    parts = (part for part in description.root.walk() if part.name not in zones)
+    lists = {part.name: part.kind for part in parts if isinstance(part.kind, CollectionKind)}
     for function in description.variant.blueprint.reach.functions if lists else ():
         with contextlib.suppress(NoSource):
             for node in ast.walk(definition_of(function.__code__)):

@@ -41,6 +41,11 @@ ONE, FEW, NESTED = Fraction(1), [1, 2], {1: [1, 2], 2: [0.5], 5: []}
 @functools.cache
 def pair(n): return [n, 1]
 def extend(items): items.append(1)
+def digest(*things):
+    total = 0
+    for letter in str(things):
+        total = (total * 31 + ord(letter)) % 1_000_000_007
+    return total
 """
 
 # A semicolon with a space on each side starts a new line.
@@ -73,6 +78,20 @@ EXACT = [
     "x = 0 ; match (a, b): ;   case (x, 1): pass ; match range(a): ;   case [_, y]: x += y ; return x",
     "s = set(range(99)) ; for k in range(400): ;   s.discard(k * a % 131) ;   s.add(k * b % 127) ; "
     "return sum(k * (k in s) for k in range(131)) + len(s)",
+    "return digest([r + s for r in str(a * 77) for s in '♣♦'], dict(zip('ab', (a, b))), sorted(str(b - 13)))",
+    "x, y = str(a * 5) ; return digest(x, y, list(reversed(x + y)), chr(66 + b), ord(y), bin(a), a * y)",
+    "t = f'{a} {b}  x-y' ; return digest(t.split(), t.split('-'), t.rsplit(' ', a), t.partition('-'), t.zfill(12))",
+    "return digest('-'.join(str(k) for k in range(a)), ''.join([str(b), 'x' if a else b]), '%d of %s' % (a, b))",
+    "row = [a] ; return digest(f'{row} {row.pop()} {row!r}', str({a: [b, None], 'x': ()}), tuple(range(b)), (1, [a]))",
+    "return digest(round(a / 3, b), round(a * 155, -b), float(str(a)), math.comb(5, b), math.factorial(a))",
+    "return digest(Mood['CALM' if a else 'WILD' if b else 'calm'].value)",
+    "x = y = dict({1: a}, wood=b) ; x |= {1: 7} ; return digest(y, {**x, a: 0, **{b: 1}}, x | {a: b})",
+    "return digest({1: a, 2: 2} == {2: b, 1: 1}, {a: [b]} != {1: [2]}, Counter(x=a) == Counter(), Counter(x=a) == {})",
+    "return digest(dict(Counter([a, a, b]) & Counter([1, 1, 2])), dict(Counter('ab', a=a)))",
+    "rows = [list(range(k, a + k * b)) for k in range(b)] ; return digest(list(zip(*rows)), [*itertools.chain(*rows)])",
+    "r = [range(a)] * min(b, 2) ; return digest([*itertools.product(*r)], [*itertools.chain.from_iterable(r)])",
+    "row = [a, b, 1] ; return digest(max(row.count(k) for k in set(row)), sorted(-k for k in set(row) if k))",
+    "s = {a, b} ; return digest(sum(6 // k for k in s), len([k for k in s if k > 0]), len({k % 2 for k in s}))",
 ]
 REFUSED = [
     ("return {1: a}.keys() == {b: 1}.keys()", "Compare what they hold", "return set({1: a}) == set({b: 1})"),
@@ -87,6 +106,14 @@ REFUSED = [
     ("return isinstance(Price(a).amount, int)", r"float\(...\)", "return isinstance(Price(float(a)).amount, int)"),
     ("extend(pair(a)) ; return len(pair(a))", "Change a copy", "extend(pair(a).copy()) ; return len(pair(a))"),
     ("return int(fibonacci(a) + fibonacci(1.0))", r"Pass int", "return fibonacci(a) + fibonacci(int(1.0))"),
+    ("row = [1, 2] ; return sum(k * row.pop() for k in {a, b})", "no fixed order", None),
+    (
+        "return int(max(k or 0.0 for k in {a, b}))",
+        "no fixed order",
+        "return int(max(k or 0.0 for k in sorted({a, b})))",
+    ),
+    ("return max((k for k in {a, b}), key=abs)", "fromkeys", "return max(dict.fromkeys([a, b]), key=abs)"),
+    ("return len(collections.deque([a]))", "Use a list", None),
     ("return a in Colour", r"in list\(Colour\)", "return a in list(Colour)"),
     ("return int(Land(a))", "Use an IntEnum", "return a & (Colour.RED | Colour.BLUE)"),
     ("return Odd.ONE + a", "its own __add__", None),

@@ -136,7 +136,7 @@ def _method(code: Emitter, owner: Value, name: str) -> Value:
         return integer(owner.words[("start", "stop", "step").index(name)])
     if owner.flavour and not name.startswith("_") and (function := method_of(kind, name)):
         return static(Bound(function, owner))
-    if kind == TEXT and getattr(str, name, None) in texts.METHODS:
+    if kind == TEXT and getattr(str, name, None) in (*texts.METHODS, *texts.SPLITTERS, str.join):
         return static(Bound(getattr(str, name), owner))
     member = _class_member((cls or (int if is_whole(kind) else object)).__mro__, name)
     if member is int.bit_count or member is int.bit_length:

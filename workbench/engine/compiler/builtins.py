@@ -20,7 +20,7 @@ from workbench.engine.compiler.classes import is_instance, python_class, refusal
 from workbench.engine.compiler.constants import constant, known_text, record, stands_for
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split, whole
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.prelude import functions, intrinsics, lists, numbers, tables
+from workbench.engine.compiler.prelude import functions, intrinsics, lists, numbers, strings, tables
 from workbench.engine.compiler.values import (
     LOCAL,
     NOTHING,
@@ -42,7 +42,7 @@ from workbench.engine.compiler.values import (
     static,
     tuple_of,
 )
-from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, EnumKind, RecordKind, record_kind
+from workbench.engine.kinds import FLOAT, INT, NONE, TEXT, EnumKind, Kind, RecordKind, record_kind
 from workbench.errors import RulesError
 from workbench.rules.records import Record
 
@@ -67,6 +67,8 @@ def _int(code: Emitter, value: Value) -> Value:
 def _float(code: Emitter, value: Value) -> Value:
     if value.kind == TEXT and value.is_constant and known_text(value) in ("inf", "-inf"):
         return constant(code, float(known_text(value)))
+    if value.kind == TEXT:
+        return texts.in_python(code, float, FLOAT, value)
     if not is_number(value.kind):
         raise refusal(f"float is not compiled for a {value.kind}", float, value)
     return coerce(code, value, FLOAT)
@@ -237,6 +239,38 @@ def _text_method(method: Callable[..., Any], code: Emitter, *arguments: Value) -
     return texts.in_python(code, method, texts.METHODS[method], *arguments)
 
 
+def _split_text(splitter: Callable[..., list[str]], code: Emitter, *arguments: Value) -> Value:
+    made = sequences.new_list(code)
+    texts.pieces_of(code, splitter, arguments, partial(sequences.append, code, made))
+    return heap.refreshed(code, made, True)
+
+
+def _print(code: Emitter, *values: Value) -> Value:
+    return texts.in_python(code, print, NONE, *(texts.shown(code, str, value) for value in values))
+
+
+def _left_to_python(function: Callable[..., Any], result: Kind, code: Emitter, *arguments: Value) -> Value:
+    return texts.in_python(code, function, result, *arguments)
+
+
+@for_each_member
+def _round(code: Emitter, number: Value, digits: Value = NOTHING) -> Value:
+    if digits == NOTHING:
+        return _of_numbers(numbers.round_)(code, number)
+    if number.kind not in (INT, FLOAT):
+        raise refusal(f"round with digits is not compiled for a {number.kind}", round, number)
+    return texts.in_python(code, round, number.kind, number, integer(whole(code, digits)))
+
+
+def _of_pairs(make: Callable[..., Any], code: Emitter, /, *given: Value, **named: Value) -> Value:
+    """`dict(...)` and `Counter(...)`, which take keys by name too."""
+    made = code.call(make, *given)
+    if named:
+        pairs = tuple_of(tuple_of([constant(code, key), value]) for key, value in named.items())
+        code.call(tables.update, made, code.call(tables.dict_, pairs))
+    return heap.refreshed(code, made, True)
+
+
 def _refuse(code: Emitter, reason: Value) -> None:
     raise Unsupported(known_text(reason))
 
@@ -256,13 +290,18 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     min: partial(_extreme, "lt"),
     next: _next,
     pow: lambda code, base, exponent: operators.binary(code, "pow", base, exponent),
-    print: lambda code, *values: texts.in_python(code, print, NONE, *values),
+    print: _print,
     range: _range,
-    repr: lambda code, value: texts.in_python(code, repr, TEXT, value),
-    str: lambda code, value: texts.in_python(code, str, TEXT, value),
+    repr: lambda code, value: texts.shown(code, repr, value),
+    str: lambda code, value: texts.shown(code, str, value),
     **{method: partial(_text_method, method) for method in texts.METHODS},
+    **{splitter: partial(_split_text, splitter) for splitter in texts.SPLITTERS},
+    **{function: partial(_left_to_python, function, TEXT) for function in (bin, chr)},
+    **{function: partial(_left_to_python, function, INT) for function in (ord, math.comb, math.factorial, math.isqrt)},
+    dict: partial(_of_pairs, tables.dict_),
+    collections.Counter: partial(_of_pairs, tables.counter),
     reversed: _reversed,
-    round: _of_numbers(numbers.round_),
+    round: _round,
     super: _super,
     tuple: _tuple,
     type: _type,
@@ -303,7 +342,6 @@ _OF_ITERTOOLS = ("chain", "combinations", "combinations_with_replacement", "pair
 IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     all: functions.all_,
     any: functions.any_,
-    dict: tables.dict_,
     dict.fromkeys: tables.from_keys,
     enumerate: functions.enumerate_,
     filter: functions.filter_,
@@ -313,8 +351,9 @@ IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     map: functions.map_,
     set: tables.set_,
     sorted: functions.sorted_,
+    str.join: strings.join,
     sum: functions.sum_,
-    collections.Counter: tables.counter,
+    itertools.chain.from_iterable: functions.flattened,
     math.gcd: numbers.gcd,
     math.prod: functions.prod,
     **{getattr(itertools, name): getattr(functions, name) for name in _OF_ITERTOOLS},

@@ -4,7 +4,7 @@ Every other module of the translator is plain functions that take an Emitter, al
 only those before it in this order:
 
     heap, conversions, constants, variables, classes, arithmetic, texts, sequences, stored, comparisons, operators,
-    attributes, expressions, patterns, set_loops, statements, functions, memos, builtins, primitives, calls, entry
+    attributes, set_loops, expressions, patterns, statements, functions, memos, builtins, primitives, calls, entry
 
 An operator may have to run Python, such as a record's `__add__` or the prelude. `Emitter.call` is that one way back.
 """
@@ -14,7 +14,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.ir import UNLIKELY, Block, Dead, FunctionIR, Word
@@ -28,6 +28,7 @@ from workbench.engine.ops import key_factor
 OVERFLOW = "a number here does not fit in 64 bits"
 ENDLESS = "endless"
 READ_ONLY = "read only"
+_MEMO_SLOTS = 4096  # answers in a table. A new one takes the place of any other with the same slot
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -174,6 +175,17 @@ class Emitter:
 
     def set_control(self, cell: int, word: Word) -> None:
         self.store(cell, word, f"cell {cell}")
+
+    def remembered(self, owner: Hashable, given: Value, result: Kind, work: Callable[[], Value]) -> Value:
+        """The answer of `work`, which is done only if the owner's table has none for these words."""
+        key = (1, *given.words)  # the 1 tells a used slot from an empty one
+        width, memos = len(key) + result.width, self.control(abi.MEMOS)
+        slot = self.op("and", self.mix(self.digest(key)), _MEMO_SLOTS - 1)
+        at = self.op("add", self.program.memo_table(owner, _MEMO_SLOTS * width), self.op("mul", slot, width))
+        stored = [self.load(self.op("add", at, place), "memos", memos) for place in range(len(key))]
+        is_new = self.any_of(self.compare("ne", *pair) for pair in zip(stored, key, strict=True))
+        self.when(is_new, lambda: self.write(at, (*key, *work().words), "memos", memos))
+        return self.read(result, self.op("add", at, len(key)), "memos", memos)
 
     def make_room(self, block: int, needed: Word, most: int, message: str) -> None:
         """Enlarge abi.HEAP or abi.LOG, if it holds fewer words than `needed`."""

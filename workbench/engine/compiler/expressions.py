@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import typing
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from workbench.engine.compiler import heap, operators, sequences, texts, variables
+from workbench.engine.compiler import heap, operators, sequences, set_loops, texts, variables
 from workbench.engine.compiler.attributes import attribute, set_attribute
 from workbench.engine.compiler.classes import class_of, vet
 from workbench.engine.compiler.comparisons import check_hashable, truth
@@ -16,7 +17,7 @@ from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import conditional, either
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Block, Word
-from workbench.engine.compiler.prelude import lists, tables
+from workbench.engine.compiler.prelude import functions, lists, tables
 from workbench.engine.compiler.scopes import Scope
 from workbench.engine.compiler.values import (
     NOTHING,
@@ -37,6 +38,7 @@ from workbench.rules.base import Rules
 from workbench.rules.records import Record, field_names
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_OF_ROWS = {zip: functions.zip_of, itertools.chain: functions.chain_of, itertools.product: functions.product_of}
 _ADVICE: dict[type[ast.AST], str] = {
     ast.Starred: "* is compiled only for tuples of a fixed length. Pass the list itself",
     ast.Slice: "this use of a slice is not compiled. Write it as `items[1:] = items[1:] + more`",
@@ -100,7 +102,8 @@ def _evaluate(code: Emitter, node: ast.expr) -> Value:
 def _piece_of_text(code: Emitter, node: ast.expr) -> tuple[Value, int, Value]:
     if not isinstance(node, ast.FormattedValue):
         return evaluate(code, node), -1, constant(code, "")
-    return evaluate(code, node.value), node.conversion, evaluate(code, node.format_spec or ast.Constant(""))
+    value, form = evaluate(code, node.value), evaluate(code, node.format_spec or ast.Constant(""))
+    return texts.piece_of(code, value, node.conversion, form)
 
 
 def _collection(code: Emitter, node: ast.expr) -> Value:
@@ -119,22 +122,45 @@ def _collection(code: Emitter, node: ast.expr) -> Value:
             return sequences.new_list(code, [evaluate(code, item) for item in items])
         case ast.Set(elts=items):
             return code.call(tables.set_, tuple_of(evaluate(code, item) for item in items))
-        case ast.Dict(keys=keys, values=values) if all(keys):
+        case ast.Dict(keys=keys, values=values):
             made = sequences.new_list(code, flavour="dict")
-            for key, value in zip(filter(None, keys), values, strict=True):
-                sequences.set_subscript(code, made, evaluate(code, key), evaluate(code, value))
+            for key, value in zip(keys, values, strict=True):
+                if key:
+                    sequences.set_subscript(code, made, evaluate(code, key), evaluate(code, value))
+                else:
+                    code.call(tables.spread_into, made, evaluate(code, value))
             return heap.refreshed(code, made, True)
-        case ast.GeneratorExp(elt=element, generators=[first, *others]):
-            if any(isinstance(inner, ast.Await) for part in (element, *first.ifs, *others) for inner in ast.walk(part)):
-                raise Unsupported("a generator expression cannot await. Write it in square brackets")
-            return _generator(code, node)
-        case ast.ListComp():
-            items_to_come, made = _generator(code, node), sequences.new_list(code)
-            sequences.iterate(code, items_to_come, partial(sequences.append, code, made))
-            return heap.refreshed(code, made, True)
-        case ast.SetComp() | ast.DictComp():
-            return code.call(tables.set_ if isinstance(node, ast.SetComp) else tables.dict_, _generator(code, node))
+        case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.DictComp():
+            return _comprehension(code, node, set if isinstance(node, ast.SetComp) else None)
     raise Unsupported(_ADVICE.get(type(node), f"`{ast.unparse(node)[:40]}` is not compiled"))
+
+
+def _comprehension(code: Emitter, node: Comprehension, consumer: object) -> Value:
+    """`consumer` is the function that it is made for, if that takes items in any order."""
+    first, *others = node.generators
+    outer, code.node = code.node, node
+    source = evaluate(code, first.iter)
+    if consumer and set_loops.goes_in_any_order(code, node, source):
+        with set_loops.any_order(code):
+            made = _listed(code, _generator(code, node, heap.flavoured(code, source, "list")))
+        made = set_loops.as_unordered(code, made, consumer)
+    elif isinstance(node, ast.GeneratorExp):
+        if any(isinstance(inner, ast.Await) for part in (node.elt, *first.ifs, *others) for inner in ast.walk(part)):
+            raise Unsupported("a generator expression cannot await. Write it in square brackets")
+        made = _generator(code, node, source)
+    else:
+        made = _generator(code, node, source)
+        made = _listed(code, made) if isinstance(node, ast.ListComp) else made
+    if isinstance(node, ast.SetComp | ast.DictComp):
+        made = code.call(tables.set_ if isinstance(node, ast.SetComp) else tables.dict_, made)
+    code.node = outer
+    return made
+
+
+def _listed(code: Emitter, items: Value) -> Value:
+    made = sequences.new_list(code)
+    sequences.iterate(code, items, partial(sequences.append, code, made))
+    return heap.refreshed(code, made, True)
 
 
 def test(code: Emitter, node: ast.expr) -> Word:
@@ -193,13 +219,18 @@ def _call(code: Emitter, node: ast.Call, awaited: bool) -> Value:
         return evaluate(code, node.args[1])
     arguments: list[Value] = []
     for argument in node.args:
-        value = evaluate(code, argument.value if isinstance(argument, ast.Starred) else argument)
+        if isinstance(argument, ast.GeneratorExp | ast.ListComp) and set_loops.takes_any_order(callee.thing, node):
+            value = _comprehension(code, argument, callee.thing)
+        else:
+            value = evaluate(code, argument.value if isinstance(argument, ast.Starred) else argument)
         if not isinstance(argument, ast.Starred):
             arguments.append(value)
         elif isinstance(value.kind, TupleKind):
             arguments += value.parts()
         elif getattr(callee.thing, "function", None) in (Rules.choose, Rules.end):  # these take groups as well
             arguments.append(code.call(lists.listed, value))
+        elif len(node.args) == 1 and not node.keywords and isinstance(callee.thing, type) and callee.thing in _OF_ROWS:
+            callee, arguments = static(_OF_ROWS[callee.thing]), [value]
         elif (count := _fields_left(callee.thing, node)) is not None:
             arguments += sequences.unpacked(code, value, count).parts()
         else:
@@ -226,12 +257,8 @@ def closure(code: Emitter, node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctio
     return static(Closure(node, code.scope, {name.arg: evaluate(code, default) for name, default in given}))
 
 
-def _generator(code: Emitter, node: Comprehension) -> Value:
-    first, outer, place = (
-        sequences.opened(code, evaluate(code, node.generators[0].iter)),
-        code.scope,
-        code.program.place,
-    )
+def _generator(code: Emitter, node: Comprehension, source: Value) -> Value:
+    first, outer, place = sequences.opened(code, source), code.scope, code.program.place
     targets = (name for loop in node.generators for name in ast.walk(loop.target))
     names = Counter(name.id for name in targets if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store))
     element = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt

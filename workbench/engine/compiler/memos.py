@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.engine.compiler import abi
 from workbench.engine.compiler.comparisons import check_hashable
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.functions import invoke
@@ -28,9 +27,6 @@ from workbench.engine.compiler.values import (
     with_sites,
 )
 from workbench.engine.kinds import BOOL, FLOAT
-
-_SLOTS = 4096  # answers in a table. A new one takes the place of any other with the same slot
-_REGION = "memos"
 
 
 def check_arguments(code: Emitter, function: Any, arguments: Sequence[Value]) -> None:
@@ -59,14 +55,4 @@ def recall(code: Emitter, instance: Instance, arguments: Sequence[Value]) -> Val
     given, result = tuple_of(arguments), code.program.kind((instance, "result"))
     if result == NEVER or holds_lists(given.kind) or holds_lists(result):
         return invoke(code, instance, arguments)
-    key = (1, *given.words)  # the 1 tells a used slot from an empty one
-    width, memos = len(key) + result.width, code.control(abi.MEMOS)
-    slot = code.op("and", code.mix(code.digest(key)), _SLOTS - 1)
-    at = code.op("add", code.program.memo_table(instance, _SLOTS * width), code.op("mul", slot, width))
-    stored = [code.load(code.op("add", at, place), _REGION, memos) for place in range(len(key))]
-
-    def work_out() -> None:
-        code.write(at, (*key, *invoke(code, instance, arguments).words), _REGION, memos)
-
-    code.when(code.any_of(code.compare("ne", *pair) for pair in zip(stored, key, strict=True)), work_out)
-    return code.read(result, code.op("add", at, len(key)), _REGION, memos)
+    return code.remembered(instance, given, result, lambda: invoke(code, instance, arguments))

@@ -7,7 +7,7 @@ import operator
 import types
 
 from workbench.engine.compiler import arithmetic, comparisons, texts
-from workbench.engine.compiler.classes import method_of, python_class, refusal
+from workbench.engine.compiler.classes import method_of, python_class, refusal, written_method
 from workbench.engine.compiler.conversions import for_each_member
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.values import Value, boolean, members_of, static, tuple_of
@@ -40,7 +40,8 @@ def binary(code: Emitter, name: str, left: Value, right: Value, in_place: bool =
         return arithmetic.binary(code, name, left, right)
     if name == "add" and isinstance(left.kind, TupleKind) and isinstance(right.kind, TupleKind):
         return tuple_of([*left.parts(), *right.parts()])
-    if left.kind == TEXT and (name, right.kind) in (("add", TEXT), ("mul", INT)):
+    is_format = (left.kind, name) == (TEXT, "mod") and not written_method(right.kind, "__rmod__")
+    if is_format or (left.kind, name, right.kind) in ((TEXT, "add", TEXT), (TEXT, "mul", INT), (INT, "mul", TEXT)):
         return texts.in_python(code, getattr(operator, name), TEXT, left, right)
     not_none = [side for side in (left, right) if side.kind != NONE]
     if name == "or" and not_none and all(isinstance(side.thing, type | types.UnionType) for side in not_none):

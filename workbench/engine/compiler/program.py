@@ -62,7 +62,7 @@ class Program:
         self.operations: dict[Operation, int] = {}
         self.flagged: set[Hashable] = set()  # variables that may be read before they are set
         self.frame_cells = self.memo_cells = 0
-        self._memo_tables: dict[tuple[Instance, int], int] = {}
+        self._memo_tables: dict[tuple[Hashable, int], int] = {}
         self._kinds: dict[Hashable, Kind] = {}
         self._readers: dict[Hashable, set[Instance]] = {}
         self._tables: dict[tuple[tuple[Word, ...], Kind], str] = {}
@@ -106,11 +106,11 @@ class Program:
         """The cell that says where the outermost paused call of a recursive function lies in the heap."""
         return self.frame_cell()
 
-    def memo_table(self, instance: Instance, size: int) -> int:
-        if (instance, size) not in self._memo_tables:
-            self._memo_tables[instance, size] = self.memo_cells
+    def memo_table(self, owner: Hashable, size: int) -> int:
+        if (owner, size) not in self._memo_tables:
+            self._memo_tables[owner, size] = self.memo_cells
             self.memo_cells += size
-        return self._memo_tables[instance, size]
+        return self._memo_tables[owner, size]
 
     def input(self, name: str, kind: Kind) -> int:
         return self.inputs.setdefault(name, (sum(known.width for _, known in self.inputs.values()), kind))[0]

@@ -15,7 +15,7 @@ from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import coerce, for_each_member, split, table, whole
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Dead, Word
-from workbench.engine.compiler.prelude import lists
+from workbench.engine.compiler.prelude import lists, strings
 from workbench.engine.compiler.values import (
     CELLS,
     NOTHING,
@@ -42,8 +42,8 @@ from workbench.rules.zones import Zone
 
 _SHORT_LOOP = 1000
 SET_ORDER = (
-    "a set has no fixed order, so such games may not even replay. "
-    "Go through sorted(...) of it if it holds numbers, or records of them; otherwise keep a list or a dict"
+    "a set has no fixed order, so such games may not even replay. Write sorted(...) round it, "
+    "or drop the repeats of a list with dict.fromkeys(...), which keeps their order"
 )
 
 
@@ -64,7 +64,7 @@ def append(code: Emitter, items: Value, item: Value) -> None:
 
 def _storable(item: Value) -> Value:
     if is_static(item.kind):
-        raise Unsupported(f"a list cannot hold a {item.kind}. Keep such things in a constant tuple, and list indexes")
+        raise Unsupported(f"a list cannot hold a {item.kind}. Choose with `if`, or keep such things in a constant")
     return item
 
 
@@ -92,7 +92,9 @@ def _is_listing(thing: Any) -> bool:
 
 
 def contents(code: Emitter, items: Value) -> Value:
-    """Such a listing as a tuple; anything else as it is."""
+    """Such a listing as a tuple, and a text as its letters; anything else as it is."""
+    if items.kind == TEXT:
+        return code.call(strings.letters, items)
     return constant(code, tuple(items.thing)) if _is_listing(items.thing) else items
 
 
@@ -147,7 +149,9 @@ def subscript(code: Emitter, items: Value, key: Value) -> Value:
             else subscript(code, places, key)
         )
         return subscript(code, constant(code, tuple(thing.values())), place)
-    if _is_listing(thing) and not isinstance(thing, EnumType):
+    if isinstance(thing, EnumType):
+        return subscript(code, constant(code, dict(thing.__members__)), key)
+    if _is_listing(thing):
         return subscript(code, contents(code, items), key)
     raise refusal(f"indexing a {kind} is not compiled", lambda example: example[0], items)
 

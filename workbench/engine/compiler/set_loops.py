@@ -3,25 +3,59 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.engine.compiler import heap, sequences
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.values import Consumer, Unsupported, Value, is_whole, members_of
+from workbench.engine.compiler.values import Consumer, ListKind, Unsupported, Value, is_whole, kinds_in, members_of
+from workbench.engine.kinds import FLOAT, UnionKind
 from workbench.engine.sources import definition_of
 
-_HARMLESS_CALLS = ("abs", "len", "max", "min")
+_HARMLESS_CALLS = ("abs", "len", "max", "min", "int", "bool", "str", "range", "sum", "any", "all")
+_HARMLESS_METHODS = ("count", "get", "index", "startswith", "endswith", "values")  # an author's own are refused later
+_COUNTING = (any, all, len)
+_ORDER_FREE = (*_COUNTING, sum, min, max, sorted, set, frozenset)
 
 
 def in_any_order(code: Emitter, loop: ast.For, items: Value, lap: Consumer) -> None:
     if items.flavour not in ("set", "frozenset") or not _only_adds_up(code, loop):
         sequences.fuelled_loop(code, items, lap)
         return
+    with any_order(code):
+        sequences.fuelled_loop(code, heap.flavoured(code, items, "list"), lap)
+
+
+@contextlib.contextmanager
+def any_order(code: Emitter) -> Iterator[None]:
     before, code.is_unordered = code.is_unordered, True
     try:
-        sequences.fuelled_loop(code, heap.flavoured(code, items, "list"), lap)
+        yield
     finally:
         code.is_unordered = before
+
+
+def takes_any_order(callee: object, call: ast.Call) -> bool:
+    are_plain = all(named.arg != "key" and isinstance(named.value, ast.Constant) for named in call.keywords)
+    if callee is len and isinstance(call.args[0], ast.GeneratorExp):
+        return False
+    return len(call.args) == 1 and are_plain and any(callee is function for function in _ORDER_FREE)
+
+
+def goes_in_any_order(code: Emitter, comprehension: ast.expr, source: Value) -> bool:
+    """Whether it goes through a set, and only reads."""
+    parts = list(ast.iter_child_nodes(comprehension))
+    first = next(part for part in parts if isinstance(part, ast.comprehension))
+    rest = [first.target, *first.ifs, *(part for part in parts if part is not first)]
+    return source.flavour in ("set", "frozenset") and _only_reads(code, rest)
+
+
+def as_unordered(code: Emitter, items: Value, consumer: object) -> Value:
+    """Of two equal items, the first is kept, so they must be alike in every way: 1 and 1.0 are not."""
+    kinds = kinds_in(heap.item_kind(items))
+    if consumer not in _COUNTING and any(kind == FLOAT or isinstance(kind, UnionKind | ListKind) for kind in kinds):
+        raise Unsupported(sequences.SET_ORDER)
+    return heap.flavoured(code, items, "set")
 
 
 def check_order_is_free(code: Emitter, *numbers: Value) -> None:
@@ -58,13 +92,20 @@ def _only_adds_up(code: Emitter, loop: ast.For) -> bool:
     outside = (node for node in ast.walk(definition_of(code.scope.function.__code__)) if node not in inside)
     if own & totals or any(isinstance(node, ast.Name) and node.id in own for node in outside):
         return False
-    for node in (node for part in read for node in ast.walk(part)):
+    reads_a_total = any(isinstance(node, ast.Name) and node.id in totals for part in read for node in ast.walk(part))
+    return not reads_a_total and _only_reads(code, read)
+
+
+def _only_reads(code: Emitter, parts: Iterable[ast.AST]) -> bool:
+    for node in (node for part in parts for node in ast.walk(part)):
         match node:
             case ast.Call(func=ast.Name(id=name), args=arguments) if name in _HARMLESS_CALLS:
                 if code.scope.owner_of(name) or not arguments:
                     return False
+            case ast.Call(func=ast.Attribute(attr=name)) if name in _HARMLESS_METHODS:
+                pass
             case ast.Call() | ast.Await() | ast.Yield() | ast.YieldFrom() | ast.NamedExpr():
                 return False
-            case ast.Name(id=name) if name in totals:
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 return False
     return True

@@ -8,10 +8,23 @@ from typing import Any
 
 from workbench.engine.compiler import abi
 from workbench.engine.compiler.classes import is_instance, python_class
-from workbench.engine.compiler.constants import stands_for
+from workbench.engine.compiler.constants import constant, stands_for
+from workbench.engine.compiler.conversions import split
 from workbench.engine.compiler.emitter import Emitter
+from workbench.engine.compiler.prelude import strings
 from workbench.engine.compiler.translation import Operation
-from workbench.engine.compiler.values import RANGE, Unsupported, Value, kinds_in, members_of, tuple_of
+from workbench.engine.compiler.values import (
+    RANGE,
+    Consumer,
+    ListKind,
+    Unsupported,
+    Value,
+    flavour_of,
+    integer,
+    kinds_in,
+    members_of,
+    tuple_of,
+)
 from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, TEXT, EnumKind, Kind, RecordKind, TupleKind, UnionKind
 
 _PLAIN = (BOOL, FLOAT, INT, NONE, TEXT)
@@ -19,29 +32,68 @@ METHODS: dict[Any, Kind] = {
     getattr(str, name): kind
     for kind, names in (
         (TEXT, "upper lower title capitalize strip lstrip rstrip replace removeprefix removesuffix format"),
-        (BOOL, "startswith endswith isdigit isalpha isupper islower"),
-        (INT, "count find index"),
+        (TEXT, "casefold swapcase zfill center ljust rjust"),
+        (BOOL, "startswith endswith isdigit isalpha isupper islower isalnum isspace isnumeric"),
+        (INT, "count find index rfind rindex"),
+        (TupleKind((TEXT, TEXT, TEXT)), "partition rpartition"),
     )
     for name in names.split()
 }
+SPLITTERS = (str.split, str.rsplit, str.splitlines)
 
 
 def in_python(code: Emitter, function: Callable[..., Any], result: Kind, *arguments: Value) -> Value:
-    """The arguments, then the result, lie just past the lists in the heap."""
+    """Answers for plain values are remembered. A record or an enum may have a `__str__` that does anything."""
     given = tuple_of(arguments)
     for kind in kinds_in(given.kind):
         if kind == RANGE or not (kind in _PLAIN or isinstance(kind, EnumKind | RecordKind | TupleKind | UnionKind)):
-            raise Unsupported(f"the text of a {kind} is not compiled. Show its items one by one, or log an Event")
+            raise Unsupported(f"the text of a {kind} is not compiled. Show list(...) of it, or its items one by one")
         for meant in members_of(stands_for(code, kind)):
             is_instance(code, Value(kind), (python_class(meant),))  # refuses a 1 that would read as 1.0
-    at, width = code.control(abi.HEAP_TOP), max(1, len(given.words))
+    operation = Operation(function, given.kind, result)
+    if function is print or any(isinstance(kind, EnumKind | RecordKind) for kind in kinds_in(given.kind)):
+        return _ask(code, operation, given)
+    return code.remembered(operation, given, result, lambda: _ask(code, operation, given))
+
+
+def _ask(code: Emitter, operation: Operation, given: Value) -> Value:
+    """The arguments, then the result, lie just past the lists in the heap."""
+    at, width = code.control(abi.HEAP_TOP), max(1, len(given.words), operation.result.width)
     code.make_room(abi.HEAP, code.op("add", at, width), abi.HEAP_CELLS, "there is no memory left")
     code.write(at, given.words, "heap", code.control(abi.HEAP))
-    operations = code.program.operations
-    number = operations.setdefault(Operation(function, given.kind, result), len(operations))
+    number = code.program.operations.setdefault(operation, len(code.program.operations))
     entry, words = code.pointer(0, code.control(abi.PYTHON)), code.pointer(at, code.control(abi.HEAP))
-    code.fail_if(code.ir.word(f"call i64 {entry}(i64 {number}, ptr {words})"), "this does not work on that text")
-    return code.read(result, at, "heap", code.control(abi.HEAP))
+    code.fail_if(code.ir.word(f"call i64 {entry}(i64 {number}, ptr {words})"), "this does not work on that value")
+    return code.read(operation.result, at, "heap", code.control(abi.HEAP))
+
+
+def _is_spelt_out(kind: Kind) -> bool:
+    """A table that counts as a tuple is left out: a parameter declared as a Sequence may really be a list."""
+    if isinstance(kind, TupleKind):
+        return any(map(_is_spelt_out, kind.parts))
+    return flavour_of(kind) in ("list", "dict") or (isinstance(kind, ListKind) and kind.flavour == "tuple")
+
+
+def shown(code: Emitter, function: Callable[[Any], str], value: Value) -> Value:
+    """`str` or `repr` of a value."""
+
+    def each(member: Value) -> Value:
+        if _is_spelt_out(member.kind):
+            return code.call(strings.of_collection, member)
+        return in_python(code, function, TEXT, member)
+
+    return split(code, value, each) if any(map(_is_spelt_out, members_of(value.kind))) else each(value)
+
+
+@functools.cache
+def _askers(splitter: Callable[..., list[str]]) -> tuple[Callable[..., int], Callable[..., str]]:
+    return lambda *given: len(splitter(*given)), lambda index, *given: splitter(*given)[index]
+
+
+def pieces_of(code: Emitter, splitter: Callable[..., list[str]], given: Sequence[Value], consume: Consumer) -> None:
+    count, piece = _askers(splitter)
+    more = functools.partial(code.compare, "sgt", in_python(code, count, INT, *given).word)
+    code.count(0, more, lambda index: consume(in_python(code, piece, TEXT, integer(index), *given)))
 
 
 def part_of(text: str, start: Any, stop: Any, step: Any) -> str:
@@ -62,6 +114,13 @@ def _joiner(conversions: tuple[int, ...]) -> Callable[..., str]:
 
 
 def formatted(code: Emitter, pieces: Sequence[tuple[Value, int, Value]]) -> Value:
-    """An f-string. Each piece is a value, the code of its conversion, and its format."""
+    """An f-string, from what `piece_of` gives."""
     values = (each for value, _, form in pieces for each in (value, form))
     return in_python(code, _joiner(tuple(how for _, how, _ in pieces)), TEXT, *values)
+
+
+def piece_of(code: Emitter, value: Value, how: int, form: Value) -> tuple[Value, int, Value]:
+    """A value, the code of its conversion, and its format. A list is read now, since a later piece may change it."""
+    if _is_spelt_out(value.kind) and how != ord("a") and form == constant(code, ""):
+        return shown(code, repr, value), -1, form
+    return value, how, form

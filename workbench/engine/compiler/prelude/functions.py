@@ -149,6 +149,46 @@ def chain(*groups: Any) -> Iterator[Any]:
         yield from group
 
 
+def flattened(groups: Any) -> Any:
+    return (item for group in groups for item in group)
+
+
+def chain_of(groups: Any) -> Any:
+    return flattened(list(groups))
+
+
+def zip_of(groups: Any) -> Any:
+    rows = list(groups)
+    for row in rows:
+        if not isinstance(row, (list, tuple, str)):
+            refuse("zip(*rows) is compiled for lists, tuples and texts. Write list(...) round each row")
+    return _columns(rows)
+
+
+def _columns(rows: Any) -> Iterator[Any]:
+    index = 0
+    while rows and all(index < len(row) for row in rows):
+        yield tuple([row[index] for row in rows])
+        index += 1
+
+
+def product_of(groups: Any) -> Any:
+    return _odometer([list(group) for group in list(groups)])
+
+
+def _odometer(rows: Any) -> Iterator[Any]:
+    picks = [0] * len(rows)
+    while all(rows):
+        yield tuple([row[pick] for row, pick in zip(rows, picks, strict=False)])
+        place = len(rows) - 1
+        while place >= 0 and picks[place] == len(rows[place]) - 1:
+            picks[place] = 0
+            place -= 1
+        if place < 0:
+            return
+        picks[place] += 1
+
+
 def product(first: Any, *more: Any, repeat: Any = None) -> Any:
     if repeat is None and len(more) == 1:
         row, others = list(first), list(more[0])

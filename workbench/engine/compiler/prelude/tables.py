@@ -262,6 +262,16 @@ def dict_(pairs: Any = ()) -> Any:
     return made
 
 
+def update(table: Any, other: Any) -> None:
+    table.update(other)
+
+
+def spread_into(table: Any, other: Any) -> None:
+    """`{**other}`."""
+    for key, value in other.items():
+        table[key] = value
+
+
 def from_keys(keys: Any, value: Any = None) -> Any:
     return dict_((key, value) for key in keys)
 
@@ -335,6 +345,22 @@ class Dict:
     def update(self, pairs: Any) -> None:
         for key, value in pairs.items() if isinstance(pairs, dict) else pairs:
             self[key] = value
+
+    def __eq__(self: Any, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        return len(self) == len(other) and all(pair in self.items() for pair in other.items())
+
+    def __or__(self, other: Any) -> Any:
+        if type(self) is not dict or type(other) is not dict:  # type: ignore[comparison-overlap]
+            refuse("| is compiled for two plain dicts. Write {**one, **other}")
+        spread_into(made := _copy(self), other)
+        return made
+
+    @changes
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
 
     def keys(self) -> Any:
         return seen_as(self, "keys")
@@ -442,6 +468,23 @@ class Counter(Dict):
         if not isinstance(other, collections.Counter):
             return NotImplemented
         return all(self[key] <= other[key] for key in self) and all(self[key] <= other[key] for key in other)
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return other <= self <= other if isinstance(other, collections.Counter) else Dict.__eq__(self, other)
+
+    def __and__(self: Any, other: Any) -> Any:
+        if not isinstance(other, collections.Counter):
+            return NotImplemented
+        return _keep_positive(counter({key: min(other[key], count) for key, count in self.items()}))
+
+    def __or__(self: Any, other: Any) -> Any:
+        refuse("| of Counters is not compiled. Write Counter({key: max(one[key], other[key]) for key in one + other})")
+
+    def __ior__(self: Any, other: Any) -> Any:
+        return self | other
+
+    def __iand__(self: Any, other: Any) -> Any:
+        refuse("&= of Counters is not compiled. Write `counts = counts & other`")
 
     def most_common(self, count: int | None = None) -> Any:
         sort_by(ranked := _entries(self).copy(), lambda pair: pair[1], True)
