@@ -27,7 +27,7 @@ LAYERS = [
 ]
 LAYERS += ["progress", "rules", "engine", "picture", "bots"]
 LAYERS += ["notebook", "estimates", "play", "players", "runs", "checking", "analysis", "sharing"]
-LAYERS += ["ui", "games", "cli", "__main__", "__init__"]
+LAYERS += ["ui", "games", "starting", "cli", "__main__", "__init__"]
 COMPILER = "workbench.engine.compiler"
 DOOR = {COMPILER, f"{COMPILER}.abi"}  # the package, and the constants that it hands on
 FILES = sorted(PACKAGE.rglob("*.py"))

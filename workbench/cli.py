@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import json
-import keyword
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,6 +13,7 @@ import workbench as wb
 from workbench import assets
 from workbench.errors import WorkbenchError, suggest
 from workbench.files import checked_path, write_whole
+from workbench.messages import _, series
 
 if TYPE_CHECKING:
     from workbench.play.game import Game
@@ -68,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     learn.add_argument("-o", "--out", metavar="FILE.bot", help="where to save the bot")
     for own in (simulate, command("check", _check, plays=True)):
         own.add_argument("--games", type=int, default=1000, metavar="N", help="how many to play (1000)")
-    command("new", _new).add_argument("name", metavar="NAME", help="the game's name, such as dragon-dice")
+    new = command("new", _new)
+    new.add_argument("name", metavar="NAME", help="the game's name, such as dragon-dice")
+    new.add_argument("--from", dest="model", metavar="GAME", help="a shipped game to copy, such as deck-builder")
     export = command("export", _export)
     export.add_argument("file", metavar="FILE", help="a .playtest file")
     export.add_argument("-o", "--output", metavar="HTML", help="where to write it (beside FILE)")
@@ -149,20 +149,13 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _new(options: argparse.Namespace) -> None:
-    """Write a small working game to NAME.py, to start your own from."""
-    path = Path(options.name.removesuffix(".py") + ".py").expanduser()
-    words = re.findall(r"[^\W_]+", path.stem)
-    if not words:
-        raise WorkbenchError(f"{options.name!r} is no name for a game. Use letters, as in `workbench new dragon-dice`.")
-    if os.path.lexists(path):
-        raise WorkbenchError(f"{path} exists already, and is left as it is. Choose another name.")
-    template = (assets.DATA / "starter_game.py").read_text(encoding="utf-8")
-    name = "".join(word[0].upper() + word[1:] for word in words)
-    if not name.isidentifier() or keyword.iskeyword(name) or re.search(rf"\b{name}\b", template):
-        name = "Game" + "".join(letter for letter in name if f"a{letter}".isidentifier())
-    file = json.dumps(path.as_posix(), ensure_ascii=False)
-    write_whole(path, template.replace("StarterGame", name).replace('"starter_game.py"', file).encode())
-    print(f"Wrote {path}. Try:\n  workbench check {file}\nor, in a notebook:\n  wb.table(wb.load({file}))")
+    """Write a small working game to NAME.py, or a copy of a shipped one, to start your own from."""
+    from workbench.starting import quoted, start_game
+
+    written = start_game(options.name, options.model)
+    file = quoted(written[0])
+    print(_("Wrote {files}. Check it from a terminal, or play it in a notebook:", files=series(map(str, written))))
+    print(f"  workbench check {file}\n  wb.table(wb.load({file}))")
 
 
 def _export(options: argparse.Namespace) -> None:
