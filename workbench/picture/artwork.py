@@ -20,10 +20,12 @@ from workbench.files import read_at_most
 MOST_FILE_BYTES = 50_000_000
 MOST_FILE_PIXELS = 80_000_000
 LARGE_SIDE, SMALL_SIDE = 2048, 512  # the pixels that are kept, of a board and of something the size of a card
+PRINTED_SIDE = 1040  # 300 to the inch on a poker card
 MOST_BYTES = 20_000_000  # as kept: of one image, and of all those in a scene
 _MOST_LOSSLESS_BYTES = 100_000  # past this, an image with no transparency is tried as a JPEG
 _READ, _KEPT = ("PNG", "JPEG", "WEBP", "GIF", "BMP"), ("PNG", "JPEG")
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+_small_side: ContextVar[int] = ContextVar("small_side", default=SMALL_SIDE)
 
 
 class Artwork:
@@ -64,6 +66,15 @@ def images_beside(file: str) -> Iterator[None]:
         _folder.reset(token)
 
 
+@contextlib.contextmanager
+def images_for_print() -> Iterator[None]:
+    token = _small_side.set(PRINTED_SIDE)
+    try:
+        yield
+    finally:
+        _small_side.reset(token)
+
+
 def artwork_of(source: object, width: float, height: float, *, crop: bool) -> Artwork:
     """The image in a file, at a size that suits that area; with `crop`, cut to its shape."""
     if isinstance(source, Artwork):
@@ -73,7 +84,7 @@ def artwork_of(source: object, width: float, height: float, *, crop: bool) -> Ar
     if "://" in str(source):
         raise WorkbenchError(f"{brief(source)} is an address, and pictures fetch nothing. Save the image as a file.")
     path = _found(Path(source).expanduser())
-    status, side = path.stat(), SMALL_SIDE if 3 * max(width, height) <= SMALL_SIDE else LARGE_SIDE
+    status, side = path.stat(), _small_side.get() if 3 * max(width, height) <= SMALL_SIDE else LARGE_SIDE
     shape = round(min(max(width / height, 0.01), 100), 2) if crop and width and height else None
     return _prepared(path, (status.st_mtime_ns, status.st_size), side, shape)
 

@@ -82,7 +82,7 @@ def _table(seen: Observation, drawer: Drawer) -> list[Block]:
                 entries.append((item, held))
         elif (part.name, value) != ("player", seen.player):
             shared.append((part, value))
-    middle = [drawer.bare_squares(size, inner)] if (size := _implied_board(seen)) else []
+    middle = [drawer.bare_squares(size, inner)] if (size := implied_board(seen)) else []
     middle += [drawer.fields(shared, inner)] if shared else []
     blocks = [_panel("", flow(middle, inner, 22), _FULL)] if middle else []
     across = 2 if seats == 4 or any(part.form is not Form.VALUE for part, _ in own[0]) else 3
@@ -96,7 +96,7 @@ def _table(seen: Observation, drawer: Drawer) -> list[Block]:
     return blocks + ([_panel("This turn", drawer.fields(this_turn, inner), _FULL)] if this_turn else [])
 
 
-def _implied_board(seen: Observation) -> tuple[int, ...]:
+def implied_board(seen: Observation) -> tuple[int, ...]:
     """The size of a board for the sets of cells and the pawns of a game that declares no grid."""
     parts = [part for part in seen.description.components.values() if part.is_listed]
     if any(part.form in (Form.GRID, Form.HEXES, Form.CORNERS, Form.EDGES, Form.MOSAIC) for part in parts):

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from workbench.estimates.custom import Metrics
     from workbench.estimates.display import Chart
     from workbench.picture import Scene
+    from workbench.runs.examples import Example
 
 MOST_FRAME_BYTES = 2 * 10**9
 _GAMES_TRIED, _SECONDS_TRIED = 50, 5  # on opening, where the fingerprint cannot tell whether these are the rules
@@ -124,6 +125,29 @@ class Run:
             return heat_map(self.replay(first), checked_figures(place))
         return heat_map(self.replay(first), figures_by_place(self.frames, place, value, where), place)
 
+    def example(
+        self,
+        what: str | type,
+        where: Mapping[str, object] | pl.Expr | None = None,
+        *,
+        of: str | None = None,
+        seat: int | None = None,
+        choice: int = 1,
+        whole: bool = False,
+    ) -> Example:
+        """A simple and typical step with that event, action or part of the score, pictured before and after.
+
+        where: values for its fields, such as {"pattern": "run"}, or an expression over `events`.
+        of: "event", "action" or "score part", where two of them share a name.
+        seat: shows only what that seat saw.
+        choice: 2 gives the next clearest, and so on.
+        whole: shows the whole table, and not only the parts that change.
+        """
+        from workbench.runs.examples import example_of
+
+        game = self.game or self.replay(self.scan("games").select(pl.min("game")).collect().item()).game
+        return example_of(game, self.frames, self._replayed, what, where, of=of, seat=seat, choice=choice, whole=whole)
+
     def replay(self, game: int) -> Match:
         """That game as a match, at its end. One that does not come out as it was recorded is an error."""
         low, high = self.scan("games").select(low=pl.min("game"), high=pl.max("game")).collect().row(0)
@@ -154,6 +178,11 @@ class Run:
 
         caveat = f"<p>{html.escape(self.caveat)}</p>" if self.caveat else ""
         return to_html(self.chart()) + caveat
+
+    @cached_property
+    def _replayed(self) -> Callable[[int], Match]:
+        """A rulebook takes many examples from the same few games."""
+        return functools.lru_cache(maxsize=64)(self.replay)
 
     @cached_property
     def _count(self) -> int:

@@ -190,8 +190,12 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
         return _exhibit("chart", title, members, figures=[chart_figure(spec, members)])
 
     from workbench.analysis.result import Result
+    from workbench.runs.examples import Example
     from workbench.runs.run import Run
 
+    if isinstance(thing, Example):
+        figures = [board_figure(picture, members) for picture in thing.pictures]
+        return _exhibit("board", title or thing.title, members, sentences=[thing.caption], figures=figures)
     if isinstance(thing, Run):
         from workbench.estimates.charts import run_charts
 
@@ -226,7 +230,7 @@ def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
     hint = " Add one of its matches: game.new()." if isinstance(thing, Game) else ""
     raise WorkbenchError(
         f"A playtest cannot hold {brief(thing)}. It takes Markdown text, a match, a table, a run, an analysis, "
-        f"an altair chart, a scene or a polars frame.{hint}"
+        f"an example, an altair chart, a scene or a polars frame.{hint}"
     )
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import FileName, checked_path, write_whole
+from workbench.languages import speaking
 from workbench.play.match import Match
 from workbench.play.notes import NoteBook, checked_text
 from workbench.players.stored_bots import learned_in
@@ -99,7 +100,7 @@ class Playtest:
         ]
 
     def add(self, *things: object, title: str = "", note: str = "", events: bool = True) -> None:
-        """Append Markdown text, matches, tables (every branch), runs, analyses, altair charts, scenes or frames.
+        """Append Markdown text, matches, tables (every branch), runs, analyses, examples, charts, scenes or frames.
 
         Each is taken as it stands now, but notes that a match or table gets later are saved too. What is here already
         is brought up to date in its place. `title` heads the first thing that is not text, and `note` is pinned to it.
@@ -202,7 +203,7 @@ class Playtest:
         """
         file = checked_path(path)
         if file.suffix.lower() != ".playtest":
-            hint = " For a report, use playtest.export()." if file.suffix.lower() in (".html", ".htm") else ""
+            hint = " For a report, use playtest.export()." if file.suffix.lower() in (".html", ".htm", ".pdf") else ""
             raise WorkbenchError(f"Cannot write {file}: give a name that ends in .playtest.{hint}")
         self._held.catch_up()
         if os.path.isfile(file):
@@ -216,16 +217,24 @@ class Playtest:
         self._note_base(file, members)
         return file
 
-    def export(self, path: FileName, *, seat: int | None = None) -> Path:
-        """Write one HTML file that needs no Python and no network.
+    def export(
+        self, path: FileName, *, seat: int | None = None, language: str | None = None, paper: str = "A4"
+    ) -> Path:
+        """Write one HTML file that needs no Python and no network, or a PDF on "A4" or "Letter" paper.
 
         With `seat`, its boards and logs are what that seat saw, and the words of yours that it holds are listed.
         """
+        from workbench.sharing.paper.report import report_pdf
+        from workbench.sharing.paper.typesetting import paper_named
         from workbench.sharing.report import report_html
 
-        file = checked_path(path, ".html", ".htm")
-        viewpoint = Viewpoint(self.items, seat)
-        write_whole(file, report_html(self.title, viewpoint).encode(errors="replace"))
+        file, size = checked_path(path, ".html", ".htm", ".pdf"), paper_named(paper)
+        with speaking(language):
+            viewpoint = Viewpoint(self.items, seat)
+            if file.suffix.lower() == ".pdf":
+                write_whole(file, report_pdf(self.title, viewpoint, size))
+            else:
+                write_whole(file, report_html(self.title, viewpoint).encode(errors="replace"))
         if seat is not None:
             print(viewpoint.review(file.name), file=sys.stderr)
         return file

@@ -1,0 +1,3 @@
+#import "flow.typ": *
+#show: styled
+#flow(data.body)
