@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 from workbench.analysis.contrast import Contrast, contrasts
 from workbench.analysis.naming import capital, joined, phrase, setting_text, shift, title_of
+from workbench.analysis.real_games import RealGames, against_bots
 from workbench.analysis.result import Result
 from workbench.analysis.teaching import caveats, caveats_of_runs, chosen
 from workbench.analysis.trials import Trials
@@ -23,7 +26,7 @@ from workbench.play.game import Game, checked_game
 from workbench.players.stored_bots import files_named_in
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.run import Run
-from workbench.runs.simulation import Bots
+from workbench.runs.simulation import Bots, simulate
 from workbench.tracebacks import short_traceback
 
 _MOST_SENTENCES = 8
@@ -72,14 +75,20 @@ def compare(
     workers: int | None = None,
     executor: object = None,
     progress: bool = True,
-) -> Comparison:
+) -> Comparison | RealGames:
     """Play two games on the same seeds and say what changes. Two finished runs are compared as they are.
 
     With no `bots`, "greedy" plays; or "learned", with equal teaching on both sides, if either has no `evaluate`.
+    Games from a score sheet are compared with a run, or with a game, which bots then play.
     """
     metrics = check_metrics(metrics)
     if labels is not None and not _are_labels(labels):
         raise WorkbenchError(f'labels must be two different texts, such as ("old", "new"), not {brief(labels)}.')
+    if any(isinstance(it, Run) and it.frames.is_typed for it in (a, b)):
+        options = {"workers": workers, "rotate": rotate, "max_decisions": max_decisions, "progress": progress}
+        play: Any = functools.partial(simulate, games=games, bots=bots, seed=seed, executor=executor, events=False)
+        a, b = (it if isinstance(it, Run) else play(checked_game(it), **options) for it in (a, b))
+        return against_bots(a, b, metrics, labels)
     if isinstance(a, Run) != isinstance(b, Run):
         raise WorkbenchError("Compare two games or two runs, not one of each. A run's game is run.game.")
     if isinstance(a, Run) and isinstance(b, Run):

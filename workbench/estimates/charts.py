@@ -97,7 +97,7 @@ def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
 
 
 def score_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
-    values = {label: run.finished_players.select(value="score") for label, run in _by_player(runs).items()}
+    values = {label: run.scored_players.select(value="score") for label, run in _by_player(runs).items()}
     return spread_chart(values, "Score spread", "players", "final score", width)
 
 

@@ -15,6 +15,7 @@ Frame = pl.DataFrame | pl.LazyFrame
 PLAYER_COLUMNS = ("game", "seat", "bot", "score", "win")
 LABEL_COLUMNS = ("team", "role", "team_score")  # where the rules declare teams or roles
 SIDE = pl.coalesce("team", pl.format(" {}", "seat"))  # with declared teams: a seat's team, or itself if it plays alone
+NAME_COLUMN = "name"  # of games from a score sheet
 MANY_GAMES = 100_000
 
 
@@ -56,11 +57,21 @@ class Frames:
     def finished_players(self) -> pl.LazyFrame:
         return self.players.lazy().filter(pl.col("win").is_not_null())
 
+    @cached_property
+    def is_typed(self) -> bool:
+        """Whether they come from a score sheet, where any seat, score or win may be unknown."""
+        return self.players.collect_schema().get(NAME_COLUMN) == pl.String
+
+    @cached_property
+    def scored_players(self) -> pl.LazyFrame:
+        """The finished games' players, also where it is not known who won."""
+        return self.players.lazy() if self.is_typed else self.finished_players
+
     def per_game(self, *sums: pl.Expr, **named: pl.Expr) -> pl.LazyFrame:
         """Aggregates of each finished game's players. Many games are done a slice at a time, to spare memory."""
         game = pl.col("game")
         if self.count <= MANY_GAMES:
-            return self.finished_players.group_by(game, maintain_order=True).agg(*sums, **named)
+            return self.scored_players.group_by(game, maintain_order=True).agg(*sums, **named)
         starts = self.games.lazy().select(game.sort().gather_every(MANY_GAMES // 2)).collect()["game"].to_list()
         slices = []
         for start, end in zip(starts, [*starts[1:], None], strict=True):
@@ -77,7 +88,7 @@ class Frames:
     @cached_property
     def parts(self) -> list[str]:
         """The names of the score parts."""
-        others = PLAYER_COLUMNS + LABEL_COLUMNS * self.has_labels
+        others = PLAYER_COLUMNS + LABEL_COLUMNS * self.has_labels + (NAME_COLUMN,) * self.is_typed
         return [name for name in self.players.collect_schema() if name not in others]
 
     @cached_property
@@ -120,7 +131,7 @@ class Frames:
     def once_a_team(self, *, scoring: bool = False) -> pl.Expr:
         """Leaves out all but a team's first seat. For `scoring`, partners with scores of their own all stay."""
         partners = [seat for team in self.teams if team.shares_score or not scoring for seat in team.seats[1:]]
-        return ~pl.col("seat").is_in(partners)
+        return ~pl.col("seat").is_in(partners).fill_null(False)
 
     @cached_property
     def bots(self) -> list[str]:

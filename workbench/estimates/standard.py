@@ -30,10 +30,20 @@ def outcomes(frames: Frames) -> pl.LazyFrame:
     """
     scores, winners = pl.col("score"), pl.col("win") > 0
     if frames.declares_teams:
-        margin = pl.when(pl.len() > 1).then(scores.max() - scores.top_k(2).min())
+        margin: pl.Expr = pl.when(pl.len() > 1, scores.null_count() == 0).then(scores.max() - scores.top_k(2).min())
         return frames.sides.group_by("game", maintain_order=True).agg(margin=margin, tie=winners.sum() > 1)
     scores = scores.filter(frames.once_a_team(scoring=True)) if frames.teams else scores
-    return frames.per_game(margin=scores.max() - scores.top_k(2).min(), tie=(winners & frames.once_a_team()).sum() > 1)
+    margin, tie = scores.max() - scores.top_k(2).min(), (winners & frames.once_a_team()).sum() > 1
+    return frames.per_game(margin=_if_known(scores, margin), tie=_if_known(winners, tie))
+
+
+def _if_known(column: pl.Expr, figure: pl.Expr) -> pl.Expr:
+    return pl.when(column.null_count() == 0).then(figure)
+
+
+def known_sum(column: pl.Expr) -> pl.Expr:
+    """Over a game's players. It is unknown if one of theirs is."""
+    return _if_known(column, column.sum())
 
 
 def standard_measures(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
@@ -49,7 +59,7 @@ def standard_measures(frames: Frames, beside: Sequence[Frames] = ()) -> list[Mea
 def by_seat(frames: Frames) -> list[Measure]:
     measures = []
     for seat in frames.seats:
-        table = frames.finished_players.filter(pl.col("seat") == seat)
+        table = frames.scored_players.filter(pl.col("seat") == seat)
         measures.append(Measure("win", f"seat {seat}", table, pl.col("win"), share=True))
         measures.append(Measure("score", f"seat {seat}", table, pl.col("score")))
     return measures
@@ -97,13 +107,13 @@ def by_table(frames: Frames, parts: Sequence[str]) -> list[Measure]:
     """What takes all of a game's players to work out."""
     points = [part_points(frames, part) for part in parts]
     table = frames.per_game(
-        *(each.sum().alias(f"points {i}") for i, each in enumerate(points)),
-        *(each.abs().sum().alias(f"size {i}") for i, each in enumerate(points)),
+        *(known_sum(each).alias(f"points {i}") for i, each in enumerate(points)),
+        *(known_sum(each.abs()).alias(f"size {i}") for i, each in enumerate(points)),
         seats=pl.len(),
     )
     measures = [Measure("points", part, table, pl.col(f"points {i}"), pl.col("seats")) for i, part in enumerate(parts)]
     if len(parts) > 1:
-        total = pl.sum_horizontal(pl.col(f"size {i}").cast(pl.Float64) for i in range(len(parts)))
+        total = pl.sum_horizontal((pl.col(f"size {i}").cast(pl.Float64) for i in range(len(parts))), ignore_nulls=False)
         measures += [
             Measure("point_share", part, table, pl.col(f"size {i}"), total, share=True) for i, part in enumerate(parts)
         ]
@@ -129,4 +139,5 @@ def part_points(frames: Frames, part: str) -> pl.Expr:
     """A player's points from a score part. By position, since polars reads names such as `*` as patterns."""
     if part not in frames.parts:
         return pl.col("win") * 0.0
-    return pl.nth(frames.players.collect_schema().names().index(part)).cast(pl.Float64).fill_null(0.0)
+    points = pl.nth(frames.players.collect_schema().names().index(part)).cast(pl.Float64)
+    return points if frames.is_typed else points.fill_null(0.0)

@@ -37,16 +37,27 @@ class Sheet:
     is_file: bool = False
 
 
+class Found(NamedTuple):
+    name: str
+    lines: Sequence[Line]
+    decimal_comma: bool = False
+
+
 def read_sheet(
     path: Path, headings: Headings, *, subject: str = "", tab: str | None = None, encoding: str | None = None
 ) -> Sheet:
+    name, lines, decimal_comma = find_lines(path, headings, subject=subject, tab=tab, encoding=encoding)
+    return arrange(name, lines, headings, decimal_comma=decimal_comma, is_file=True)
+
+
+def find_lines(path: Path, headings: Headings, *, subject: str, tab: str | None, encoding: str | None) -> Found:
     """Reads the `tab` given, or else one named after the `subject`, or else the one that fits the headings best."""
     data, name = read_at_most(path, MOST_BYTES), path.name
     if data.startswith(workbooks.SIGNATURES):
         tabs = workbooks.tabs_of(name, data)
         chosen = _choose(name, tabs, headings, subject) if tab is None else _named(name, tabs, tab)
         name = f"{name}, sheet {chosen.title}" if tabs[1:] else name
-        return arrange(name, chosen.lines(name), headings, is_file=True)
+        return Found(name, chosen.lines(name))
     if len(data) > MOST_TEXT_BYTES:
         raise WorkbenchError(f"{name} is too large: the limit is {MOST_TEXT_BYTES:,} bytes.")
     advice = f"save it as CSV UTF-8, or name its encoding, as in {headings.call}(..., encoding='cp949')"
@@ -145,7 +156,7 @@ def _choose(name: str, tabs: Sequence[workbooks.Tab], headings: Headings, subjec
     return chosen
 
 
-def _from_text(name: str, text: str, headings: Headings) -> Sheet:
+def _from_text(name: str, text: str, headings: Headings) -> Found:
     separators = _SEPARATORS
     if declared := re.match(r'"?sep=([^\r\n"])"?[,;\t ]*(\r\n|\r|\n)', text, re.IGNORECASE):
         separators, text = declared[1], text[declared.end() :]  # Excel hides this line, so it has no number
@@ -158,8 +169,7 @@ def _from_text(name: str, text: str, headings: Headings) -> Sheet:
             return 0
 
     separator = max(separators, key=lambda each: (columns_found(each), text[:2000].count(each)))
-    lines = list(_lines(name, text, separator, True))
-    return arrange(name, lines, headings, decimal_comma=separator == ";", is_file=True)
+    return Found(name, list(_lines(name, text, separator, True)), decimal_comma=separator == ";")
 
 
 def _lines(name: str, text: str, separator: str, strict: bool) -> Iterator[Line]:

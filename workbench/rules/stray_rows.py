@@ -60,7 +60,7 @@ class Row:
 
     @cached_property
     def says_total(self) -> bool:
-        return bool(_TOTAL.fullmatch(self.title[:60]))
+        return says_total(self.title)
 
     @cached_property
     def mentions_total(self) -> bool:
@@ -69,6 +69,10 @@ class Row:
 
     def has(self, origin: Origin) -> bool:
         return any(cell.origin is origin for cell in self.cells.values())
+
+
+def says_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text[:60]))
 
 
 def entries(name: str, rows: Sequence[Row], headings: Headings) -> list[Row]:

@@ -13,6 +13,12 @@ from workbench.play.traces import widened
 from workbench.runs.plan import Plan
 from workbench.seeds import SEED_LIMIT
 
+GAMES_SCHEMA = {
+    **dict.fromkeys(("game", "seed", "turns", "decisions"), pl.Int64()),
+    "finished": pl.Boolean(),
+    "ending": pl.String(),
+}
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -1,35 +1,56 @@
-"""`wb.collect`: matches that were played by hand, as a run."""
+"""`wb.collect`: matches that were played by hand, or the scores of real games, as a run."""
 
 from __future__ import annotations
 
+import itertools
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from workbench.errors import WorkbenchError, brief, listing
-from workbench.play.game import Game
+from workbench.files import FileName, checked_path
+from workbench.messages import _
+from workbench.play.game import Game, checked_game
 from workbench.play.match import Match
 from workbench.play.steps import PERSON, Chosen, choosers
-from workbench.runs.batches import label_schema, score_schema
+from workbench.runs.batches import GAMES_SCHEMA, label_schema, score_schema
 from workbench.runs.run import Run
+from workbench.runs.scoresheets.reading import read_scores
 
 MOST_MATCHES = 100_000
-_GAMES = {
-    **dict.fromkeys(("game", "seed", "turns", "decisions"), pl.Int64()),
-    "finished": pl.Boolean(),
-    "ending": pl.String(),
-}
 
 
-def collect(matches: Iterable[Any] | Match) -> Run:
-    """The matches as a run, with the label "person" in `players.bot` wherever no bot chose the actions.
+def collect(
+    matches: Iterable[Any] | Match | FileName,
+    game: Game | None = None,
+    *,
+    headings: Mapping[str, str | None] | None = None,
+    tab: str | None = None,
+    encoding: str | None = None,
+) -> Run:
+    """People's games as a run, with the label "person" in `players.bot` wherever no bot chose the actions.
 
     It takes matches, tables and the matches of a playtest, all of one game with the same parameters. A table counts
     once, by its main line, since its branches are not games of their own.
+
+    Or it takes a spreadsheet of scores and its `game`. `headings` maps the sheet's own headings to "total", "name", a
+    part of the score and so on, or to None. `wb.compare(people, bots)` then says what differs by more than chance.
     """
-    given = matches if isinstance(matches, Iterable) and not isinstance(matches, str) else [matches]
-    played = [_as_match(match) for match, _ in zip(given, range(MOST_MATCHES + 1), strict=False)]
+    if isinstance(matches, str | os.PathLike):
+        if game is None:
+            problem = _(
+                "wb.collect takes a list of matches, not {given} alone. A sheet needs its game, as in "
+                'wb.collect("scores.xlsx", game).',
+                given=brief(matches),
+            )
+            raise WorkbenchError(problem)
+        return read_scores(checked_path(matches), checked_game(game), headings, tab, encoding)
+    if (game, headings, tab, encoding) != (None,) * 4:
+        raise WorkbenchError(_("A game, headings, tab and encoding go with the path of a sheet. Matches need none."))
+    given = matches if isinstance(matches, Iterable) else [matches]
+    played = [_as_match(match) for match in itertools.islice(given, MOST_MATCHES + 1)]
     if not 1 <= len(played) <= MOST_MATCHES:
         raise WorkbenchError(f"wb.collect takes 1 to {MOST_MATCHES:,} matches, as in wb.collect([table.match]).")
     for number, match in enumerate(played):
@@ -44,7 +65,7 @@ def collect(matches: Iterable[Any] | Match) -> Run:
     players = pl.DataFrame([row for it in enumerate(played) for row in _players(*it)], schema, orient="row")
     events = pl.concat(match.events.with_columns(game=pl.lit(number, pl.Int64)) for number, match in enumerate(played))
     return Run(
-        {"games": pl.DataFrame(games, _GAMES, orient="row"), "players": players, "events": events},
+        {"games": pl.DataFrame(games, GAMES_SCHEMA, orient="row"), "players": players, "events": events},
         description=" and ".join(map(_plural, players["bot"].unique(maintain_order=True))) + ", at the table",
         game=played[0].game,
         recipe=None if any(match.is_resampled for match in played) else {"matches": list(map(_recipe, played))},
@@ -93,7 +114,7 @@ def _check_alike(first: Match, match: Match, number: int) -> None:
 def _players(number: int, match: Match) -> list[Sequence[object]]:
     decisions = [(step.decision.player, step.decision.by) for step in match.steps if step.decision]
     by_seat, winners = choosers(decisions, match.game.seats), match.winners
-    everyone = sorted({by for _, by in decisions}) or [PERSON]  # for a seat that never came to choose
+    everyone = sorted({by for seat, by in decisions}) or [PERSON]  # for a seat that never came to choose
     rows: list[Sequence[object]] = []
     for seat, (score, parts) in enumerate(zip(match.scores, match.score_parts, strict=True)):
         win = None if not match.over else 1 / len(winners) if seat in winners else 0.0

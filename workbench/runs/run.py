@@ -18,6 +18,7 @@ from workbench.engine.kernels import words
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.frames import MANY_GAMES, EventsNotRecorded, Frame, Frames
 from workbench.estimates.wording import counted
+from workbench.messages import _
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.machine_code import native_for
@@ -93,6 +94,8 @@ class Run:
             raise WorkbenchError(f"A run has no frame {brief(table)}. {suggest(table, TABLES)}")
         if table not in self.tables:
             error = EventsNotRecorded if table == "events" else WorkbenchError
+            if self.frames.is_typed:
+                raise error(_("A score sheet has no {table}, only games and players.", table=table))
             raise error(f"These games have no {table}. Play them again with {table}=True.")
         return self.tables[table].lazy()
 
@@ -150,6 +153,8 @@ class Run:
 
     def replay(self, game: int) -> Match:
         """That game as a match, at its end. One that does not come out as it was recorded is an error."""
+        if self.frames.is_typed:
+            raise WorkbenchError(_("A score sheet holds no moves, so its games cannot be replayed or pictured."))
         low, high = self.scan("games").select(low=pl.min("game"), high=pl.max("game")).collect().row(0)
         number = whole_number("game", game, low, high)
         if self._replayer is None:
@@ -177,6 +182,10 @@ class Run:
         from workbench.estimates.display import to_html
 
         caveat = f"<p>{html.escape(self.caveat)}</p>" if self.caveat else ""
+        if self.frames.is_typed:
+            caveat += (
+                f"<p>{html.escape(_('wb.compare(run, run.game) says where these games differ from the bots.'))}</p>"
+            )
         return to_html(self.chart()) + caveat
 
     @cached_property

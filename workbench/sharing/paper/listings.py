@@ -10,7 +10,7 @@ from workbench.messages import _, capitalised, joined, ngettext
 from workbench.play.game import Game
 from workbench.rules.records import field_names, field_values
 from workbench.rules.tables import Table
-from workbench.runs.score_headings import printed_headings
+from workbench.runs.scoresheets.headings import printed_headings
 from workbench.sharing.paper import bits
 from workbench.sharing.paper.designs import Basis, Design, Quantity
 from workbench.sharing.paper.holders import CARD, TILE, sheets_of
@@ -152,9 +152,9 @@ def score_sheet(game: Game) -> Mapping[str, Any]:
     return {
         "title": _("{game}: scores", game=game.words(game.title)),
         "note": _(
-            "Seat the players in the order of their first turns, and tick whoever won. Write 0 for no points, and "
-            "leave empty what you did not count. To chart these games, type them into a spreadsheet under the same "
-            "headings, and give it to wb.collect."
+            "Seat the players in the order of their first turns, and write yes or no under Won. "
+            "Write 0 for no points, and leave empty what you did not count. To chart these games, type them into a "
+            "spreadsheet under the same headings, and give it to wb.collect."
         ),
         "headings": list(headings.values()),
         "wide": list(headings).index("name"),

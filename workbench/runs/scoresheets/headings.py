@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from workbench import messages
 from workbench.messages import _, capitalised
 from workbench.play.game import Game
@@ -9,6 +11,12 @@ from workbench.rules.cells import folded
 
 GAME, DATE, SEAT, NAME, TEAM, ROLE = "game", "date", "seat", "name", "team", "role"
 TOTAL, WON, WINNER, RANK, FIRST, TURNS = "total", "won", "winner", "rank", "first", "turns"
+PLAYERS, LOSER, IGNORED = "players", "loser", "ignored"
+OF_A_PLAYER = (NAME, SEAT, TEAM, ROLE, TOTAL, WON, RANK)
+COLUMNS = (GAME, DATE, *OF_A_PLAYER, WINNER, FIRST, TURNS, PLAYERS)
+_NUMBERED = re.compile(
+    r"(?:player|seat|p|플레이어|좌석|자리)#?(\d{1,2})|(\d{1,2})(?:p|(?:st|nd|rd|th)(?:player|seat)|번(?:플레이어|자리)?)"
+)
 
 _WRITTEN = {
     GAME: "game, game no, game #, game number, game id, match, match no, match #, play, session, "
@@ -26,6 +34,10 @@ _WRITTEN = {
     RANK: "rank, place, placing, ranking, finish, 순위, 등수",
     FIRST: "first, first player, start player, starting player, starter, went first, started, "
     "선, 선공, 선 플레이어, 시작 플레이어",
+    LOSER: "loser, 패자",
+    PLAYERS: "players, names, player count, number of players, 인원, 인원 수, 플레이어 수, 멤버",
+    IGNORED: "notes, note, comments, comment, minutes, mins, time, duration, length, rounds, version, rating, margin, "
+    "location, 메모, 비고, 시간, 분, 소요 시간, 플레이 시간, 라운드 수, 버전, 평점, 장소",
     TURNS: "turns, turn count, number of turns, 턴, 턴 수, 차례 수",
 }
 _OF_LAST_RESORT = {GAME: "#, no, nr, id, round, 번호, 라운드", SEAT: "position"}  # where no plainer heading is there
@@ -34,6 +46,16 @@ _OF_LAST_RESORT = {GAME: "#, no, nr, id, round, 번호, 라운드", SEAT: "posit
 def part_column(part: str) -> str:
     """A part of the score may be called "total" or "team"."""
     return f"part {part}"
+
+
+def is_part(column: str) -> bool:
+    return column.startswith("part ")
+
+
+def numbered(text: str) -> int | None:
+    """The number in "Player 2", "P2", "2P" or "2번"."""
+    found = _NUMBERED.fullmatch(folded(text))
+    return int(found[1] or found[2]) if found else None
 
 
 def printed_headings(game: Game) -> dict[str, str]:
@@ -53,9 +75,11 @@ def printed_headings(game: Game) -> dict[str, str]:
     }
 
 
-def known_headings(game: Game) -> dict[str, str]:
+def known_headings(game: Game) -> dict[str, str | None]:
     """From each folded heading to its column. The game's own words outrank ours."""
-    known = {folded(it): column for column, texts in _WRITTEN.items() for it in texts.split(", ")}
+    known: dict[str, str | None] = {
+        folded(it): column for column, texts in _WRITTEN.items() for it in texts.split(", ")
+    }
     for language in messages.languages():
         with messages.speaking(language):
             known |= {folded(str(it)): column for column, it in printed_headings(game).items() if column in _WRITTEN}
