@@ -1,6 +1,8 @@
 // If a busy page takes over two seconds to load a widget's script, anywidget 0.11 drops all that the kernel sends it
 // from then on. Such a widget is handed back to ipywidgets' own listener, and asks for what it has missed.
 
+import { speak } from "./words.js";
+
 async function mendHearing(model) {
   const whole = await model.widget_manager?.get_model?.(model.get("own_id"));
   if (!whole?.comm || !whole._handle_comm_msg) return;
@@ -16,5 +18,5 @@ async function mendHearing(model) {
 }
 
 export function hearing({ render }) {
-  return { render: (view) => mendHearing(view.model).catch(() => {}).then(() => render(view)) };
+  return { render: (view) => mendHearing(view.model).catch(() => {}).then(() => (speak(view.model), render(view))) };
 }

@@ -13,12 +13,14 @@ import workbench as wb
 from workbench import assets
 from workbench.errors import WorkbenchError, suggest
 from workbench.files import checked_path, write_whole
+from workbench.languages import VARIABLE
 from workbench.messages import _, series
 
 if TYPE_CHECKING:
     from workbench.play.game import Game
 
 FIRST_NOTEBOOK = "01-start-here.ipynb"
+_LANGUAGE = "en or ko: the language that is shown (en)"
 _OFFLINE_LAB = ("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
 
 
@@ -33,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # a Windows console may lack a game's letters
             stream.reconfigure(errors="backslashreplace")
     try:
+        if options.language:
+            os.environ[VARIABLE] = wb.language(options.language)  # JupyterLab's kernels inherit it
         return options.command(options) or 0
     except WorkbenchError as error:
         print(f"workbench: {error}", file=sys.stderr)
@@ -43,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("workbench", description="Play, tune and chart board and card games.")
+    parser.add_argument("--language", help=_LANGUAGE)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
@@ -50,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     ) -> argparse.ArgumentParser:
         own = commands.add_parser(name, help=work.__doc__, description=work.__doc__, allow_abbrev=False)
         own.set_defaults(command=work)
+        own.add_argument("--language", default=argparse.SUPPRESS, help=_LANGUAGE)
         if plays:
             own.add_argument("game", metavar="GAME", help="a game's id, such as harmonious-dice, or a .py file")
             own.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (0)")
@@ -81,7 +87,9 @@ def _lab(options: argparse.Namespace) -> None:
     folder = place_notebooks(Path(options.folder).expanduser())
     from jupyterlab.labapp import main as jupyterlab
 
-    start = (f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}")
+    translated = FIRST_NOTEBOOK.replace(".ipynb", f".{wb.language()}.ipynb")
+    first = translated if (folder / translated).exists() else FIRST_NOTEBOOK
+    start = (f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}")
     sys.argv = ["jupyter-lab", *start, *_OFFLINE_LAB, *options.extra]
     jupyterlab()  # type: ignore[no-untyped-call]
 
@@ -104,9 +112,11 @@ def _game(options: argparse.Namespace) -> Game:
     for setting in options.set:
         name, equals, text = (part.strip() for part in setting.partition("="))
         if name not in game.params:
-            raise WorkbenchError(f"There is no parameter {name!r}. {suggest(name, game.params, most=40)}")
+            raise WorkbenchError(
+                _("There is no parameter {name!r}. {advice}", name=name, advice=suggest(name, game.params, most=40))
+            )
         if not equals:
-            raise WorkbenchError(f"Give {name} a value, as in --set {name}=VALUE.")
+            raise WorkbenchError(_("Give {name} a value, as in --set {name}=VALUE.", name=name))
         changes[name] = game.parameters[name].from_text(text)
     return game.replace(**changes)
 
@@ -115,11 +125,13 @@ def _simulate(options: argparse.Namespace) -> None:
     """Let bots play many games, and print the summary."""
     import polars as pl
 
+    from workbench.estimates.wording import game_count
+
     names = [None] if options.bots is None else [name.strip() for name in options.bots.split(",")]
     bots: Any = names if len(names) > 1 else names[0]
     game = _game(options)
     run = wb.simulate(game, options.games, bots, options.seed, events=False)
-    print(f"{game!r}: {len(run):,} games. {run.note}")
+    print(f"{game!r}: {game_count(len(run))}. {run.note}")
     plain = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "tbl_formatting": "ASCII_MARKDOWN"}
     with pl.Config(tbl_rows=-1, fmt_str_lengths=80, float_precision=3, tbl_cell_numeric_alignment="RIGHT", **plain):  # type: ignore[arg-type]
         print(run.summary())
@@ -135,9 +147,16 @@ def _learn(options: argparse.Namespace) -> int:
     game = _game(options)
     player = wb.learn(game, options.seed, effort=options.effort)
     lesson = player.own_model("describe").lesson
-    print(f"{game!r}: learned from {lesson.games:,} games against itself.\n{verdict(lesson)}")
+    print(
+        _(
+            "{game!r}: learned from {games:,} games against itself.\n{lesson}",
+            game=game,
+            games=lesson.games,
+            lesson=verdict(lesson),
+        )
+    )
     if out:
-        print(f"Wrote {player.save(out)}")
+        print(_("Wrote {path}", path=player.save(out)))
     return 0 if lesson.is_finished else 130
 
 
@@ -161,4 +180,9 @@ def _new(options: argparse.Namespace) -> None:
 def _export(options: argparse.Namespace) -> None:
     """Turn a saved playtest into one HTML file that opens anywhere."""
     playtest = wb.Playtest.open(options.file)
-    print(f"Wrote {playtest.export(options.output or Path(options.file).with_suffix('.html'), seat=options.seat)}")
+    print(
+        _(
+            "Wrote {path}",
+            path=playtest.export(options.output or Path(options.file).with_suffix(".html"), seat=options.seat),
+        )
+    )

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
+
+from workbench.messages import _, shown, worded
 
 
 class WorkbenchError(Exception):
@@ -29,23 +31,31 @@ def notify(message: str) -> None:
 
 def suggest(word: object, known: Iterable[str], most: int = 12) -> str:
     """A sentence that offers the nearest of `known`, or else lists them."""
-    names = list(known)
+    names = list(map(str, known))
     folded = {name.casefold(): name for name in names}
     if close := difflib.get_close_matches(str(word)[:200].casefold(), folded, n=1):
-        return f"Did you mean {folded[close[0]]!r}?"
-    return f"Choose from {listing(names, most)}." if names else "There are none."
+        return _("Did you mean {name!r}?", name=folded[close[0]])
+    return _("Choose from {names}.", names=listing(names, most)) if names else _("There are none.")
+
+
+@worded
+def _listed(names: Sequence[object], most: int) -> str:
+    items = [repr(shown(name)) for name in names]
+    first = ", ".join(items[:most])
+    return _("{first} and {count} more", first=first, count=len(items) - most) if len(items) > most else first
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
-    items = [repr(name) for name in names]
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+    return _listed(list(names), most)
 
 
 def together(problems: Iterable[str], most: int = 30) -> str:
     """One problem as it is, or several as a list."""
     found = list(dict.fromkeys(problems))
-    lines = [f"- {problem}" for problem in found[:most]] + [f"- and {len(found) - most} more"] * (len(found) > most)
-    return found[0] if len(found) == 1 else "\n".join([f"{len(found)} problems:", *lines])
+    lines = [f"- {problem}" for problem in found[:most]] + ["- " + _("and {count} more", count=len(found) - most)] * (
+        len(found) > most
+    )
+    return found[0] if len(found) == 1 else "\n".join([_("{count} problems:", count=len(found)), *lines])
 
 
 def brief(value: object, most: int = 60) -> str:

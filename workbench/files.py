@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from workbench.errors import WorkbenchError, brief, notify
+from workbench.messages import _
 
 FileName = str | os.PathLike[str]
 
@@ -28,23 +29,29 @@ _DAY = 24 * 3600
 def checked_path(path: object, *suffixes: str) -> Path:
     """The path, which must end in one of the suffixes if any are given."""
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in str(path):
-        raise WorkbenchError(f"Expected the name of a file, but got {brief(path)}.")
+        raise WorkbenchError(_("Expected the name of a file, but got {path}.", path=brief(path)))
     file = Path(os.path.expanduser(path))
     if suffixes and file.suffix.lower() not in suffixes:
-        raise WorkbenchError(f"Cannot write {file}: give a name that ends in {' or '.join(suffixes)}.")
+        raise WorkbenchError(
+            _("Cannot write {file}: give a name that ends in {suffixes}.", file=file, suffixes=" or ".join(suffixes))
+        )
     return file
 
 
 def read_at_most(path: Path, most_bytes: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
-            raise OSError("it is not a file")
+            raise OSError(_("it is not a file"))
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
-        raise WorkbenchError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+        raise WorkbenchError(
+            _("Cannot read {path}: {error}.", path=path, error=getattr(error, "strerror", None) or error)
+        ) from None
     if len(data) > most_bytes:
-        raise WorkbenchError(f"{path.name} is too large: the limit is {most_bytes:,} bytes.")
+        raise WorkbenchError(
+            _("{name} is too large: the limit is {most_bytes:,} bytes.", name=path.name, most_bytes=most_bytes)
+        )
     return data
 
 
@@ -64,12 +71,21 @@ def decoded(name: str, data: bytes, encoding: str | None = None, advice: str = "
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        tried = f"the encoding {encoding}" if encoding else "an encoding that can be told"
-        raise WorkbenchError(f"{name} is not text in {tried}. To read it, {advice}.")
+        tried = _("the encoding {encoding}", encoding=encoding) if encoding else _("an encoding that can be told")
+        raise WorkbenchError(
+            _("{name} is not text in {tried}. To read it, {advice}.", name=name, tried=tried, advice=advice)
+        )
     if not encoding and used in _OLDER and (sample := re.search(r"\w{0,12}[^\0-\x7f][^\0-\x1f,;\"]{0,12}", text)):
         notify(
-            f"{name} is not Unicode, and was read in the encoding {used} ({_OLDER[used]}), which gives "
-            f"{sample[0]!r}. If that is wrong, {advice}."
+            _(
+                "{name} is not Unicode, and was read in the encoding {used} ({older}), which gives {sample!r}. If "
+                "that is wrong, {advice}.",
+                name=name,
+                used=used,
+                older=_OLDER[used],
+                sample=sample[0],
+                advice=advice,
+            )
         )
     return text
 
@@ -135,7 +151,7 @@ def _target(path: Path) -> Path:
 def _writing(draft: Path, path: Path) -> Iterator[BinaryIO]:
     with _explained(path):
         if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(0, "it is read-only")
+            raise PermissionError(0, _("it is read-only"))
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -176,7 +192,9 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         has_folder = os.path.isdir(_target(path).parent)
-        reason = (error.strerror or error) if has_folder else f"there is no folder {path.parent}"
+        reason = (error.strerror or error) if has_folder else _("there is no folder {parent}", parent=path.parent)
         may_be_open = isinstance(error, PermissionError) and error.errno and os.path.isfile(path)
-        advice = " If another program has it open, close it there." if may_be_open else ""
-        raise WorkbenchError(f"Cannot write {path}: {reason}. Nothing was changed.{advice}") from None
+        advice = _(" If another program has it open, close it there.") if may_be_open else ""
+        raise WorkbenchError(
+            _("Cannot write {path}: {reason}. Nothing was changed.{advice}", path=path, reason=reason, advice=advice)
+        ) from None

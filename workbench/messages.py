@@ -9,10 +9,13 @@ import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from gettext import GNUTranslations, NullTranslations
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from workbench import assets
 from workbench.particles import fit_particle
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,6 +28,7 @@ _spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
 
 
+@functools.cache
 def languages() -> list[str]:
     return ["en", *sorted(path.stem for path in CATALOGUES.glob("*.po"))]
 
@@ -69,8 +73,8 @@ class Message(str):
 
     render: Callable[[], str]
 
-    def __new__(cls, render: Callable[[], str]) -> Message:
-        message = super().__new__(cls, render())
+    def __new__(cls, render: Callable[[], str], text: str | None = None) -> Message:
+        message = super().__new__(cls, render() if text is None else text)
         message.render = render
         hear(message)
         return message
@@ -88,6 +92,21 @@ def as_written(text: T) -> T:
     """A message as frames and files hold it."""
     with speaking(AS_WRITTEN):
         return str(text.render()) if isinstance(text, Message) else text  # type: ignore[return-value]
+
+
+def keyed(message: str, text: str | None = None) -> str:
+    """It reads as written, or as `text`, so it can be a key or lie in a frame. It is still shown in any language."""
+    render = message.render if isinstance(message, Message) else message.__str__
+    return Message(render, as_written(message) if text is None else text)
+
+
+def translations(text: str) -> dict[str, str]:
+    """A message in each language in which it does not read as written."""
+    written, found = as_written(text), {}
+    for language in languages():
+        with speaking(language):
+            found[language] = str(shown(text))
+    return {language: it for language, it in found.items() if it != written}
 
 
 def worded(function: Callable[P, str]) -> Callable[P, str]:
@@ -121,10 +140,16 @@ def joined(texts: Iterable[str], between: str = " ") -> str:
     return Message(lambda: shown(between).join(map(shown, parts)))
 
 
-def series(texts: Iterable[str]) -> str:
+def series(texts: Iterable[str], most: int | None = 8) -> str:
     """As in "a, b and c"."""
-    *most, last = list(texts) or [""]
-    return _("{most} and {last}", most=joined(most, ", "), last=last) if most else last
+    *first, last = list(texts) or [""]
+    if most and len(first) >= most:
+        return _("{first} and {count} more", first=joined(first[: most - 1], ", "), count=len(first) - most + 2)
+    return _("{first} and {last}", first=joined(first, ", "), last=last) if first else last
+
+
+def quoted(text: str) -> str:
+    return Message(lambda: f"“{shown(text)}”")
 
 
 @worded
@@ -151,8 +176,21 @@ def _parsed(template: str) -> tuple[tuple[str, str | None, str | None, str | Non
 def catalogue(language: str) -> NullTranslations:
     if language not in languages()[1:]:
         return NullTranslations()
-    from babel.messages import mofile, pofile
+    from babel.messages import mofile
+
+    mofile.write_mo(compiled := io.BytesIO(), _entries(language))
+    return GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+def for_scripts(ending: str = ".js") -> dict[str, str]:
+    """The translations that the scripts need whose names end so."""
+    entries = _entries(spoken()) if spoken() in languages()[1:] else ()
+    return {str(it.id): str(it.string) for it in entries if any(name.endswith(ending) for name, _ in it.locations)}
+
+
+@functools.cache
+def _entries(language: str) -> Catalog:
+    from babel.messages import pofile
 
     with (CATALOGUES / f"{language}.po").open("rb") as file:
-        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
-    return GNUTranslations(io.BytesIO(compiled.getvalue()))
+        return pofile.read_po(file)

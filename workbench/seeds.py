@@ -7,6 +7,7 @@ import secrets
 from typing import Any
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 
 SEED_LIMIT = 10**14
 
@@ -24,5 +25,13 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     except TypeError:
         number = None
     if number is None or isinstance(value, bool) or not low <= number <= high:
-        raise WorkbenchError(f"{name} cannot be {brief(value)}: it takes a whole number from {low:,} to {high:,}.")
+        raise WorkbenchError(
+            _(
+                "{name} cannot be {value}: it takes a whole number from {low:,} to {high:,}.",
+                name=name,
+                value=brief(value),
+                low=low,
+                high=high,
+            )
+        )
     return number

@@ -1,5 +1,6 @@
 // An editable table. A row is its number followed by the text of its cells; Python reads the text.
 import { fill, h } from "../page.js";
+import { _ } from "../words.js";
 
 const PAGE = 100;
 
@@ -10,11 +11,11 @@ function mountGrid({ model, el }) {
     h("datalist", { id: `wb-${Math.random().toString(36).slice(2)}` }, choices.map((value) => h("option", { value }))),
   );
   const body = h("tbody", { onchange: onEdit, onkeydown: onKey, onpaste: onPaste });
-  const search = h("input.wb-field", { placeholder: "Find", "aria-label": `Find in ${name}`, oninput: () => draw() });
+  const search = h("input.wb-field", { placeholder: _("Find"), "aria-label": _("Find in {name}", { name }), oninput: () => draw() });
   const count = h("span.wb-muted");
-  const more = h("button.wb-button", { onclick: () => ((room += PAGE), draw()) }, "Show more");
-  const add = h("button.wb-button.wb-push", { onclick: addRow }, "Add a row");
-  const head = h("tr", {}, h("th", {}, "row"), columns.map((column) => h("th", {}, column.name)), h("td"));
+  const more = h("button.wb-button", { onclick: () => ((room += PAGE), draw()) }, _("Show more"));
+  const add = h("button.wb-button.wb-push", { onclick: addRow }, _("Add a row"));
+  const head = h("tr", {}, h("th", {}, _("row")), columns.map((column) => h("th", {}, column.name)), h("td"));
   el.append(
     h("div.wb-sheet", {}, h("table", { "aria-label": name }, h("thead", {}, head), body)),
     h("div.wb-row", {}, search, count, more, add, lists),
@@ -35,11 +36,11 @@ function mountGrid({ model, el }) {
     const inputs = cells.map((value, at) => {
       const { name: column, numeric, choices } = columns[at];
       const list = choices.length > 0 && lists[at].id;
-      const label = `${column}, row ${number}`;
+      const label = _("{column}, row {row}", { column, row: number });
       const input = h("input", { value, list, "aria-label": label, "data-at": at, spellcheck: "false" });
       return h(numeric ? "td.wb-numeric" : "td", {}, input);
     });
-    const remove = h("button", { "aria-label": `Remove row ${number}`, onclick: () => removeRow(row) }, "✕");
+    const remove = h("button", { "aria-label": _("Remove row {number}", { number }), onclick: () => removeRow(row) }, "✕");
     return Object.assign(h("tr", {}, h("th", { scope: "row" }, String(number)), inputs, h("td", {}, remove)), { row });
   }
 
@@ -52,13 +53,14 @@ function mountGrid({ model, el }) {
       head.children[at + 1].style.width = column.numeric || column.choices.length ? "1%" : `${longest}ch`;
     });
     fill(body, found.slice(0, room).map(line));
-    fill(count, body.rows.length < rows.length && `${body.rows.length} of `, `${rows.length} in all`);
+    const [some, all] = [body.rows.length, rows.length];
+    fill(count, some < all ? _("{some} of {all} in all", { some, all }) : _("{all} in all", { all }));
     more.hidden = found.length <= room;
     mark();
   }
 
   function mark() {
-    const problems = new Map(model.get("mistakes").map(([row, column, text]) => [`${column}, row ${row}`, text]));
+    const problems = new Map(model.get("mistakes").map(([row, column, text]) => [_("{column}, row {row}", { column, row }), text]));
     for (const input of body.querySelectorAll("input")) {
       input.title = problems.get(input.getAttribute("aria-label")) ?? "";
       input.setAttribute("aria-invalid", Boolean(input.title));

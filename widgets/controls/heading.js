@@ -1,12 +1,13 @@
 // The first line of the parameter panel, and what the panel's stock ipywidgets lack: names, and keys for its folders.
 import { fill, h, keepKeys, watchTheme } from "../page.js";
+import { _ } from "../words.js";
 import { floatReasons } from "./reasons.js";
 
 function nameControls(panel) {
   for (const row of panel.querySelectorAll(".wb-parameter")) {
-    const name = row.querySelector(".wb-name b")?.textContent;
+    const { textContent: name, title } = row.querySelector(".wb-name b") ?? {};
     if (!name) continue;
-    row.dataset.name = name;
+    row.dataset.name = title;
     const several = row.querySelector(".wb-several");
     row.querySelectorAll(".noUi-handle, .jupyter-widgets > :is(input, select), label > input").forEach((control, at) => {
       const own = control.closest("label")?.textContent.trim();
@@ -24,12 +25,12 @@ function mountHeading({ model, el }) {
   const life = new AbortController();
   const { signal } = life;
   const count = h("span.wb-muted", { role: "status" });
-  const resetAll = h("button.wb-button.wb-push", { onclick: () => model.send({ reset: null }) }, "Reset all");
-  el.append(h("div.wb-row.wb-heading", {}, h("b", {}, "Parameters"), count, resetAll));
+  const resetAll = h("button.wb-button.wb-push", { onclick: () => model.send({ reset: null }) }, _("Reset all"));
+  el.append(h("div.wb-row.wb-heading", {}, h("b", {}, _("Parameters")), count, resetAll));
 
   function refresh() {
     const changed = model.get("changed");
-    fill(count, changed > 0 && `${changed} changed`);
+    fill(count, changed > 0 && _("{count} changed", { count: changed }));
     resetAll.setAttribute("aria-disabled", !changed);
   }
 
@@ -76,6 +77,7 @@ function mountHeading({ model, el }) {
   // `el` joins the page only after this function returns.
   const arrival = new ResizeObserver(() => {
     if (root || !(root = el.closest(".wb-controls"))) return;
+    root.style.setProperty("--wb-more", JSON.stringify(`▾ ${_("more")}`));
     keepKeys(root, signal);
     root.addEventListener("click", onClick, { signal });
     root.addEventListener("keydown", onKey, { signal });

@@ -3,6 +3,12 @@
 
 const STEP_MILLISECONDS = 900;
 
+const WORDS = JSON.parse(document.querySelector("#words").textContent);
+
+function _(text, fields = {}) {
+  return (WORDS[text] || text).replace(/{(\w+)}/g, (hole, name) => fields[name] ?? hole);
+}
+
 // Undoes `as_changes` in workbench/sharing/film.py.
 function unfold(changes) {
   let before = [];
@@ -48,10 +54,11 @@ function bringToLife(section) {
     narrow?.replaceChildren(...narrowPieces[step].map(placed));
     const heights = player.classList.contains("tall") ? [film.phone.heights[step]] : film.phone?.heights;
     narrow?.setAttribute("viewBox", `0 0 ${film.phone.width} ${Math.max(...heights)}`);
-    for (const picture of [board, narrow]) picture?.setAttribute("aria-label", descriptions[step].join(" ") || "Board");
+    for (const picture of [board, narrow]) picture?.setAttribute("aria-label", descriptions[step].join(" ") || _("Board"));
     const seat = film.players[step];
-    const next = seat === null ? "The game is over" : `Turn ${film.turns[step]}, seat ${seat} to play`;
-    find(".where").replaceChildren(`Step ${step} of ${last} `, element("small", next));
+    const next = seat === null ? _("The game is over") : _("Turn {turn}, seat {seat} to play", { turn: film.turns[step], seat });
+    const where = _("Step {step} of {end}", { step, end: last });
+    find(".where").replaceChildren(`${where} `, element("small", next));
     find(".happened").replaceChildren(...copies(log[step].children));
     find(".remarks").replaceChildren(...copies(stills.get(step)?.querySelectorAll(".note, .outcome") ?? []));
     player.querySelectorAll(".scores tbody tr").forEach((row, index) => {
@@ -59,17 +66,17 @@ function bringToLife(section) {
       row.querySelector("small").textContent = scores[step][2 * index + 1];
     });
     slider.value = step;
-    slider.setAttribute("aria-valuetext", `Step ${step} of ${last}`);
+    slider.setAttribute("aria-valuetext", where);
     for (const name of ["first", "back"]) button(name).setAttribute("aria-disabled", step === 0);
     for (const name of ["last", "forward"]) button(name).setAttribute("aria-disabled", step === last);
-    button("note").textContent = noted.some((number) => number > step) ? "Next note" : "First note";
+    button("note").textContent = noted.some((number) => number > step) ? _("Next note") : _("First note");
     button("note").hidden = noted.every((number) => number === step);
   }
 
   function pause() {
     clearInterval(timer);
     timer = null;
-    button("play").textContent = "Play";
+    button("play").textContent = _("Play");
   }
 
   function go(number) {
@@ -79,7 +86,7 @@ function bringToLife(section) {
 
   function play() {
     if (step === last) show(0);
-    button("play").textContent = "Pause";
+    button("play").textContent = _("Pause");
     timer = setInterval(() => {
       show(step + 1);
       if (step === last || noted.includes(step)) pause();
@@ -107,7 +114,7 @@ function bringToLife(section) {
   for (const number of noted) {
     const tick = find(".ticks").appendChild(element("i"));
     tick.style.left = `${(100 * number) / (last || 1)}%`;
-    const jump = element("button", `Step ${number}`);
+    const jump = element("button", _("Step {step}", { step: number }));
     jump.addEventListener("click", () => {
       go(number);
       for (const shown of player.querySelectorAll(".board")) shown.focus({ preventScroll: true });

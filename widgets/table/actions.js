@@ -1,4 +1,5 @@
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { allow, button, chip, percent, points } from "./bits.js";
 
 const SEARCH_FROM = 30;
@@ -7,16 +8,17 @@ const MOST_LISTED = 200;
 export function actionList(link, picks) {
   let state;
   const status = h("strong.wb-status", { role: "status" });
-  const search = h("input.wb-field", { type: "search", placeholder: "Find an action", "aria-label": "Find an action" });
-  const list = h("div.wb-row.wb-actions", { role: "group", "aria-label": "Actions" });
+  const search = h("input.wb-field", { type: "search", placeholder: _("Find an action"), "aria-label": _("Find an action") });
+  const list = h("div.wb-row.wb-actions", { role: "group", "aria-label": _("Actions") });
   const hints = h("div.wb-row.wb-hints");
   const tools = {
-    bot: button("Bot move", () => link.sendHere("bot")),
-    hint: button("Hint", () => link.sendHere("hint")),
-    finish: button("Let the bots finish", () => link.sendHere("finish"), { title: "They play every seat, from this step" }),
-    note: button("Add note", () => link.send("draft", { note: null })),
+    bot: button(_("Bot move"), () => link.sendHere("bot")),
+    hint: button(_("Hint"), () => link.sendHere("hint")),
+    finish: button(_("Let the bots finish"), () => link.sendHere("finish"), { title: _("They play every seat, from this step") }),
+    note: button(_("Add note"), () => link.send("draft", { note: null })),
   };
-  const action = (text, label = text) => {
+  const words = (text) => (Object.hasOwn(state.labels, text) ? state.labels[text] : text);
+  const action = (text, label = words(text)) => {
     const node = button(label, () => picks.play(text));
     node.classList.add("wb-action");
     return node;
@@ -32,20 +34,20 @@ export function actionList(link, picks) {
   const showPrompt = whenChanged(({ paused, handOver, canShowHands, handsShown }) =>
     fill(
       prompt,
-      paused && [h("span", { role: "status" }, "The bots are paused."), primary("Let them play", "resume")],
-      handOver && primary(`Pass to ${handOver}`, "hand_over"),
-      canShowHands && primary("Show all hands", "show_hands", { on: true }),
-      handsShown && button("Hide the hands", () => link.sendHere("show_hands", { on: false })),
+      paused && [h("span", { role: "status" }, _("The bots are paused.")), primary(_("Let them play"), "resume")],
+      handOver && primary(_("Pass to {name}", { name: handOver }), "hand_over"),
+      canShowHands && primary(_("Show all hands"), "show_hands", { on: true }),
+      handsShown && button(_("Hide the hands"), () => link.sendHere("show_hands", { on: false })),
     ),
   );
   const showList = whenChanged((actions, aside) => {
     const more = actions.length - MOST_LISTED;
-    const words = more > 0 ? `and ${more} more: search to find them` : aside;
-    fill(list, actions.slice(0, MOST_LISTED).map((text) => action(text)), words && h("span.wb-muted", {}, words));
+    const remark = more > 0 ? _("and {more} more: search to find them", { more }) : aside;
+    fill(list, actions.slice(0, MOST_LISTED).map((text) => action(text)), remark && h("span.wb-muted", {}, remark));
   });
   const showHints = whenChanged((hint) => {
     const figure = hint?.in_points ? points : percent;
-    const best = hint?.best.map(([text, value]) => action(text, [text, " ", h("b", {}, figure(value))]));
+    const best = hint?.best.map(([text, value]) => action(text, [words(text), " ", h("b", {}, figure(value))]));
     fill(hints, best, hint && h("span.wb-muted", {}, hint.caption));
     hints.hidden = !hint;
   });
@@ -56,9 +58,10 @@ export function actionList(link, picks) {
     if (search.hidden) search.value = "";
     const open = picks.picked.length && picks.actions();
     const wanted = search.value.trim().toLowerCase();
-    const actions = state.actions.filter((text) => (!open || open.has(text)) && text.toLowerCase().includes(wanted));
+    const fits = (text) => `${text}\n${words(text)}`.toLowerCase().includes(wanted);
+    const actions = state.actions.filter((text) => (!open || open.has(text)) && fits(text));
     showStatus(state.status, state.seats[state.player]?.look);
-    showList(actions, open ? "Esc puts it back." : state.aside);
+    showList(actions, open ? _("Esc puts it back.") : state.aside);
     showHints(state.hint);
     const { paused, handOver, canShowHands, handsShown } = state;
     showPrompt({ paused, handOver, canShowHands, handsShown });

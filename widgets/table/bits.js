@@ -1,5 +1,6 @@
 // Small things that several parts of the table show.
 import { fill, h } from "../page.js";
+import { _ } from "../words.js";
 
 export function button(label, onclick, attributes = {}) {
   const press = (event) => event.currentTarget.ariaDisabled !== "true" && onclick();
@@ -15,7 +16,7 @@ export function askFirst(label, question, yes, act) {
     if (hadFocus) node.lastChild.focus({ preventScroll: true });
   };
   const first = button(label, () => show(h("b", {}, question), button(yes, () => (show(first), act())), cancel));
-  const cancel = button("Cancel", () => show(first));
+  const cancel = button(_("Cancel"), () => show(first));
   show(first);
   return node;
 }
@@ -26,7 +27,7 @@ export function notice(kind, role, text, ...buttons) {
 }
 
 export function nameOf(seats, seat) {
-  return seats[seat]?.name || `Seat ${seat}`;
+  return seats[seat]?.name || _("Seat {seat}", { seat });
 }
 
 /** Unlike `disabled`, this lets a button keep the focus. */
@@ -57,7 +58,7 @@ export function chip(look) {
 export function points(score) {
   const precision = Math.abs(score) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 };
   const text = score.toLocaleString("en", precision).replace("-", "−");
-  return `${text} point${/^−?1$/.test(text) ? "" : "s"}`;
+  return /^−?1$/.test(text) ? _("{amount} point", { amount: text }) : _("{amount} points", { amount: text });
 }
 
 export function percent(share) {

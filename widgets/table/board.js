@@ -1,5 +1,6 @@
 // Real buttons over the canvas, one for each spot in play, so that the board works by mouse, touch and keyboard.
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 
 const DRAG = 14; // scene units; anything shorter is a click
 
@@ -32,7 +33,8 @@ export function boardOverlay(link, picks) {
       if (!role) return null;
       const onclick = () => (drafting ? link.send("mark", { places: [spot] }) : picks.click(spot));
       const box = h("button.wb-spot", { type: "button", "data-spot": spot, "data-role": role, onclick });
-      box.setAttribute("aria-label", role === "target" || role === "picked" ? `${spot}, ${role}` : spot);
+      const names = { target: _("{spot}, target", { spot }), picked: _("{spot}, picked", { spot }) };
+      box.setAttribute("aria-label", names[role] ?? spot);
       if (corners.has(corner(left + width, top)) || corners.has(corner(left - width, top))) {
         box.classList.add("wb-abutting"); // its outline would run into its neighbour's
       }

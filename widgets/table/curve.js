@@ -1,5 +1,6 @@
 // Each seat's chance of winning, drawn to the scale of the timeline under it.
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { chip, emblem, nameOf, percent } from "./bits.js";
 
 const CURVE_HEIGHT = 100;
@@ -33,7 +34,8 @@ export function winCurve(go) {
       }),
     );
     const turns = turning.map(({ step, seat, before, after }) => {
-      const label = `Turning point at step ${step}: seat ${seat} goes from ${percent(before)} to ${percent(after)}`;
+      const swing = { step, seat, before: percent(before), after: percent(after) };
+      const label = _("Turning point at step {step}: seat {seat} goes from {before} to {after}", swing);
       const attributes = { type: "button", title: label, "aria-label": label, onclick: () => go(step) };
       return h("button.wb-turning", { ...attributes, style: `left:${x(step)}%` }, "◆");
     });
@@ -57,7 +59,7 @@ export function winCurve(go) {
       cursor.style.left = `${(100 * state.step) / (end || 1)}%`;
       const [step, chances] = state.curve.points.findLast(([step]) => step <= state.step) ?? [];
       const entry = (chance, seat) => h("span", {}, chip(looks[seat]), ` ${nameOf(state.seats, seat)} ${percent(chance)}`);
-      const stale = chances && step !== state.step && h("span.wb-muted", {}, `at step ${step}`);
+      const stale = chances && step !== state.step && h("span.wb-muted", {}, _("at step {step}", { step }));
       fill(legend, chances?.map(entry), stale, h("span.wb-muted.wb-push", {}, state.curve.caption));
     },
   };

@@ -1,5 +1,7 @@
 // Requests to the kernel go one at a time, so a fast hand never builds a queue of boards to draw.
 
+import { _ } from "../words.js";
+
 const SLOW_AFTER = 2500;
 const LATEST_ONLY = new Set(["go", "look", "ping"]);
 
@@ -51,8 +53,8 @@ export function connect(model, signal) {
     },
     /** What to tell a person whom the kernel does not answer. */
     get trouble() {
-      if (link.lost) return "The kernel has stopped or restarted. Run this cell again, and it will offer your work back.";
-      return link.slow ? "Waiting for the kernel. If it has restarted, run this cell again." : "";
+      if (link.lost) return _("The kernel has stopped or restarted. Run this cell again, and it will offer your work back.");
+      return link.slow ? _("Waiting for the kernel. If it has restarted, run this cell again.") : "";
     },
     send(request, details = {}) {
       if (LATEST_ONLY.has(request)) waiting = waiting.filter((other) => other.do !== request);

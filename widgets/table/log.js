@@ -1,9 +1,10 @@
 import { h } from "../page.js";
+import { _ } from "../words.js";
 
 const AROUND = 150; // lines kept on the page on each side of the step on show
 
 export function logPanel(link) {
-  const list = h("div.wb-lines-of-log", { tabindex: 0, role: "group", "aria-label": "Log" });
+  const list = h("div.wb-lines-of-log", { tabindex: 0, role: "group", "aria-label": _("Log") });
   let shown = { first: 0, keys: [] };
   let drafting, marked;
   list.addEventListener("click", ({ target }) => {
@@ -21,7 +22,7 @@ export function logPanel(link) {
   }
 
   return {
-    node: h("div.wb-log.wb-card", {}, h("strong", {}, "Log"), list),
+    node: h("div.wb-log.wb-card", {}, h("strong", {}, _("Log")), list),
     update(state, log) {
       drafting = Boolean(state.draft);
       if (marked?.log === log && marked.step === state.step && marked.height === list.clientHeight) return;

@@ -20,7 +20,7 @@ const REST_AFTER = 1000; // milliseconds without a change before the notebook's 
 // Behind the cover the kernel sends none of this, and every part is emptied.
 const NOTHING = {
   ...{ seed: null, turn: 0, player: null, viewpoint: null, status: "", aside: "", compared: "", branch: 0 },
-  ...{ turns: [], branches: [], sitters: [], seats: [], newSeats: [], actions: [], refusals: [], notes: [] },
+  ...{ turns: [], branches: [], sitters: [], seats: [], newSeats: [], actions: [], refusals: [], notes: [], labels: {} },
 };
 
 function mount({ model, el }) {

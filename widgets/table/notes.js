@@ -1,26 +1,27 @@
 // The notes at the step on show, and the form that writes one.
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { button } from "./bits.js";
 
 export function notePanel(link) {
-  const text = h("textarea.wb-field", { rows: 2, "aria-label": "Note", placeholder: "What happened here?" });
-  const author = h("input.wb-field", { "aria-label": "Author", placeholder: "Author (optional)" });
+  const text = h("textarea.wb-field", { rows: 2, "aria-label": _("Note"), placeholder: _("What happened here?") });
+  const author = h("input.wb-field", { "aria-label": _("Author"), placeholder: _("Author (optional)") });
   let dismissed = true; // if anything else closes the form, its text waits for the next note
   const leave = (request, details) => {
     dismissed = true;
     link.send(request, details);
   };
-  const save = button("Save note", () => leave("save", { text: text.value, author: author.value }));
+  const save = button(_("Save note"), () => leave("save", { text: text.value, author: author.value }));
   save.classList.add("wb-primary");
-  const tools = ["Ring", "Arrow"].map((name) => button(name, () => link.send("tool", { arrow: name === "Arrow" })));
+  const tools = [_("Ring"), _("Arrow")].map((name, at) => button(name, () => link.send("tool", { arrow: at === 1 })));
   const advice = h("span.wb-muted");
-  const secrecy = h("span.wb-muted", {}, "Other players see it only once all hands are shown.");
+  const secrecy = h("span.wb-muted", {}, _("Other players see it only once all hands are shown."));
   const form = h(
     "div.wb-card.wb-form",
     {},
-    h("div.wb-row", {}, tools, button("Clear marks", () => link.send("wipe")), advice),
+    h("div.wb-row", {}, tools, button(_("Clear marks"), () => link.send("wipe")), advice),
     text,
-    h("div.wb-row", {}, author, secrecy, h("div.wb-row.wb-push", {}, button("Cancel", () => leave("cancel")), save)),
+    h("div.wb-row", {}, author, secrecy, h("div.wb-row.wb-push", {}, button(_("Cancel"), () => leave("cancel")), save)),
   );
   const list = h("div.wb-notices");
 
@@ -30,8 +31,8 @@ export function notePanel(link) {
         "div.wb-card.wb-row.wb-note",
         {},
         h("span", {}, "✎ ", note.text, note.author && h("span.wb-muted", {}, ` — ${note.author}`)),
-        button("Edit", () => link.send("draft", { note: note.id })),
-        button("Remove", () => link.send("remove", { note: note.id })),
+        button(_("Edit"), () => link.send("draft", { note: note.id })),
+        button(_("Remove"), () => link.send("remove", { note: note.id })),
       );
     fill(list, notes.map(card));
   });
@@ -55,8 +56,8 @@ export function notePanel(link) {
       if (!draft) return;
       secrecy.hidden = !passing;
       tools.forEach((tool, index) => tool.setAttribute("aria-pressed", draft.arrow === Boolean(index)));
-      const arrowAdvice = draft.begun ? "Now click where it ends." : "Click where the arrow starts.";
-      advice.textContent = draft.arrow ? arrowAdvice : "Click the board to ring a place, or drag for an arrow.";
+      const arrowAdvice = draft.begun ? _("Now click where it ends.") : _("Click where the arrow starts.");
+      advice.textContent = draft.arrow ? arrowAdvice : _("Click the board to ring a place, or drag for an arrow.");
     },
   };
 }

@@ -1,5 +1,6 @@
 // Who sits in each seat, and each score in its parts. In a what-if, old figures stand beside the new.
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { chip, setOptions } from "./bits.js";
 
 function figure(value) {
@@ -9,14 +10,14 @@ function figure(value) {
 function seatRow(link, seat) {
   const [badge, total, parts] = [h("span"), h("span.wb-total"), h("div.wb-score-parts")];
   const who = h("select.wb-field", {
-    "aria-label": `Who plays seat ${seat}`,
+    "aria-label": _("Who plays seat {seat}", { seat }),
     onchange: () => link.send("sit", { seat, who: who.selectedIndex }),
   });
   const name = h("input.wb-field.wb-seat-name", {
-    placeholder: `Seat ${seat}`,
+    placeholder: _("Seat {seat}", { seat }),
     maxlength: 30,
-    title: `Seat ${seat}. Click to give it a name`,
-    "aria-label": `Name of seat ${seat}`,
+    title: _("Seat {seat}. Click to give it a name", { seat }),
+    "aria-label": _("Name of seat {seat}", { seat }),
     onchange: () => link.send("name", { seat, name: name.value }),
   });
   const node = h("div.wb-seat", {}, h("div.wb-row", {}, badge, name, who, total), parts);
@@ -24,9 +25,9 @@ function seatRow(link, seat) {
   const showWho = whenChanged((labels, chosen) => setOptions(who, labels, chosen));
   const showScore = whenChanged(({ look, score, old, winner }) => {
     fill(badge, chip(look));
-    const wins = winner && h("b.wb-winner", {}, "★ wins");
+    const wins = winner && h("b.wb-winner", {}, _("★ wins"));
     if (!score) {
-      fill(total, h("span.wb-muted", { title: "It rests on something that this seat cannot see" }, "hidden"));
+      fill(total, h("span.wb-muted", { title: _("It rests on something that this seat cannot see") }, _("hidden")));
       return fill(parts, wins);
     }
     fill(total, old && h("span.wb-old", {}, `${figure(old.total)} → `), h("b", {}, figure(score.total)));
@@ -56,11 +57,11 @@ export function scorePanel(link) {
     node: h("div.wb-scores.wb-card", {}, h("div.wb-row", {}, heading, aside), body),
     update(state) {
       if (rows.length !== state.seats.length) {
-        rows = state.seats.map((_, seat) => seatRow(link, seat));
+        rows = [...state.seats.keys()].map((seat) => seatRow(link, seat));
         fill(body, rows.map((row) => row.node));
       }
       for (const row of rows) row.update(state);
-      heading.textContent = state.scored ? "Scores" : "Seats";
+      heading.textContent = state.scored ? _("Scores") : _("Seats");
       aside.textContent = state.compared;
       body.classList.toggle("wb-unscored", !state.scored);
     },

@@ -1,4 +1,5 @@
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { allow, button } from "./bits.js";
 import { winCurve } from "./curve.js";
 
@@ -12,7 +13,7 @@ const ICONS = {
   turnOn: "M1 3v10l7-5zM8 3v10l7-5z",
   end: "M12 3h2v10h-2zM3 3v10l8-5z",
 };
-const PACES = { Slow: 1400, Normal: 600, Fast: 80 }; // milliseconds a step
+const PACES = [1400, 600, 80]; // milliseconds a step
 
 export function timeline(link, signal) {
   let state, tick;
@@ -33,21 +34,21 @@ export function timeline(link, signal) {
     return node;
   };
   const backwards = [
-    control("start", "Go to the start", "Home"),
-    control("turnBack", "Previous turn", "Shift ←"),
-    control("back", "Previous step", "←"),
+    control("start", _("Go to the start"), "Home"),
+    control("turnBack", _("Previous turn"), "Shift ←"),
+    control("back", _("Previous step"), "←"),
   ];
-  const play = control("play", "Autoplay", "P");
+  const play = control("play", _("Autoplay"), "P");
   const forwards = [
-    control("on", "Next step", "→"),
-    control("turnOn", "Next turn", "Shift →"),
-    control("end", "Go to the end", "End"),
+    control("on", _("Next step"), "→"),
+    control("turnOn", _("Next turn"), "Shift →"),
+    control("end", _("Go to the end"), "End"),
   ];
-  const paces = Object.keys(PACES).map((name) => h("option", { selected: name === "Normal" }, name));
-  const pace = h("select.wb-field", { "aria-label": "Pace" }, paces);
+  const paces = [_("Slow"), _("Normal"), _("Fast")].map((name, at) => h("option", { selected: at === 1 }, name));
+  const pace = h("select.wb-field", { "aria-label": _("Pace") }, paces);
   const where = h("span.wb-where.wb-muted");
-  const chances = button("Win chances", () => link.send("curve", { on: !state.curve }));
-  const range = h("input.wb-range", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(+range.value) });
+  const chances = button(_("Win chances"), () => link.send("curve", { on: !state.curve }));
+  const range = h("input.wb-range", { type: "range", min: 0, "aria-label": _("Step"), oninput: () => go(+range.value) });
   const pins = h("div.wb-pins");
   const curve = winCurve(go);
   const node = h(
@@ -69,7 +70,7 @@ export function timeline(link, signal) {
   });
   const schedule = whenChanged((due) => {
     clearTimeout(tick);
-    if (due) tick = setTimeout(() => link.sendHere("tick"), PACES[pace.value]);
+    if (due) tick = setTimeout(() => link.sendHere("tick"), PACES[pace.selectedIndex]);
   });
   signal.addEventListener("abort", () => clearTimeout(tick));
 
@@ -79,16 +80,17 @@ export function timeline(link, signal) {
       state = next;
       range.max = state.end;
       range.value = link.step;
-      where.textContent = `Step ${state.step} of ${state.end}${state.turn ? ` · turn ${state.turn}` : ""}`;
+      const position = _("Step {step} of {end}", { step: state.step, end: state.end });
+      where.textContent = state.turn ? `${position} · ${_("turn {turn}", { turn: state.turn })}` : position;
       range.setAttribute("aria-valuetext", where.textContent);
       for (const control of backwards) allow(control, state.step > 0);
       for (const control of forwards) allow(control, state.step < state.end);
       play.setAttribute("aria-pressed", state.playing);
       play.querySelector("path").setAttribute("d", state.playing ? ICONS.pause : ICONS.play);
       chances.setAttribute("aria-pressed", Boolean(state.curve));
-      const marks = state.notes.map(({ step, text }) => [step, "✎", `Note at step ${step}: ${text.slice(0, 80)}`]);
+      const marks = state.notes.map(({ step, text }) => [step, "✎", _("Note at step {step}: {text}", { step, text: text.slice(0, 80) })]);
       const parting = state.whatIf?.step;
-      if (parting != null) marks.push([parting, "≠", `Play differs from step ${parting}`]);
+      if (parting != null) marks.push([parting, "≠", _("Play differs from step {step}", { step: parting })]);
       showPins(marks, state.end);
       curve.update(state);
       schedule(state.due && link.answered && state.place);

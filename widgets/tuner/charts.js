@@ -1,5 +1,6 @@
 // The charts. One drawn for other values stays in place, so that nothing jumps, but is marked as out of date.
 import { fill, h, whenChanged } from "../page.js";
+import { _ } from "../words.js";
 import { button } from "../table/bits.js";
 import { digits } from "./toolbar.js";
 
@@ -69,7 +70,7 @@ function chartCard(link, toSvg) {
       try {
         if (!same || chart.problem) hang(chart, chart.spec && (await toSvg(chart.spec, theme === "dark" && chart.dark)));
       } catch (error) {
-        hang({ problem: `This chart cannot be drawn: ${error.message}` });
+        hang({ problem: _("This chart cannot be drawn: {reason}", { reason: error.message }) });
       }
       shown = chart;
       label();
@@ -96,7 +97,7 @@ export function chartWall(link, toSvg, last) {
     fill(wall, keys.map((key) => cards.get(key).node), blanks, last);
   });
   const drawAlerts = whenChanged((errors, remarks, crashed) => {
-    const open = crashed && button("Open that game", () => link.send("example", { kind: "failing" }));
+    const open = crashed && button(_("Open that game"), () => link.send("example", { kind: "failing" }));
     fill(
       alerts,
       errors.map((text) => h("div.wb-problem", { role: "alert" }, `⚠ ${text}`)),

@@ -15,7 +15,7 @@ from workbench.analysis.appraisal.things import CARDS, Catalogue
 from workbench.analysis.appraisal.worth import Appraiser, Valuation
 from workbench.analysis.effort import Effort
 from workbench.analysis.goals import OF_CARDS, Check, Goal, Goals, read_goals
-from workbench.analysis.naming import capital, joined, title_of
+from workbench.analysis.naming import INTERVALS, sentence, title_of
 from workbench.analysis.result import Result
 from workbench.analysis.search import Dial, Setting, Vary, count_settings, distance, read_dials, search
 from workbench.analysis.settings import variant
@@ -26,7 +26,8 @@ from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import estimate, to_frame
 from workbench.estimates.summary import all_measures
-from workbench.estimates.wording import counted
+from workbench.estimates.wording import game_count
+from workbench.messages import _, joined, keyed, ngettext, series
 from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP, lineup
 from workbench.runs.simulation import Bots
@@ -38,7 +39,7 @@ _RETEST = 4  # times as many games as in the search
 _MOST_UNFINISHED = 0.05  # or the search could meet a goal by leaving the awkward games unfinished
 _SECONDS_FOR_STRONGER, _SECONDS_FOR_CARDS = 40, 10
 _UNPLAYABLE = 1000.0
-_NOW, _FRESH, _STRONGER = "as it stands", "fresh seeds", "stronger bots"
+_NOW, _FRESH, _STRONGER = map(keyed, (_("as it stands"), _("fresh seeds"), _("stronger bots")))
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -72,12 +73,14 @@ class Balance(Result):
                 for c in self._stages[_FRESH]
                 if (c.estimate.metric, c.low, c.high) == (metric, low, high)
             ]
-            series = {
+            by_stage = {
                 stage: list({c.estimate.key: c.estimate for c in checks if c.estimate.key in subjects}.values())
                 for stage, checks in self._stages.items()
             }
             charts.append(
-                interval_chart(series, title_of(metric), "With 95% intervals. Dashed: the goal.", guides=(low, high))
+                interval_chart(
+                    by_stage, title_of(metric), _("With 95% intervals. Dashed: the goal."), guides=(low, high)
+                )
             )
         return charts
 
@@ -118,7 +121,7 @@ def balance(
     # The search favours a setting whose lesson was lucky, too.
     fresh = with_learned(lab.bots, retaught) if any(each.adapts for each in learned_among(lab.bots)) else None
     judge = _Judge(game, dials, aims, lab)
-    with lab.showing("Balancing", settings + _SHORTLIST + 3):
+    with lab.showing(_("Balancing"), settings + _SHORTLIST + 3):
         misses = search(dials, judge.miss, most, lab.seed)
         best = judge.retest(misses)
         closest = game.replace(**judge.changes(best))
@@ -126,20 +129,30 @@ def balance(
         if judge.changes(best):
             stages = {_NOW: judge.play(game, games * _RETEST, stage=2, bots=fresh), **stages}
         met = not any(check.miss for check in stages[_FRESH])
-        method = (
-            f"{counted(len(misses), 'setting')} searched with {counted(games, 'game')} each, played by "
-            f"{lab.players}, then {games * _RETEST:,} games on fresh seeds{' after a new lesson' * bool(fresh)}"
+        again = game_count(games * _RETEST)
+        again = (
+            _("{games} on fresh seeds after a new lesson", games=again)
+            if fresh
+            else _("{games} on fresh seeds", games=again)
         )
         if met:
             effort = Effort(closest, lab)
             rivals = stronger or effort.stronger_than(fresh or lab.bots, _SECONDS_FOR_STRONGER, games)
             count = stronger_games or effort.games(rivals, _SECONDS_FOR_STRONGER, most=games * _RETEST)
             stages[_STRONGER] = judge.play(closest, count, stage=3, bots=rivals)
-            method += f" and {count:,} played by {describe_bots(rivals)}"
+            again = _("{again} and {count:,} played by {bots}", again=again, count=count, bots=describe_bots(rivals))
+    method = ngettext(
+        "{count:,} setting searched with {games} each, played by {players}, then {again}.",
+        "{count:,} settings searched with {games} each, played by {players}, then {again}.",
+        len(misses),
+        games=game_count(games),
+        players=lab.players,
+        again=again,
+    )
     verdicts = {check.verdict for check in stages.get(_STRONGER, [])}
     return Balance(
-        title=f"{game.title}: balancing {joined([dial.name for dial in dials])}",
-        method=f"{method}. Ranges are 95% intervals.",
+        title=_("{game}: balancing {names}", game=game.name, names=series(game.words(dial.name) for dial in dials)),
+        method=joined([method, INTERVALS]),
         answers=[*_answers(dials, best, misses, stages), *caveats(lab.bots)],
         frame=_frame(stages),
         games=[game],
@@ -240,9 +253,14 @@ def _miss(checks: Sequence[Check]) -> float:
 def _answers(
     dials: Sequence[Dial], best: Setting, misses: Mapping[Setting, float], stages: Mapping[str, Sequence[Check]]
 ) -> list[str]:
-    steps = joined(
+    steps = series(
         [
-            f"{dial.name} from {dial.labels[dial.home]} to {dial.labels[place]}"
+            _(
+                "{name} from {labels} to {other_labels}",
+                name=dial.name,
+                labels=dial.labels[dial.home],
+                other_labels=dial.labels[place],
+            )
             for dial, place in zip(dials, best, strict=True)
             if place != dial.home
         ]
@@ -250,31 +268,44 @@ def _answers(
     fresh = stages[_FRESH]
     if _STRONGER not in stages:
         total = count_settings(dials)
-        scope = "Nothing in range meets the goals: every setting was tried."
+        scope = _("Nothing in range meets the goals: every setting was tried.")
         if len(misses) < total:
-            scope = f"Nothing found meets the goals: {len(misses):,} of the {total:,} settings in range were tried."
+            scope = _(
+                "Nothing found meets the goals: {count:,} of the {total:,} settings in range were tried.",
+                count=len(misses),
+                total=total,
+            )
         if all(check.verdict != "missed" for check in fresh):
-            scope = "No setting could be confirmed to meet the goals, but the miss is small enough to be chance."
+            scope = _("No setting could be confirmed to meet the goals, but the miss is small enough to be chance.")
         return [
             scope,
-            f"The closest is to change {steps}." if steps else "The closest is the game as it stands.",
-            *(f"There, {check}." for check in fresh if check.miss),
-            "Try wider ranges, other parameters or looser goals, or more trials and games.",
+            _("The closest is to change {steps}.", steps=steps)
+            if steps
+            else _("The closest is the game as it stands."),
+            *(_("There, {told}.", told=check.told) for check in fresh if check.miss),
+            _("Try wider ranges, other parameters or looser goals, or more trials and games."),
         ]
-    answers = [f"Change {steps}." if steps else "Change nothing: the game meets the goals as it stands."]
-    answers += [f"As it stands, {check}." for check in _worst(stages.get(_NOW, [])) if check.miss]
-    answers += [f"On fresh seeds, {check}: {check.verdict}." for check in _worst(fresh)]
+    answers = [
+        _("Change {steps}.", steps=steps) if steps else _("Change nothing: the game meets the goals as it stands.")
+    ]
+    answers += [_("As it stands, {told}.", told=check.told) for check in _worst(stages.get(_NOW, [])) if check.miss]
+    answers += [
+        _("On fresh seeds, {told}: {verdict}.", told=check.told, verdict=check.verdict) for check in _worst(fresh)
+    ]
     if not all(check.is_sure for check in fresh):
-        answers.append("“Probably” means that the interval reaches past the goal. More games would settle it.")
+        answers.append(_("“Probably” means that the interval reaches past the goal. More games would settle it."))
     doubts = _worst([check for check in stages[_STRONGER] if not check.is_sure])
     if missed := [check for check in doubts if check.verdict == "missed"]:
-        answers += [f"It does not hold with stronger bots: {check}." for check in missed]
+        answers += [_("It does not hold with stronger bots: {told}.", told=check.told) for check in missed]
     elif doubts:
         answers.append(
-            f"Stronger bots neither confirm nor contradict it. {capital(str(doubts[0]))}. Raise stronger_games."
+            _(
+                "Stronger bots neither confirm nor contradict it. {told} Raise stronger_games.",
+                told=sentence(doubts[0].told),
+            )
         )
     else:
-        answers.append("It holds with stronger bots too.")
+        answers.append(_("It holds with stronger bots too."))
     return answers
 
 

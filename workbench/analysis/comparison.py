@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from workbench.analysis.contrast import Contrast, contrasts
-from workbench.analysis.naming import capital, joined, phrase, setting_text, shift, title_of
+from workbench.analysis.naming import INTERVALS, phrase, sentence, setting_text, shift, title_of
 from workbench.analysis.real_games import RealGames, against_bots
 from workbench.analysis.result import Result
 from workbench.analysis.teaching import caveats, caveats_of_runs, chosen
@@ -21,7 +21,8 @@ from workbench.estimates.display import Chart
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import to_frame
 from workbench.estimates.summary import flag_changes
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure, game_count
+from workbench.messages import _, joined, keyed, series, shown, worded
 from workbench.play.game import Game, checked_game
 from workbench.players.stored_bots import files_named_in
 from workbench.runs.plan import DECISION_CAP
@@ -50,8 +51,8 @@ class Comparison(Result):
         changes = [
             interval_chart(
                 {"": [each.change for each in self._contrasts if each.change.metric == metric]},
-                f"Change: {title_of(metric).lower() if metric not in self._metrics else metric}",
-                f"{second} minus {first}, with 95% intervals.",
+                _("Change: {what}", what=metric if metric in self._metrics else _lower_title(metric)),
+                _("{second} minus {first}, with 95% intervals.", second=second, first=first),
                 guides=[0],
                 signed=True,
             )
@@ -83,23 +84,25 @@ def compare(
     """
     metrics = check_metrics(metrics)
     if labels is not None and not _are_labels(labels):
-        raise WorkbenchError(f'labels must be two different texts, such as ("old", "new"), not {brief(labels)}.')
+        raise WorkbenchError(
+            _('labels must be two different texts, such as ("old", "new"), not {labels}.', labels=brief(labels))
+        )
     if any(isinstance(it, Run) and it.frames.is_typed for it in (a, b)):
         options = {"workers": workers, "rotate": rotate, "max_decisions": max_decisions, "progress": progress}
         play: Any = functools.partial(simulate, games=games, bots=bots, seed=seed, executor=executor, events=False)
         a, b = (it if isinstance(it, Run) else play(checked_game(it), **options) for it in (a, b))
         return against_bots(a, b, metrics, labels)
     if isinstance(a, Run) != isinstance(b, Run):
-        raise WorkbenchError("Compare two games or two runs, not one of each. A run's game is run.game.")
+        raise WorkbenchError(_("Compare two games or two runs, not one of each. A run's game is run.game."))
     if isinstance(a, Run) and isinstance(b, Run):
         runs, given, recipe, seed = (a, b), [game for game in (a.game, b.game) if game], None, None
         frames = [a.frames.shared_with(b.frames), b.frames.shared_with(a.frames)]
-        players = [joined(each.bots) for each in frames]
-        method = f"The first {counted(frames[0].count, 'game')} of each run, played by "
-        method += f"{', and by '.join(dict.fromkeys(players))}."
+        players = [keyed(series(each.bots)) for each in frames]
+        who = joined(dict.fromkeys(players), _(", and by "))
+        method = _("The first {games} of each run, played by {who}.", games=game_count(frames[0].count), who=who)
         if len(given) == 2 and _differ(*given):
             models = (set(files_named_in((run.recipe or {}).get("bots"))) for run in runs)
-            method = " ".join([method, *caveats_of_runs(*models)])
+            method = joined([method, *caveats_of_runs(*models)])
         labels, warnings = labels or _labels(given, players), []
     else:
         given = [checked_game(a), checked_game(b)]
@@ -109,14 +112,16 @@ def compare(
         warnings = caveats(trials.bots) if _differ(*given) else []
         runs = trials.play(given[0]), trials.play(given[1])
         frames, seed = [run.frames for run in runs], trials.seed
-        method = f"{counted(games, 'game')} each on the same seeds, played by {trials.players}."
-        recipe = trials.recipe("compare", labels=tuple(labels))
+        method = _(
+            "{games} each on the same seeds, played by {players}.", games=game_count(games), players=trials.players
+        )
+        recipe = trials.recipe("compare", labels=tuple(map(str, labels)))
     found = contrasts(frames[0], frames[1], metrics)
     flags = flag_changes([each.change for each in found])
     sides = dict(zip(labels, frames, strict=True))
     return Comparison(
-        title=f"{runs[0].title}: from {labels[0]} to {labels[1]}",
-        method=f"{method} Ranges are 95% intervals.",
+        title=_("{game}: from {old} to {new}", game=runs[0].frames.words(runs[0].title), old=labels[0], new=labels[1]),
+        method=joined([method, INTERVALS]),
         answers=[*_answers(found, flags, sides), *warnings],
         frame=to_frame(each.change for each in found).with_columns(flagged=pl.Series(flags, dtype=pl.Boolean)),
         games=given,
@@ -130,8 +135,17 @@ def compare(
     )
 
 
+@worded
+def _lower_title(metric: str) -> str:
+    return shown(title_of(metric)).lower()
+
+
 def _are_labels(labels: object) -> bool:
-    return isinstance(labels, tuple | list) and list(map(type, labels)) == [str, str] and labels[0] != labels[1]
+    return (
+        isinstance(labels, tuple | list)
+        and [isinstance(it, str) for it in labels] == [True, True]
+        and labels[0] != labels[1]
+    )
 
 
 def _changed(a: Game, b: Game) -> list[str]:
@@ -151,42 +165,57 @@ def _labels(games: Sequence[Game], players: Sequence[str] = ("", "")) -> tuple[s
     a, b = games
     changed = _changed(a, b)
     settings = [setting_text({name: game.params[name] for name in changed}) for game in (a, b)]
-    choices = [(a.title, b.title), settings, players, [f"{age} {joined(changed)}" for age in ("old", "new") if changed]]
+    names = series(changed)
+    ages = [keyed(_("old {names}", names=names)), keyed(_("new {names}", names=names))]
+    choices = [(a.title, b.title), settings, players, ages if changed else []]
     return next(((pair[0], pair[1]) for pair in choices if len(set(pair)) == 2 and len("".join(pair)) < 90), ("a", "b"))
 
 
 def _answers(found: Sequence[Contrast], flags: Sequence[bool], sides: dict[str, Frames]) -> list[str]:
     answers = [
-        f"With {label}, {side.unfinished:,} of {counted(side.count, 'game')} never finished. The other figures "
-        "leave those out."
+        _(
+            "With {label}, {unfinished:,} of {games} never finished. The other figures leave those out.",
+            label=label,
+            unfinished=side.unfinished,
+            games=game_count(side.count),
+        )
         for label, side in sides.items()
         if side.unfinished
     ]
     if any(side.unfinished == side.count for side in sides.values()):
-        return [*answers, "With no finished games on one side, there is nothing else to compare."]
+        return [*answers, _("With no finished games on one side, there is nothing else to compare.")]
     before, after = (len(side.seats) for side in sides.values())
     if before != after:
         even = [figure(1 / seats, share=True) for seats in (before, after)]
         answers.append(
-            f"An even share of the wins is {even[0]} with {before} playing and {even[1]} with {after}, so win shares "
-            "are not compared here. The chart shows each against its own."
+            _(
+                "An even share of the wins is {even} with {before} playing and {other_even} with {after}, so win "
+                "shares are not compared here. The chart shows each against its own.",
+                even=even[0],
+                before=before,
+                other_even=even[1],
+                after=after,
+            )
         )
         comparable = [(each, flag) for each, flag in zip(found, flags, strict=True) if each.change.metric != "win"]
         found, flags = zip(*comparable, strict=True)
     elif all(each.is_nil for each in found):
-        return [*answers, "Nothing changed: every pair of games had the same length, scores and winners."]
+        return [*answers, _("Nothing changed: every pair of games had the same length, scores and winners.")]
     clear = [each for each, flagged in zip(found, flags, strict=True) if flagged]
     told = _worth_telling(clear)
-    answers += [f"{capital(shift(each.before, each.after, each.change))}." for each in told]
+    answers += [sentence(shift(each.before, each.after, each.change)) for each in told]
     if rest := [phrase(*each.change.key) for each in clear if each not in told]:
-        answers.append(f"Also changed: {joined(rest, 4)}. All are in the frame.")
+        answers.append(_("Also changed: {rest}. All are in the frame.", rest=series(rest, 4)))
     if not clear:
-        answers.append("No change stands out from chance. More games would show smaller ones.")
+        answers.append(_("No change stands out from chance. More games would show smaller ones."))
     wins = [each for each in found if each.change.metric == "win"]
     if wins and not any(each in clear for each in wins):
         reach = figure(max(abs(bound or 0) for each in wins for bound in each.change.bounds), share=True)
         answers.append(
-            f"No win share clearly changes; a shift of up to {reach[:-1]} percentage points could be hiding."
+            _(
+                "No win share clearly changes; a shift of up to {reach} percentage points could be hiding.",
+                reach=reach[:-1],
+            )
         )
     return answers
 

@@ -10,7 +10,8 @@ import polars as pl
 from workbench.analysis.effort import Effort
 from workbench.estimates.frames import SIDE, Frames
 from workbench.estimates.measures import Estimate, Measure, estimate, estimate_differences
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure
+from workbench.messages import _, ngettext
 from workbench.players.bot import Bot, bot
 
 _GAMES_FOR_A_GLANCE = 40
@@ -51,12 +52,20 @@ class Duel:
 
     def told(self, result: str) -> str:
         """As in "wins 61% of games, where 50% is usual"."""
-        does = f"wins {result} of games" if self.result.share else f"scores {result}"
-        return f"{does}, where {figure(self.even, self.result.share)} is usual"
+        usual = figure(self.even, self.result.share)
+        if self.result.share:
+            return _("wins {result} of games, where {usual} is usual", result=result, usual=usual)
+        return _("scores {result}, where {usual} is usual", result=result, usual=usual)
 
     @property
     def caveat(self) -> str:
-        return f" Another {counted(self.unfinished, 'game')} never finished." if self.unfinished else ""
+        return (
+            ngettext(
+                "Another {count:,} game never finished.", "Another {count:,} games never finished.", self.unfinished
+            )
+            if self.unfinished
+            else ""
+        )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from workbench.analysis.naming import phrase
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.measures import Estimate
 from workbench.estimates.wording import figure, with_range
+from workbench.messages import _, keyed
 
 Goals = Mapping[str | tuple[str, str], object] | Iterable[str]
 
@@ -50,13 +51,25 @@ class Check:
     @property
     def verdict(self) -> str:
         if not self.miss:
-            return "met" if self.is_sure else "probably met"
-        return "missed" if self.estimate.surely_outside(self.low, self.high) else "probably missed"
+            return keyed(_("met") if self.is_sure else _("probably met"))
+        return keyed(_("missed") if self.estimate.surely_outside(self.low, self.high) else _("probably missed"))
 
-    def __str__(self) -> str:
+    @property
+    def told(self) -> str:
         low, high = (figure(end, self.estimate.share) if math.isfinite(end) else "" for end in (self.low, self.high))
-        goal = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
-        return f"{phrase(*self.estimate.key)} is {with_range(self.estimate)}, against a goal of {goal}"
+        goal = (
+            _("{low} to {high}", low=low, high=high)
+            if low and high
+            else _("at least {low}", low=low)
+            if low
+            else _("at most {high}", high=high)
+        )
+        return _(
+            "{what} is {value}, against a goal of {goal}",
+            what=phrase(*self.estimate.key),
+            value=with_range(self.estimate),
+            goal=goal,
+        )
 
 
 @dataclass(frozen=True)
@@ -95,14 +108,27 @@ class Goal:
         found = [each for each in estimates if each.metric == self.metric]
         if not found:
             known = [FAIR_SEATS, *OF_CARDS, *dict.fromkeys(each.metric for each in estimates)]
-            raise WorkbenchError(f"There is no metric {brief(self.metric)} to aim for. {suggest(self.metric, known)}")
+            raise WorkbenchError(
+                _(
+                    "There is no metric {metric} to aim for. {advice}",
+                    metric=brief(self.metric),
+                    advice=suggest(self.metric, known),
+                )
+            )
         subjects = [each.subject for each in found]
         if self.subject is not None and self.subject not in subjects:
             raise WorkbenchError(
-                f"{self.metric} has no subject {brief(self.subject)}. {suggest(self.subject, subjects)}"
+                _(
+                    "{metric} has no subject {subject}. {advice}",
+                    metric=self.metric,
+                    subject=brief(self.subject),
+                    advice=suggest(self.subject, subjects),
+                )
             )
         if found[0].share and any(math.isfinite(end) and not 0 <= end <= 1 for end in (self.low, self.high)):
-            raise WorkbenchError(f"{self.metric} is a share, so its goal must lie between 0 and 1: write 0.25 for 25%.")
+            raise WorkbenchError(
+                _("{metric} is a share, so its goal must lie between 0 and 1: write 0.25 for 25%.", metric=self.metric)
+            )
 
 
 def _far(check: Check) -> float:
@@ -150,5 +176,9 @@ def _read_range(key: object, wanted: object) -> tuple[float, float]:
             if low <= high and (math.isfinite(low) or math.isfinite(high)):
                 return low, high
     raise WorkbenchError(
-        f"The goal for {brief(key)} must be a range (low, high), with None for an open end, not {brief(wanted)}."
+        _(
+            "The goal for {key} must be a range (low, high), with None for an open end, not {wanted}.",
+            key=brief(key),
+            wanted=brief(wanted),
+        )
     )

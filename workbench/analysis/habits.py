@@ -12,6 +12,7 @@ from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Estimate, Measure, estimate, estimate_differences
 from workbench.estimates.standard import part_points
 from workbench.estimates.wording import figure
+from workbench.messages import _
 
 TAKES, POINTS = "takes", "points"
 _MARKED, _DISTINCT = 0.5, 1.3  # standard deviations from game to game: worth telling, and making another way to play
@@ -30,11 +31,16 @@ class Habit:
     def size(self) -> float:
         return (self.change.value or 0) / self.scale
 
-    def __str__(self) -> str:
-        more, figures = self.size > 0, f"{figure(self.own.value)} against {figure(self.usual.value)}"
+    @property
+    def told(self) -> str:
+        name, own, usual = self.own.subject, figure(self.own.value), figure(self.usual.value)
+        if self.own.metric == POINTS and self.size > 0:
+            return _("more points from “{name}” ({own} against {usual})", name=name, own=own, usual=usual)
         if self.own.metric == POINTS:
-            return f"{'more' if more else 'fewer'} points from “{self.own.subject}” ({figures})"
-        return f"“{self.own.subject}” {'more' if more else 'less'} often ({figures} a game)"
+            return _("fewer points from “{name}” ({own} against {usual})", name=name, own=own, usual=usual)
+        if self.size > 0:
+            return _("“{name}” more often ({own} against {usual} a game)", name=name, own=own, usual=usual)
+        return _("“{name}” less often ({own} against {usual} a game)", name=name, own=own, usual=usual)
 
 
 def habits(own: Frames, usual: Frames, labels: Mapping[str, Sequence[str]]) -> dict[tuple[str, str], Habit]:

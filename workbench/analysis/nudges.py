@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from workbench.analysis.naming import value_text
+from workbench.messages import _, keyed
 from workbench.rules.parameters import Parameter
 
 _STEP = 0.25
@@ -16,7 +17,9 @@ def nudges(declared: Parameter, value: Any) -> dict[str, object]:
     """New values by label: the other choices, or a step down and a step up. Some may prove unplayable."""
     if isinstance(value, pl.DataFrame):
         return {
-            f"every {column} {step:+}": value.with_columns(_nudge_column(value[column], step))
+            keyed(_("every {column} {step:+}", column=column, step=step)): value.with_columns(
+                _nudge_column(value[column], step)
+            )
             for column, kind in value.schema.items()
             if kind.is_numeric()
             for step in (-1, 1)

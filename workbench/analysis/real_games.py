@@ -22,7 +22,7 @@ from workbench.estimates.intervals import ALPHA
 from workbench.estimates.measures import Measure
 from workbench.estimates.standard import by_game, by_role, by_seat, by_table, by_team, known_sum
 from workbench.estimates.wording import figure
-from workbench.messages import _, capitalised, joined, ngettext, series
+from workbench.messages import _, capitalised, joined, keyed, ngettext, series
 from workbench.runs.run import Run
 
 _DRAWS = 40_000
@@ -69,7 +69,7 @@ def against_bots(a: Run, b: Run, metrics: Metrics, labels: tuple[str, str] | Non
                 bots=seats[1],
             )
         )
-    names = _("people"), _("the other people") if bots.frames.is_typed else _("bots")
+    names = keyed(_("people")), keyed(_("the other people") if bots.frames.is_typed else _("bots"))
     if labels:
         names = labels if people is a else labels[::-1]
     theirs = {it.key: it for it in _measures(bots.frames, people.frames, metrics)}
@@ -96,7 +96,7 @@ def against_bots(a: Run, b: Run, metrics: Metrics, labels: tuple[str, str] | Non
         figures=len(found),
     )
     return RealGames(
-        title=_("{game}: {people} and {bots}", game=people.title, people=names[0], bots=names[1]),
+        title=_("{game}: {people} and {bots}", game=people.frames.words(people.title), people=names[0], bots=names[1]),
         method=method,
         answers=[*_mismatch(people, bots), *_answers(found, names), *_limits(found, seats[0])],
         frame=pl.DataFrame([it[:-1] for it in found], {**schema, "flagged": pl.Boolean()}, orient="row"),

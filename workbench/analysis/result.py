@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from workbench.estimates.display import Chart, to_html
+from workbench.messages import shown
 
 if TYPE_CHECKING:
     from workbench.play.game import Game
@@ -34,7 +35,11 @@ class Result:
 
     @property
     def sentences(self) -> list[str]:
-        return [*self.answers, self.method]
+        return list(map(shown, [*self.answers, self.method]))
+
+    def frame_texts(self) -> list[str]:
+        """The messages that `frame` holds as written."""
+        return []
 
     def charts(self) -> list[Chart]:
         """The charts one by one, each narrow enough for a phone."""
@@ -47,16 +52,16 @@ class Result:
         return grid(self.charts(), self.title, self.method)
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, *(f"- {answer}" for answer in self.answers), self.method])
+        return "\n".join([shown(self.title), *(f"- {shown(answer)}" for answer in self.answers), shown(self.method)])
 
     def _repr_html_(self) -> str:
         pictures = "".join(to_html(chart) for chart in self.charts())
         return (
             '<div style="max-width:52em;line-height:1.45">'
-            f'<p style="font-size:1.2em;margin:0 0 .4em"><strong>{html.escape(self.title)}</strong></p>'
+            f'<p style="font-size:1.2em;margin:0 0 .4em"><strong>{html.escape(shown(self.title))}</strong></p>'
             f"{self._answers_html()}"
             f'<div style="display:flex;flex-wrap:wrap;gap:8px;align-items:flex-start;margin:.8em 0">{pictures}</div>'
-            f"<p><em>{html.escape(self.method)}</em></p></div>"
+            f"<p><em>{html.escape(shown(self.method))}</em></p></div>"
         )
 
     def _answers_html(self) -> str:
@@ -64,4 +69,4 @@ class Result:
 
 
 def bullets(sentences: Sequence[str]) -> str:
-    return f"<ul>{''.join(f'<li>{html.escape(sentence)}</li>' for sentence in sentences)}</ul>"
+    return f"<ul>{''.join(f'<li>{html.escape(shown(sentence))}</li>' for sentence in sentences)}</ul>"

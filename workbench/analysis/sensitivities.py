@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from workbench.analysis.contrast import Contrast, contrasts
-from workbench.analysis.naming import joined, shift, value_text
+from workbench.analysis.naming import shift, value_text
 from workbench.analysis.nudges import nudges
 from workbench.analysis.result import Result
 from workbench.analysis.settings import declaration, labelled_values, variant
@@ -18,7 +18,8 @@ from workbench.errors import WorkbenchError, brief
 from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import ESTIMATES, Estimate, to_frame
-from workbench.estimates.wording import counted
+from workbench.estimates.wording import game_count
+from workbench.messages import _, keyed, ngettext, series
 from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.simulation import Bots
@@ -42,7 +43,7 @@ class Effect:
 
     @property
     def name(self) -> str:
-        return self.parameter + (" (ruling)" if self.ruling else "")
+        return keyed(_("{parameter} (ruling)", parameter=self.parameter)) if self.ruling else self.parameter
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -60,10 +61,13 @@ class Sensitivity(Result):
     def charts(self) -> list[Chart]:
         from workbench.estimates.marks import interval_chart
 
-        note = "Its largest clear effect on any metric, with a 95% interval. 1 is as much as that metric varies from "
+        note = _(
+            "Its largest clear effect on any metric, with a 95% interval. 1 is as much as that metric varies "
+            "from game to game."
+        )
         sizes = [_size(effect) for effect in self._top if effect.flagged]
-        title = "How much each parameter matters"
-        return [interval_chart({"": sizes}, title, f"{note}game to game.", if_empty="None has a clear effect")]
+        title = _("How much each parameter matters")
+        return [interval_chart({"": sizes}, title, note, if_empty=_("None has a clear effect"))]
 
 
 @short_traceback
@@ -93,13 +97,19 @@ def sensitivity(
     ]
     trials.teach([game, *(changed for _, _, changed in plan)])
     effects = []
-    with trials.showing("Trying each parameter", len(plan) + 1):
+    with trials.showing(_("Trying each parameter"), len(plan) + 1):
         baseline = trials.play(game).frames
         for name, label, changed in plan:
             frames = trials.play(changed).frames
             unranked = _UNRANKED if frames.seats == baseline.seats else (*_UNRANKED, "win")
             effects += [
-                Effect(name, label, game.parameters[name].ruling, each, ranked=each.change.metric not in unranked)
+                Effect(
+                    game.words.key(name),
+                    label,
+                    game.parameters[name].ruling,
+                    each,
+                    ranked=each.change.metric not in unranked,
+                )
                 for each in contrasts(baseline, frames, trials.metrics)
             ]
     effects = [replace(each, flagged=each.contrast.change.surely_outside(0, 0, among=len(effects))) for each in effects]
@@ -110,15 +120,31 @@ def sensitivity(
 
     answers = _answers(game, list(top.values()), effects)
     if baseline.unfinished:
-        answers.insert(0, f"{baseline.unfinished:,} of the games as they stand never finished, and are left out.")
+        answers.insert(
+            0,
+            _(
+                "{unfinished:,} of the games as they stand never finished, and are left out.",
+                unfinished=baseline.unfinished,
+            ),
+        )
     if untried := [name for name in wanted if name not in top]:
         answers.append(
-            f"Not tried, for want of a nearby value that can be played: {joined(untried)}. Give some in vary=."
+            _(
+                "Not tried, for want of a nearby value that can be played: {untried}. Give some in vary=.",
+                untried=series(untried),
+            )
         )
     return Sensitivity(
-        title=f"{game.title}: which parameters matter",
-        method=f"{counted(len(plan), 'change')}, one at a time, {counted(games, 'game')} each on the same seeds, "
-        f"played by {trials.players}. Ranges are 95% intervals.",
+        title=_("{game}: which parameters matter", game=game.name),
+        method=ngettext(
+            "{count:,} change, one at a time, {games} each on the same seeds, played by {players}. Ranges are "
+            "95% intervals.",
+            "{count:,} changes, one at a time, {games} each on the same seeds, played by {players}. Ranges "
+            "are 95% intervals.",
+            len(plan),
+            games=game_count(games),
+            players=trials.players,
+        ),
         answers=[*answers, *caveats(trials.bots)],
         frame=_frame(effects),
         games=[game],
@@ -139,7 +165,9 @@ def values_to_try(game: Game, vary: object) -> dict[str, dict[str, object]]:
             raise WorkbenchError(f"vary takes parameter names, or a mapping from names to values, not {brief(vary)}.")
         wanted = {name: nudges(declaration(game, name), game.params[name]) for name in names}
     if not wanted:
-        raise WorkbenchError(f"There is no parameter of {game.title} to vary. Declare some in its Params class.")
+        raise WorkbenchError(
+            _("There is no parameter of {title} to vary. Declare some in its Params class.", title=game.title)
+        )
     return wanted
 
 
@@ -162,18 +190,20 @@ def _answers(game: Game, top: Sequence[Effect], effects: Sequence[Effect]) -> li
     answers = []
     for effect in clear[:_MOST_SENTENCES]:
         now, found = game.params[effect.parameter], effect.contrast
-        change = (
-            f"with {effect.value}" if isinstance(now, pl.DataFrame) else f"from {value_text(now)} to {effect.value}"
-        )
-        answers.append(f"{effect.name} {change}: {shift(found.before, found.after, found.change)}.")
+        name, new, result = effect.name, effect.value, shift(found.before, found.after, found.change)
+        if isinstance(now, pl.DataFrame):
+            answers.append(_("{name} with {change}: {result}.", name=name, change=new, result=result))
+        else:
+            answers.append(
+                _("{name} from {old} to {new}: {result}.", name=name, old=value_text(now), new=new, result=result)
+            )
     active = {effect.parameter for effect in effects if not effect.contrast.is_nil}
-    groups = {
-        "Smaller effects, but clear ones: {}.": clear[_MOST_SENTENCES:],
-        "No effect on the game as a whole that these games can show: {}.": [
-            effect for effect in top if effect not in clear and effect.parameter in active
-        ],
-        "Changed nothing in any game: {}. These bots never meet that rule, or it is dead.": [
-            effect for effect in top if effect.parameter not in active
-        ],
-    }
-    return answers + [text.format(joined([each.name for each in group], 30)) for text, group in groups.items() if group]
+    if names := series((each.name for each in clear[_MOST_SENTENCES:]), 30):
+        answers.append(_("Smaller effects, but clear ones: {names}.", names=names))
+    if names := series((each.name for each in top if each not in clear and each.parameter in active), 30):
+        answers.append(_("No effect on the game as a whole that these games can show: {names}.", names=names))
+    if names := series((each.name for each in top if each.parameter not in active), 30):
+        answers.append(
+            _("Changed nothing in any game: {names}. These bots never meet that rule, or it is dead.", names=names)
+        )
+    return answers

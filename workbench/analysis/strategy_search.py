@@ -14,7 +14,7 @@ from workbench.analysis.appraisal.worth import Appraiser
 from workbench.analysis.duels import Arena, Duel
 from workbench.analysis.effort import Effort
 from workbench.analysis.habits import Habit, are_alike, habits, is_unusual, marked
-from workbench.analysis.naming import joined
+from workbench.analysis.naming import INTERVALS
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.teaching import PEERS, SPARRING, OneBot, lesson_effort, taught_apart
 from workbench.analysis.tournaments import League, Tournament
@@ -23,6 +23,7 @@ from workbench.errors import WorkbenchError
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Key, to_frame
 from workbench.estimates.wording import with_range
+from workbench.messages import _, joined, keyed, quoted, series
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED, Bot
 from workbench.players.learning import sparred
@@ -30,7 +31,7 @@ from workbench.rules.records import kind_of_action
 from workbench.runs.plan import DECISION_CAP
 from workbench.tracebacks import short_traceback
 
-USUAL = "the usual way"
+USUAL = keyed(_("the usual way"))
 _WATCHING, _SCREENING, _LEAGUE = 8, 1, 40  # nominal seconds of one core: in all, for each way, and in all
 _MOST_IDEAS, _MOST_TRIED, _MOST_LABELS = 24, 6, 60
 _GAMES_WATCHED = 300
@@ -49,8 +50,11 @@ class _Way:
 
     @property
     def told(self) -> str:
-        differences = joined([str(habit) for habit in marked(self.habits)[:3]])
-        return f"“{self.player}” has {differences}, and {self.duel.told(with_range(self.duel.result))}."
+        differences = series(habit.told for habit in marked(self.habits)[:3])
+        outcome = self.duel.told(with_range(self.duel.result))
+        return _(
+            "“{way}” has {differences}, and {outcome}.", way=self.player.label, differences=differences, outcome=outcome
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -76,7 +80,7 @@ class _Scout:
             game, supervision = self.arena.effort.game, self.arena.effort.trials.supervision
             players = [sparred(player, game, SPARRING * lesson_effort(self.usual), supervision) for player in players]
             for number, peer in enumerate(taught_apart(self.usual, game, supervision), 1):
-                players.append(peer.replace(name=f"another lesson ({number})"))
+                players.append(peer.replace(name=keyed(_("another lesson ({number})", number=number))))
         fresh = replace(self, arena=replace(self.arena, stage=1))
         found = (fresh._way(player, 3 * _SCREENING) for player in players)
         return self._distinct(sorted((way for way in found if is_unusual(way.habits)), key=lambda way: -way.duel.edge))
@@ -86,15 +90,16 @@ class _Scout:
         demands = sorted(
             self._appraiser.demands, key=lambda it: (it.thing.group != CARDS, -it.offered * (it.ever.value or 0))
         )
+        words = self.arena.effort.game.words
         texts = [each.thing.text for each in demands if each.thing.name not in self._appraiser.catalogue.basic]
-        kinds = sorted({kind_of_action(type(action)) for action in self._appraiser.laboratory.actions})
+        kinds = sorted({words.key(kind_of_action(type(action))) for action in self._appraiser.laboratory.actions})
         kinds = kinds if kinds[1:] else []
         room = max(_MOST_IDEAS // 2 - len(kinds), _MOST_IDEAS // 3)
         usual = self.usual
         for text in dict.fromkeys([*texts[:room], *kinds[: _MOST_IDEAS // 2]]):
             if text not in (*usual.avoid, *usual.prefer):
-                yield usual.replace(avoid=(*usual.avoid, text), name=f"without {text}")
-                yield usual.replace(prefer=(*usual.prefer, text), name=f"always {text}")
+                yield usual.replace(avoid=(*usual.avoid, str(text)), name=keyed(_("without {text}", text=text)))
+                yield usual.replace(prefer=(*usual.prefer, str(text)), name=keyed(_("always {text}", text=text)))
 
     def _way(self, player: Bot, seconds: float = _SCREENING) -> _Way:
         duel = self.arena.duel(player, self.usual, seconds)
@@ -136,7 +141,8 @@ class _Scout:
         common = {text for text, _ in offered.most_common(_MOST_LABELS)}
         return {
             str(action): sorted(
-                {kind_of_action(type(action))} | {it.text for it in catalogue.things_in(action)} & common
+                {catalogue.words.key(kind_of_action(type(action)))}
+                | {it.text for it in catalogue.things_in(action) if it.text in common}
             )
             for action in actions
         }
@@ -158,17 +164,22 @@ def strategies(
     trials = Trials(games, "random", seed, None, False, max_decisions, workers, None, progress)
     player = trials.one_bot(game, bots)
     if player.recipe is None:
-        raise WorkbenchError('strategies cannot use a bot that is a function. Leave out bots=, and "learned" plays.')
+        raise WorkbenchError(_('strategies cannot use a bot that is a function. Leave out bots=, and "learned" plays.'))
     arena, usual = Arena(Effort(game, trials), trials.games), player.replace(name=USUAL)
-    with trials.showing("Looking for ways to play", 2):
+    with trials.showing(_("Looking for ways to play"), 2):
         ways = _Scout(arena, usual).ways()
         league = League.played(replace(arena, stage=2), [usual, *(way.player for way in ways)], _LEAGUE)
+    method = [
+        _("The usual way is that of {bot} bots (seed {seed}).", bot=str(player), seed=trials.seed),
+        _("Each other way was tried in one seat among them, after a lesson in it.")
+        if player.kind == LEARNED
+        else _("Each other way was tried in one seat among them."),
+        _("A plan that needs several things at once may have been missed."),
+    ]
     found = [(str(way.player), habit) for way in ways for habit in marked(way.habits)]
     return Strategies(
-        title=f"{game.title}: ways to play",
-        method=f"The usual way is that of {player} bots (seed {trials.seed}). Each other way was tried in one seat "
-        f"among them{', after a lesson in it' * (player.kind == LEARNED)}. A plan that needs several things at once "
-        "may have been missed. Ranges are 95% intervals.",
+        title=_("{game}: ways to play", game=game.name),
+        method=joined([*method, INTERVALS]),
         answers=[*_verdicts(league, ways), *(way.told for way in ways)],
         frame=league.frame(),
         games=[game],
@@ -186,12 +197,14 @@ def strategies(
 
 def _verdicts(league: League, ways: Sequence[_Way]) -> list[str]:
     if not ways:
-        return ["No other way to play was found: nothing that was tried made a marked difference to what a bot does."]
-    viable = [USUAL, *(str(way.player) for way in ways if way.is_viable)]
+        return [
+            _("No other way to play was found: nothing that was tried made a marked difference to what a bot does.")
+        ]
+    viable = [USUAL, *(way.player.label for way in ways if way.is_viable)]
     if league.circle and set(league.circle) <= set(viable):
-        return [f"Good ways to play beat each other in a circle: {league.circle_told()}."]
+        return [_("Good ways to play beat each other in a circle: {circle_told}.", circle_told=league.circle_told())]
     best = next(each.subject for each in league.ratings if each.subject in viable)
     good = [name for name in viable if name == best or league.edge(name, best) > -_VIABLE]
     if good[1:]:
-        return [f"{len(good)} ways to play are viable: {joined([f'“{name}”' for name in good])}."]
-    return [f"One way to play dominates: “{best}” is well ahead of all the others that were found."]
+        return [_("{count} ways to play are viable: {names}.", count=len(good), names=series(map(quoted, good)))]
+    return [_("One way to play dominates: “{best}” is well ahead of all the others that were found.", best=best)]

@@ -23,7 +23,9 @@ from workbench.estimates.marks import (
     series_styles,
 )
 from workbench.estimates.measures import Estimate, Key
+from workbench.estimates.redrawing import redrawable
 from workbench.estimates.wording import figure
+from workbench.messages import _, joined
 
 Axes = Mapping[str, Mapping[str, object]]
 """For each parameter, what the frame shows for each of its labels."""
@@ -64,9 +66,10 @@ def sweep_charts(axes: Axes, points: Sequence[Point], keys: Sequence[Key]) -> li
 
 def _title(keys: Sequence[Key]) -> str:
     metric, subject = keys[0]
-    return title_of(metric) + (f": {subject}" if len(keys) == 1 and subject != "game" else "")
+    return joined([title_of(metric), subject if len(keys) == 1 and subject != "game" else ""], ": ")
 
 
+@redrawable
 def _lines(axes: Axes, cells: Cells, title: str) -> Chart:
     if not cells:
         return empty_chart(title)
@@ -91,7 +94,7 @@ def _lines(axes: Axes, cells: Cells, title: str) -> Chart:
     if numeric:
         whole = all(type(value) is int for value in values.values())
         axis = alt.Axis(format=",~r", grid=False, tickCount=min(len(values), 8), tickMinStep=1 if whole else 0)
-        x = alt.X("x:Q", title=name, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=8))
+        x = alt.X("x:Q", title=plain(name), axis=axis, scale=alt.Scale(zero=False, nice=False, padding=8))
         layers = [layer("area", opacity=0.16).encode(x, **spread), *line_layers(x, y, subjects)]
     else:  # nothing lies between two choices, so no line joins them
         x = _labels_on(alt.X, name, list(values))
@@ -101,13 +104,14 @@ def _lines(axes: Axes, cells: Cells, title: str) -> Chart:
     return alt.LayerChart(
         data=data(rows),
         layer=layers,
-        title=heading(title, "With 95% intervals."),
+        title=heading(title, _("With 95% intervals.")),
         description=_description(title, cells),
         width=WIDTH + 30,
         height=150,
     )
 
 
+@redrawable
 def _heat_map(axes: Axes, cells: Cells, title: str) -> Chart:
     if not cells:
         return empty_chart(title)
@@ -140,7 +144,9 @@ def _heat_map(axes: Axes, cells: Cells, title: str) -> Chart:
     return alt.LayerChart(
         data=data(rows),
         layer=layers,
-        title=heading(title, f"Each figure is good to ±{figure(noise / 2, share)}." if noise else "", width),
+        title=heading(
+            title, _("Each figure is good to ±{noise}.", noise=figure(noise / 2, share)) if noise else "", width
+        ),
         description=_description(title, cells),
         width=width,
         height=min(26 * len(axes[down]), 800),
@@ -152,12 +158,20 @@ def _labels_on(channel: type[Channel], name: str, labels: Sequence[str]) -> Chan
     slanted = across and sum(len(label) + 1 for label in labels) > 40
     return channel(
         "x:N" if across else "y:N",
-        title=name,
+        title=plain(name),
         scale=alt.Scale(domain=[plain(label) for label in labels], paddingInner=0.05),
         axis=alt.Axis(labelAngle=-40 if slanted else 0, labelLimit=140, labelOverlap=len(labels) > 20),
     )
 
 
 def _description(title: str, cells: Cells) -> str:
-    figures = "; ".join(f"{each.subject} at {point}: {figure(each.value, each.share)}" for point, each in cells[:40])
-    return plain(f"{title}. {figures}{'; and more' if len(cells) > 40 else ''}.")
+    figures = [
+        _(
+            "{subject} at {point}: {figure}",
+            subject=each.subject,
+            point=str(point),
+            figure=figure(each.value, each.share),
+        )
+        for point, each in cells[:40]
+    ]
+    return f"{plain(title)}. {plain(joined([*figures, '…' * (len(cells) > 40)], '; '))}."

@@ -9,7 +9,7 @@ from itertools import product
 
 import polars as pl
 
-from workbench.analysis.naming import capital, joined, phrase
+from workbench.analysis.naming import phrase
 from workbench.analysis.result import Result
 from workbench.analysis.settings import MOST_VALUES, labelled_values, variant
 from workbench.analysis.sweep_charts import Axes, Point, sweep_charts
@@ -21,7 +21,8 @@ from workbench.estimates.display import Chart
 from workbench.estimates.measures import ESTIMATES, Key, estimate, estimate_differences, to_frame
 from workbench.estimates.standard import METRICS
 from workbench.estimates.summary import all_measures
-from workbench.estimates.wording import counted, figure, with_range
+from workbench.estimates.wording import figure, game_count, with_range
+from workbench.messages import _, capitalised, series
 from workbench.play.game import Game, checked_game
 from workbench.runs.plan import DECISION_CAP
 from workbench.runs.simulation import Bots
@@ -40,7 +41,13 @@ class Sweep(Result):
         for place, wanted in enumerate((metric, subject)):
             known = dict.fromkeys(key[place] for key in keys)
             if wanted is not None and wanted not in known:
-                raise WorkbenchError(f"This sweep has no estimates of {brief(wanted)}. {suggest(wanted, known)}")
+                raise WorkbenchError(
+                    _(
+                        "This sweep has no estimates of {wanted}. {advice}",
+                        wanted=brief(wanted),
+                        advice=suggest(wanted, known),
+                    )
+                )
             keys = [key for key in keys if wanted in (None, key[place])]
         if metric is None and subject is None:
             keys = [key for key in keys if self._is_shown(key)]
@@ -82,32 +89,53 @@ def sweep(
     game = checked_game(game)
     if not isinstance(values, Mapping) or len(values) not in (1, 2):
         raise WorkbenchError(
-            f'Sweep one or two parameters, as in {{"rounds": range(3, 11)}}, not {brief(values)}. '
-            "For more at once, use wb.sensitivity or wb.balance."
+            _(
+                'Sweep one or two parameters, as in {{"rounds": range(3, 11)}}, not {values}. For more at once, '
+                "use wb.sensitivity or wb.balance.",
+                values=brief(values),
+            )
         )
     choices = {name: labelled_values(game, name, each) for name, each in values.items()}
     if (count := math.prod(map(len, choices.values()))) > MOST_VALUES:
-        raise WorkbenchError(f"That sweep has {count:,} settings, and the most is {MOST_VALUES:,}. Take wider steps.")
+        raise WorkbenchError(
+            _(
+                "That sweep has {count:,} settings, and the most is {most_values:,}. Take wider steps.",
+                count=count,
+                most_values=MOST_VALUES,
+            )
+        )
     trials = Trials(games, chosen(bots, [game]), seed, metrics, rotate, max_decisions, workers, executor, progress)
     plan = [dict(zip(choices, labels, strict=True)) for labels in product(*choices.values())]
     variants = [variant(game, {name: choices[name][label] for name, label in labels.items()}) for labels in plan]
     refused = [(Point(labels, {}, []), why) for labels, why in zip(plan, variants, strict=True) if isinstance(why, str)]
     if len(refused) == len(plan):
-        raise WorkbenchError(f"None of these settings can be played. {refused[0][1]}")
+        raise WorkbenchError(_("None of these settings can be played. {refused}", refused=refused[0][1]))
     playable = [each for each in variants if not isinstance(each, str)]
     trials.teach([game, *playable], len(playable))
-    with trials.showing("Sweeping", len(playable)):
+    with trials.showing(_("Sweeping"), len(playable)):
         points = _play(trials, zip(plan, variants, strict=True))
 
     named = {name: isinstance(values[name], Mapping) or isinstance(game.params[name], pl.DataFrame) for name in choices}
-    axes = {name: {label: label for label in each} if named[name] else each for name, each in choices.items()}
+    axes = {
+        game.words.key(name): {label: label for label in each} if named[name] else each
+        for name, each in choices.items()
+    }
     answers = _answers(points)
     if refused:
-        answers.append(f"Left out: {joined([f'({point})' for point, _ in refused], 4)}. {refused[0][1]}")
+        answers.append(
+            _(
+                "Left out: {refused}. {other_refused}",
+                refused=series([f"({point})" for point, _ in refused], 4),
+                other_refused=refused[0][1],
+            )
+        )
     return Sweep(
-        title=f"{game.title}: sweep of {joined(list(choices))}",
-        method=f"{counted(games, 'game')} a setting on the same seeds, played by {trials.players}. "
-        "Ranges and bands are 95% intervals.",
+        title=_("{game}: sweep of {names}", game=game.name, names=series(axes)),
+        method=_(
+            "{games} a setting on the same seeds, played by {players}. Ranges and bands are 95% intervals.",
+            games=game_count(games),
+            players=trials.players,
+        ),
         answers=[*answers, *caveats(trials.bots)],
         frame=_frame(axes, points),
         games=[game],
@@ -151,15 +179,20 @@ def _answers(points: Sequence[Point]) -> list[str]:
     moved = dict.fromkeys(change.key for change in changes if change.surely_outside(0, 0, among=len(changes)))
     answers = []
     if stuck := [point for point in points if point.estimates["unfinished", "game"].value]:
-        shares = [f"{figure(point.estimates['unfinished', 'game'].value, share=True)} at {point}" for point in stuck]
-        answers.append(f"Some games never finished, and the other figures leave them out: {joined(shares, 4)}.")
+        shares = [
+            _("{value} at {point}", value=figure(point.estimates["unfinished", "game"].value, share=True), point=point)
+            for point in stuck
+        ]
+        answers.append(
+            _("Some games never finished, and the other figures leave them out: {shares}.", shares=series(shares, 4))
+        )
     for metric in dict.fromkeys(
-        [*(m for m, _ in moved if m not in METRICS), "turns", "win", "margin", "tie", "points"]
+        [*(key[0] for key in moved if key[0] not in METRICS), "turns", "win", "margin", "tie", "points"]
     ):
         spans = [_span(points, key) for key in moved if key[0] == metric]
-        answers += [text for _, text in sorted(spans, key=lambda span: -span[0])[: 2 if metric in METRICS else 4]]
+        answers += [text for size, text in sorted(spans, key=lambda span: -span[0])[: 2 if metric in METRICS else 4]]
     if changes and not moved:
-        answers.append("No metric changes by more than chance across these settings.")
+        answers.append(_("No metric changes by more than chance across these settings."))
     return [*answers, *_fairness(points)]
 
 
@@ -168,8 +201,14 @@ def _span(points: Sequence[Point], key: Key) -> tuple[float, str]:
     (least, lowest), (most, highest) = min(found, key=lambda pair: pair[0]), max(found, key=lambda pair: pair[0])
     first, last = sorted((lowest, highest), key=points.index)
     return most - least, (
-        f"{capital(phrase(*key))} goes from {with_range(first.estimates[key])} at {first} "
-        f"to {with_range(last.estimates[key])} at {last}."
+        _(
+            "{what} goes from {old} at {first} to {new} at {last}.",
+            what=capitalised(phrase(*key)),
+            old=with_range(first.estimates[key]),
+            first=str(first),
+            new=with_range(last.estimates[key]),
+            last=str(last),
+        )
     )
 
 
@@ -189,5 +228,7 @@ def _fairness(points: Sequence[Point]) -> list[str]:
         if any(seat.surely_outside(even, even, among=among) for seat in seats):
             uneven.append(f"({point})" if len(point.labels) > 1 else str(point))
     if not uneven:
-        return ["No setting clearly favours a seat."] if tables else []
-    return [f"The seats' win shares are uneven at {'every setting' if len(uneven) == len(tables) else joined(uneven)}."]
+        return [_("No setting clearly favours a seat.")] if tables else []
+    if len(uneven) == len(tables):
+        return [_("The seats' win shares are uneven at every setting.")]
+    return [_("The seats' win shares are uneven at {settings}.", settings=series(uneven))]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.errors import WorkbenchError
+from workbench.messages import _, joined
 from workbench.play.game import Game
 from workbench.players.bot import LEARNED, Bot, Strategy, as_bot
 from workbench.players.learning import taught_alike, usual_bot
@@ -23,10 +24,9 @@ PEERS, _PEERS_LESSON = 2, 0.4  # further lessons from nothing, and the effort of
 SPARRING = 0.15  # of the first lesson, for one in doing well at a certain table
 RETAUGHT = 2  # times as long a lesson, where a result is confirmed
 _ALL_ADAPTING, _LEAST_ADAPTING = 3, 0.02  # times the first lesson: over all versions, and for each
-_HABITS = "Two lessons can settle on different habits, and the intervals do not cover that"
-_FIXED = (
-    "A bot that had already had its lesson played every version without adapting, so this shows what a change does "
-    'to its old habits. With bots="learned", it adapts to each.'
+_FIXED = _(
+    "A bot that had already had its lesson played every version without adapting, so this shows what "
+    'a change does to its old habits. With bots="learned", it adapts to each.'
 )
 
 
@@ -84,15 +84,21 @@ def retaught(player: Bot) -> Bot:
     return dataclasses.replace(player, adapts=min(player.adapts * RETAUGHT, MOST_EFFORT))
 
 
-def how_taught(bots: Bots) -> str:
-    """A clause to follow their names."""
+def how_taught(bots: Bots, names: str) -> str:
+    """Their names, with a clause on their lessons."""
     adapting = [player for player in learned_among(bots) if player.adapts]
     if not adapting:
-        return ""
-    efforts = " or ".join(dict.fromkeys(f"{player.adapts:g}" for player in adapting))
-    who = "which" if len(adapting) == len(seated(bots)) else "of which the learning ones"
-    how = "adapted to each version" if adapting[0].model else "learned each version from nothing"
-    return f", {who} {how} with an equal effort of {efforts}"
+        return names
+    efforts = joined(dict.fromkeys(f"{player.adapts:g}" for player in adapting), _(" or "))
+    how = _("adapted to each version") if adapting[0].model else _("learned each version from nothing")
+    if len(adapting) == len(seated(bots)):
+        return _("{names}, which {how} with an equal effort of {efforts}", names=names, how=how, efforts=efforts)
+    return _(
+        "{names}, of which the learning ones {how} with an equal effort of {efforts}",
+        names=names,
+        how=how,
+        efforts=efforts,
+    )
 
 
 def caveats(bots: Bots) -> list[str]:
@@ -100,19 +106,29 @@ def caveats(bots: Bots) -> list[str]:
     players, said = learned_among(bots), []
     if any(player.adapts for player in players):
         said.append(
-            f"The learned bot had a lesson of its own in each version. {_HABITS}, so a small difference may come from "
-            "the lessons and not the rules. Before acting on one, try again with a higher effort."
+            _(
+                "The learned bot had a lesson of its own in each version. Two lessons can settle on different "
+                "habits, and the intervals do not cover that, so a small difference may come from the lessons and "
+                "not the rules. Before acting on one, try again with a higher effort."
+            )
         )
     return said + [_FIXED] * any(not player.adapts for player in players)
 
 
 def caveats_of_one_game(bots: Bots) -> list[str]:
-    return [f"{_HABITS}: what the learned bot never does may still be good play."] * bool(learned_among(bots))
+    caveat = _(
+        "Two lessons can settle on different habits, and the intervals do not cover that: what the "
+        "learned bot never does may still be good play."
+    )
+    return [caveat] * bool(learned_among(bots))
 
 
 def caveats_of_runs(first: set[str], second: set[str]) -> list[str]:
     """For finished runs of two versions, given the digests of the models in each."""
     if not (first and second):
         return []
-    unequal = f"The learned bots of the two runs had different lessons, perhaps of unequal length. {_HABITS}."
+    unequal = _(
+        "The learned bots of the two runs had different lessons, perhaps of unequal length. Two lessons "
+        "can settle on different habits, and the intervals do not cover that."
+    )
     return [_FIXED if first == second else unequal]

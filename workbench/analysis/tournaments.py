@@ -14,7 +14,7 @@ import polars as pl
 
 from workbench.analysis.duels import Arena, Duel
 from workbench.analysis.effort import Effort
-from workbench.analysis.naming import joined
+from workbench.analysis.naming import INTERVALS
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Result
 from workbench.analysis.teaching import OneBot
@@ -23,7 +23,8 @@ from workbench.errors import WorkbenchError, brief
 from workbench.estimates.display import Chart
 from workbench.estimates.intervals import Sample
 from workbench.estimates.measures import Estimate, to_frame
-from workbench.estimates.wording import counted, with_range
+from workbench.estimates.wording import game_count, with_range
+from workbench.messages import _, joined, quoted, series
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import Bot, as_bot
 from workbench.runs.plan import DECISION_CAP, lineup
@@ -46,9 +47,9 @@ class League:
         duels, is_mutual = {}, arena.effort.game.seats == 2 or arena.together
         pairs = list((combinations if is_mutual else permutations)(bots, 2))
         for one, others in pairs:
-            duels[str(one), str(others)] = arena.duel(one, others, seconds / len(pairs))
+            duels[one.label, others.label] = arena.duel(one, others, seconds / len(pairs))
             arena.effort.trials.advance(1 / len(pairs))
-        return League(list(map(str, bots)), duels)
+        return League([each.label for each in bots], duels)
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], Estimate]:
@@ -106,8 +107,11 @@ class League:
 
     def circle_told(self) -> str:
         circle = self.circle
-        return joined(
-            [f"“{one}” beats “{other}”" for one, other in zip(circle, [*circle[1:], *circle[:1]], strict=True)]
+        return series(
+            [
+                _("“{one}” beats “{other}”", one=one, other=other)
+                for one, other in zip(circle, [*circle[1:], *circle[:1]], strict=True)
+            ]
         )
 
     def frame(self) -> pl.DataFrame:
@@ -171,31 +175,50 @@ def tournament(
     if isinstance(bots, Mapping):
         bots = [as_bot(each).replace(name=name) for name, each in bots.items()]
     if isinstance(bots, str) or not isinstance(bots, Sequence) or not 2 <= len(set(map(as_bot, bots))) <= MOST_BOTS:
-        raise WorkbenchError(f"A tournament takes a list of 2 to {MOST_BOTS} different bots, not {brief(bots)}.")
+        raise WorkbenchError(
+            _(
+                "A tournament takes a list of 2 to {most_bots} different bots, not {bots}.",
+                most_bots=MOST_BOTS,
+                bots=brief(bots),
+            )
+        )
     players = list(dict.fromkeys(lineup(bots, len(bots))))
     for player in players:
         player.check_fit(game.variant)
     players = [trials.one_bot(game, player) for player in players]
-    with trials.showing("Playing the tournament", 1):
+    with trials.showing(_("Playing the tournament"), 1):
         league = League.played(Arena(Effort(game, trials), trials.games), players, math.inf)
     answers = []
     if league.champion:
-        answers.append(f"“{league.champion}” beats every other bot.")
+        answers.append(_("“{champion}” beats every other bot.", champion=league.champion))
     elif league.unbeaten:
-        answers.append(f"No bot surely beats {joined([f'“{it}”' for it in league.unbeaten])}.")
+        answers.append(_("No bot surely beats {names}.", names=series(map(quoted, league.unbeaten))))
+    ratings = [joined([quoted(it.subject), with_range(it, signed=True)]) for it in league.ratings]
     if league.circle:
-        answers.append(f"Some beat each other in a circle, which ratings cannot show: {league.circle_told()}.")
-    answers.append(
-        f"Ratings: {joined([f'“{it.subject}” {with_range(it, signed=True)}' for it in league.ratings], MOST_BOTS)}."
-    )
+        answers.append(
+            _(
+                "Some beat each other in a circle, which ratings cannot show: {circle_told}.",
+                circle_told=league.circle_told(),
+            )
+        )
+    answers.append(_("Ratings: {ratings}.", ratings=series(ratings, MOST_BOTS)))
     if unfinished := sum(duel.unfinished for duel in league.duels.values()):
-        answers.append(f"{counted(unfinished, 'game')} never finished, and are left out.")
+        answers.append(_("{games} never finished, and are left out.", games=game_count(unfinished)))
     in_points = game.variant.blueprint.plays_for_score
-    scale = "points a game" if in_points else "such that a lead of 100 wins 64% of games for two"
+    scale = (
+        _("Ratings are points a game.")
+        if in_points
+        else _("Ratings are such that a lead of 100 wins 64% of games for two.")
+    )
+    method = _(
+        "About {games} for each pairing, with one bot taking each seat in turn among copies of the other "
+        "(seed {seed}).",
+        games=game_count(trials.games),
+        seed=trials.seed,
+    )
     return Tournament(
-        title=f"{game.title}: a tournament of {len(players)} bots",
-        method=f"About {counted(trials.games, 'game')} for each pairing, with one bot taking each seat in turn among "
-        f"copies of the other (seed {trials.seed}). Ratings are {scale}. Ranges are 95% intervals.",
+        title=_("{game}: a tournament of {count} bots", game=game.name, count=len(players)),
+        method=joined([method, scale, INTERVALS]),
         answers=answers,
         frame=league.frame(),
         games=[game],

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.analysis.naming import joined
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Recipe
 from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
+from workbench.messages import _, series
 from workbench.play.game import Game
 from workbench.players.bot import Bot, NothingToGoOn, as_bot
 from workbench.players.learning import best_kind
@@ -55,8 +55,10 @@ class Trials:
     @property
     def players(self) -> str:
         """Who played, once they have."""
-        blind = ", which have no score to go on here and play almost at random" if self._blind else ""
-        return f"{describe_bots(self.bots)}{blind}{how_taught(self.bots)} (seed {self.seed})"
+        bots = describe_bots(self.bots)
+        if self._blind:
+            bots = _("{bots}, which have no score to go on here and play almost at random", bots=bots)
+        return _("{bots} (seed {seed})", bots=how_taught(self.bots, bots), seed=self.seed)
 
     def teach(self, games: Sequence[Game], versions: int | None = None) -> None:
         """Before any play. Learned bots learn the first game, and will adapt equally to each version."""
@@ -69,7 +71,7 @@ class Trials:
     def one_bot(self, game: Game, given: object) -> Bot:
         """For every seat, after any lesson. With none given, the best kind that the rules allow."""
         if isinstance(given, Sequence) and not isinstance(given, str):
-            raise WorkbenchError("This takes one bot for all seats: with a mix, skill would pass for a seat's edge.")
+            raise WorkbenchError(_("This takes one bot for all seats: with a mix, skill would pass for a seat's edge."))
         player = best_kind(game) if given is None else as_bot(given)
         player.check_fit(game.variant)
         self.check(player, [game])
@@ -148,7 +150,7 @@ class Trials:
             self._bar.update(min(steps, self._bar.total - self._bar.n))
 
     def _show_lesson(self, done: float | None) -> None:
-        note = "" if done is None else f"the bot is adapting: {done // 0.1 / 10:.0%}"
+        note = "" if done is None else _("the bot is adapting: {done:.0%}", done=done // 0.1 / 10)
         if self._bar is not None and not self._bar.disable and note != (self._bar.postfix or ""):
             self._bar.set_postfix_str(note)
 
@@ -160,4 +162,4 @@ class Trials:
 
 
 def describe_bots(bots: Bots) -> str:
-    return f"{joined(list(dict.fromkeys(str(as_bot(each)) for each in seated(bots))))} bots"
+    return _("{names} bots", names=series(dict.fromkeys(str(as_bot(each)) for each in seated(bots))))

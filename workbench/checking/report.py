@@ -10,8 +10,8 @@ import polars as pl
 
 from workbench.checking.faults import WARNINGS, Sighting
 from workbench.errors import WorkbenchError
-from workbench.estimates.wording import counted
 from workbench.interrupts import uninterrupted
+from workbench.messages import _, joined, ngettext
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.seeds import whole_number
@@ -111,18 +111,29 @@ class CheckReport:
     def _verdict(self) -> str:
         levels = self.findings["level"].to_list()
         faults, warnings = levels.count("fault"), levels.count("warning")
-        verdict = f"has {counted(faults, 'fault')}" if faults else "passes the check"
-        return f"{self.game.title} {verdict}" + (f", with {counted(warnings, 'warning')}." if warnings else ".")
+        name = self.game.name
+        verdict = (
+            ngettext("{name} has {count:,} fault", "{name} has {count:,} faults", faults, name=name)
+            if faults
+            else _("{name} passes the check", name=name)
+        )
+        if warnings:
+            return ngettext(
+                "{verdict}, with {count:,} warning.", "{verdict}, with {count:,} warnings.", warnings, verdict=verdict
+            )
+        return f"{verdict}."
 
     @property
     def _footer(self) -> str:
         shown = self.findings.filter(pl.col("level") != "waived")["seed"].is_not_null().any()
-        return self._method + " wb.check(...).replay(number) is the match that shows a finding." * shown
+        return joined(
+            [self._method, _("wb.check(...).replay(number) is the match that shows a finding.") if shown else ""]
+        )
 
     def _entries(self) -> list[tuple[str, str]]:
         entries = []
         for level, kind, text, seed, step in self.findings.iter_rows():
-            where = "" if seed is None else f" (Seed {seed}, step {step}.)"
+            where = "" if seed is None else " " + _("(Seed {seed}, step {step}.)", seed=seed, step=step)
             entries.append(
                 (f"{level.capitalize()}, {kind}", self._waivers[kind] if level == "waived" else text + where)
             )

@@ -12,11 +12,12 @@ from os import PathLike
 from pathlib import Path
 
 from workbench.errors import RulesError, brief, suggest
-from workbench.messages import AS_WRITTEN, Message, _, pgettext, shown, spoken
+from workbench.messages import AS_WRITTEN, Message, _, catalogue, pgettext, shown, spoken
 from workbench.rules.phrases import Phrase
-from workbench.rules.records import DEFINED_AT, Field, Record, filled, holes_of, show, template_of
+from workbench.rules.records import DEFINED_AT, Field, Record, fill, filled, holes_of, show, template_of
 
 Translations = Mapping[str, str]
+KIT = "kit"  # the context, in our catalogues, of the kit's own actions, events and phrases
 
 
 class Glossary:
@@ -29,28 +30,30 @@ class Glossary:
         self._read: dict[str, Translations] = {AS_WRITTEN: {}}
 
     def __call__(self, value: object) -> str:
-        return Message(functools.partial(self._words, value))
+        return Message(functools.partial(self.now, value))
+
+    def key(self, text: str, value: object = None) -> str:
+        """The text as it is, for a key or a frame. Where it is shown, it is translated, or else `value` is."""
+        return Message(functools.partial(self.now, text if value is None else value), text)
 
     def name(self, name: str) -> str:
         """A name from the code, such as a parameter's, which reads with spaces for its underscores."""
-        return Message(lambda: self._found(name) or self._words(name.replace("_", " ")))
+        return self(name.replace("_", " "))
 
-    def filled(self, template: str, record: Record) -> str:
-        """Another wording of a record than its own, such as its secret one."""
-        return Message(lambda: self._filled(template, functools.partial(getattr, record)))
+    def secret(self, template: str, record: Record) -> str:
+        """As a key: another wording of a record than its own."""
+        return Message(lambda: self._filled(template, functools.partial(getattr, record)), fill(template, record))
 
-    def has(self, text: str) -> bool:
-        return self._found(text) is not None
-
-    def _words(self, value: object) -> str:
+    def now(self, value: object) -> str:
+        """As plain text, in the language now spoken."""
         if isinstance(value, Message):
-            return shown(value)
+            return str(shown(value))
         if isinstance(value, tuple):
-            return ", ".join(map(self._words, value)) if value else _("none")
+            return ", ".join(map(self.now, value)) if value else _("none")
         if value is None or isinstance(value, bool):
             return _("none") if value is None else pgettext("value", "true") if value else pgettext("value", "false")
         written = str(value) if isinstance(value, Record) else show(value)
-        if not self.translations():
+        if spoken() in ("en", AS_WRITTEN) and not self.translations():
             return written
         if (found := self._found(written)) is not None:
             return found
@@ -60,12 +63,13 @@ class Glossary:
             value = value.__str__()  # which may be a phrase
         if isinstance(value, Phrase):
             return self._filled(value.template, value.fields.__getitem__)
-        return (self._found(value.name) if isinstance(value, Enum) else None) or written
+        by_name = self._found(value.name) if isinstance(value, Enum) else None
+        return by_name or catalogue(spoken()).pgettext(KIT, written)
 
     def _filled(self, template: str, field: Field) -> str:
-        translated = self._found(template) or template
+        translated = self._found(template) or catalogue(spoken()).pgettext(KIT, template)
         try:
-            return filled(translated, field, self._words)
+            return filled(translated, field, self.now)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             advice = suggest(getattr(error, "name", None) or error.args[0], holes_of(template))
             problem = _(

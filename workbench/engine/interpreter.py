@@ -23,6 +23,7 @@ from workbench.engine.live import LiveCollections
 from workbench.engine.sources import quoted_place
 from workbench.engine.windows import bind
 from workbench.errors import RulesError, WorkbenchError, brief
+from workbench.messages import _
 from workbench.rules import sides
 from workbench.rules.base import SEAT_BIT, Rules
 from workbench.rules.chance import advance, mix
@@ -203,7 +204,7 @@ class Interpreter:
         words = kind.encode(event)
         if self.cells[header.RECORDING]:
             if len(self.log) + header.LOG_PREFIX + len(words) > header.MOST_LOG_WORDS:
-                raise OverflowError("far too many events between two decisions. Is there an endless loop?")
+                raise OverflowError(_("far too many events between two decisions. Is there an endless loop?"))
             player = vars(event).get("player", self.cells[self.blueprint.player_cell])
             self.log += (header.LOG_PREFIX + len(words), kind.tag, int(player), self.cells[header.TURN], *words)
 
@@ -220,13 +221,13 @@ class Interpreter:
                     if len(options) > header.MOST_OPTIONS:
                         raise OverflowError(f"over {header.MOST_OPTIONS:,} options. Split the decision in two")
         if not options:
-            raise ValueError("there is nothing to choose from. Offer a Pass action, or skip this decision")
+            raise ValueError(_("there is nothing to choose from. Offer a Pass action, or skip this decision"))
         return list(options.values())
 
     def _score(self, seat: int) -> tuple[float, tuple[float, ...]]:
         score, kind = self.rules.score(seat), self.blueprint.score_kind
         if score is None:
-            raise RulesError(f"score({seat}) gave no answer. Is a `return` missing?")
+            raise RulesError(_("score({seat}) gave no answer. Is a `return` missing?", seat=seat))
         try:
             checked = kind.decode(kind.encode(score), 0)
         except (TypeError, OverflowError) as error:
@@ -302,9 +303,11 @@ class Interpreter:
 
 
 def endless_loop(patience: float) -> str:
-    return (
-        f"no decision came after about {patience:g} seconds of work, so this looks like an endless loop. "
-        f"If the work is real, set `patience = {10 * patience:g}` in the rules"
+    return _(
+        "no decision came after about {patience:g} seconds of work, so this looks like an endless loop. "
+        "If the work is real, set `patience = {other_patience:g}` in the rules",
+        patience=patience,
+        other_patience=10 * patience,
     )
 
 
@@ -322,7 +325,7 @@ def _kind_among(value: object, known: dict[int, RecordKind], wanted: str, exampl
 def _called_by_author(error: BaseException) -> types.FrameType | None:
     """The frame of the kit that the author's innermost line was in."""
     called = None
-    for frame, _ in traceback.walk_tb(error.__traceback__):
+    for frame, _line in traceback.walk_tb(error.__traceback__):
         called = None if is_authors(frame) else called or frame
     return called
 
@@ -331,6 +334,13 @@ def _blamed(error: BaseException, problem: str) -> RulesError:
     """Names the innermost line that the author wrote."""
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame.f_code.co_filename, line) for frame, line in frames if is_authors(frame)]
-    where = f" at {quoted_place(*own[-1])}" if own else ""
-    blamed = RulesError(f"The rules failed{where}: {problem.rstrip('.')}{'' if problem.endswith('?') else '.'}")
+    where = _(" at {value}", value=quoted_place(*own[-1])) if own else ""
+    blamed = RulesError(
+        _(
+            "The rules failed{where}: {value}{other_value}",
+            where=where,
+            value=problem.rstrip("."),
+            other_value="" if problem.endswith("?") else ".",
+        )
+    )
     return caused_by(blamed, error, error.__traceback__) if own else blamed

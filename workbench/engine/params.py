@@ -11,6 +11,7 @@ from typing import Any
 from workbench.engine.kinds import annotations_of
 from workbench.engine.problems import Problems
 from workbench.errors import RulesError, WorkbenchError, suggest
+from workbench.messages import _
 from workbench.rules.base import Rules
 from workbench.rules.parameters import Parameter
 
@@ -41,7 +42,9 @@ def cleaned(
 ) -> dict[str, Any]:
     for name in changes:
         if name not in declarations:
-            raise WorkbenchError(f"There is no parameter {name!r}. {suggest(name, declarations, most=40)}")
+            raise WorkbenchError(
+                _("There is no parameter {name!r}. {advice}", name=name, advice=suggest(name, declarations, most=40))
+            )
     return {**values, **{name: declarations[name].clean(value) for name, value in changes.items()}}
 
 

@@ -16,7 +16,9 @@ from workbench.estimates.frames import Frames
 from workbench.estimates.marks import WIDTH, empty_chart, grid, histogram_chart, interval_chart
 from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.standard import by_bot, by_role, by_seat, by_table, by_team
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure, game_count
+from workbench.messages import _, joined
+from workbench.messages import series as series_of
 
 Runs = Frames | Mapping[str, Frames]
 """One run, or several by label."""
@@ -30,7 +32,7 @@ _known: WeakKeyDictionary[Frames, dict[object, list[Estimate]]] = WeakKeyDiction
 
 def overview(runs: Runs, metrics: Metrics | None = None, *, title: str = "", note: str = "", columns: int = 2) -> Chart:
     """All of `run_charts` as one chart, under a line that says how many games they rest on."""
-    return grid(list(run_charts(runs, metrics).values()), title, f"{note} {caption(runs)}".strip(), columns)
+    return grid(list(run_charts(runs, metrics).values()), title, joined([note, caption(runs)]), columns)
 
 
 def run_charts(runs: Runs, metrics: Metrics | None = None, *, width: int = WIDTH) -> dict[str, Chart]:
@@ -44,9 +46,11 @@ def chart_makers(runs: Runs, metrics: Metrics | None) -> dict[str, Callable[...,
     if any(len(run.bots) > 1 for run in shown):
         makers[BY_BOT] = bot_chart
     if any(run.declares_teams for run in shown):
-        makers[BY_TEAM] = partial(label_chart, by_team, "Wins by team", "Share of games")
+        makers[BY_TEAM] = partial(label_chart, by_team, _("Wins by team"), _("Share of games, with 95% intervals."))
     if any(run.labels("role") for run in shown):
-        makers[BY_ROLE] = partial(label_chart, by_role, "Wins by role", "Of one seat that ended in it")
+        makers[BY_ROLE] = partial(
+            label_chart, by_role, _("Wins by role"), _("Of one seat that ended in it, with 95% intervals.")
+        )
     if any(run.parts for run in shown):
         makers["points"] = points_chart
     if any(run.has_scores for run in shown):
@@ -59,33 +63,39 @@ def caption(runs: Runs) -> str:
     """How many games there are, and how many of them never finished."""
     sentences = []
     for label, run in _labelled(runs).items():
-        left_out = f", of which {run.unfinished:,} never finished and are left out" if run.unfinished else ""
-        sentences.append(f"{label}{': ' if label else ''}{counted(run.count, 'game')}{left_out}.")
-    return " ".join(sentences)
+        games = game_count(run.count)
+        if run.unfinished:
+            games = _(
+                "{games}, of which {unfinished:,} never finished and are left out",
+                games=games,
+                unfinished=run.unfinished,
+            )
+        sentences.append(joined([joined([label, games], ": "), "."], ""))
+    return joined(sentences)
 
 
 def win_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     series = {label: _estimates(run, "win", by_seat) for label, run in _labelled(runs).items()}
-    return _wins(series, runs, "Win share by seat", width)
+    return _wins(series, runs, _("Win share by seat"), width)
 
 
 def bot_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     series = {label: _estimates(run, "win", by_bot) for label, run in _labelled(runs).items()}
     is_shared = any(len(run.bots) < len(run.seats) for run in _labelled(runs).values())
-    return _wins(series, runs, "Win share by player", width, "Of one seat that it held. " * is_shared)
+    return _wins(series, runs, _("Win share by player"), width, _("Of one seat that it held.") if is_shared else "")
 
 
 def label_chart(
-    measures: Callable[..., list[Measure]], title: str, of: str, runs: Runs, *, width: int = WIDTH
+    measures: Callable[..., list[Measure]], title: str, note: str, runs: Runs, *, width: int = WIDTH
 ) -> Chart:
     series = {label: _estimates(run, "win", measures) for label, run in _labelled(runs).items()}
-    return interval_chart(series, title, f"{of}, with 95% intervals.", width=width)
+    return interval_chart(series, title, note, width=width)
 
 
 def metric_chart(name: str, metric: Metric, runs: Runs, *, width: int = WIDTH) -> Chart:
     series = {label: estimate(custom_measures(run, {name: metric})) for label, run in _labelled(runs).items()}
     is_nil = all(each.value == 0 for estimates in series.values() for each in estimates)
-    note = "Zero throughout: check the names in it." if is_nil else "Average, with its 95% interval."
+    note = _("Zero throughout: check the names in it.") if is_nil else _("Average, with its 95% interval.")
     return interval_chart(series, name, note, width=width)
 
 
@@ -93,17 +103,17 @@ def points_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     labelled = _by_player(runs)
     parts = tuple(dict.fromkeys(part for run in labelled.values() for part in run.parts))
     series = {label: _estimates(run, "points", by_table, parts) for label, run in labelled.items()}
-    return interval_chart(series, "Where points come from", "Points a player, with 95% intervals.", width=width)
+    return interval_chart(series, _("Where points come from"), _("Points a player, with 95% intervals."), width=width)
 
 
 def score_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     values = {label: run.scored_players.select(value="score") for label, run in _by_player(runs).items()}
-    return spread_chart(values, "Score spread", "players", "final score", width)
+    return spread_chart(values, _("Score spread"), _("Share of players."), _("final score"), width)
 
 
 def length_chart(runs: Runs, *, width: int = WIDTH) -> Chart:
     values = {label: run.finished_games.select(value="turns") for label, run in _labelled(runs).items()}
-    return spread_chart(values, "Game length", "games", "turns", width)
+    return spread_chart(values, _("Game length"), _("Share of games."), _("turns"), width)
 
 
 def spread_chart(values: Mapping[str, pl.LazyFrame], title: str, of: str, unit: str, width: int = WIDTH) -> Chart:
@@ -127,10 +137,12 @@ def spread_chart(values: Mapping[str, pl.LazyFrame], title: str, of: str, unit: 
         counts = dict(rows.drop_nulls().group_by(place).len().collect().iter_rows())
         total = sum(counts.values())
         series[label] = [counts.get(i, 0) / total for i in range(len(edges) - 1)] if total else []
-    averages = ", ".join(
-        f"{figure(mean)} {f'({label})' if label else ''}".strip() for label, mean in zip(outlines, means, strict=True)
-    )
-    return histogram_chart(series, edges, title, f"Share of {of}. Average {averages}.", unit, width)
+    averages = [
+        _("{mean} ({label})", mean=figure(mean), label=label) if label else figure(mean)
+        for label, mean in zip(outlines, means, strict=True)
+    ]
+    note = joined([of, _("Average {averages}.", averages=joined(averages, ", "))])
+    return histogram_chart(series, edges, title, note, unit, width)
 
 
 def _edges(least: float, most: float, whole: bool, spare: int) -> list[float]:
@@ -145,8 +157,10 @@ def _edges(least: float, most: float, whole: bool, spare: int) -> list[float]:
 
 def _wins(series: Mapping[str, Sequence[Estimate]], runs: Runs, title: str, width: int, note: str = "") -> Chart:
     sizes = sorted({len(run.seats) for run in _labelled(runs).values()} - {0, 1}, reverse=True)
-    tables = f" for {' and for '.join(map(str, sizes))}" if len(sizes) > 1 else ""
-    note += "With 95% intervals." + (f" Dashed: even{tables}." if sizes else "")
+    dashes = _("Dashed: even.") if sizes else ""
+    if len(sizes) > 1:
+        dashes = _("Dashed: even {tables}.", tables=series_of(_("for {size}", size=size) for size in sizes))
+    note = joined([note, _("With 95% intervals."), dashes])
     return interval_chart(series, title, note, guides=[1 / size for size in sizes], width=width)
 
 
@@ -162,12 +176,17 @@ def _by_player(runs: Runs) -> Mapping[str, Frames]:
     """Where different bots, or people and bots, shared the tables of a lone run: a series for each."""
     if not isinstance(runs, Frames) or not 1 < len(runs.bots) <= MOST_RUNS:
         return _labelled(runs)
-    return {bot: Frames(runs.games, runs.players.filter(pl.col("bot").cast(pl.String) == bot)) for bot in runs.bots}
+    return {
+        bot: Frames(runs.games, runs.players.filter(pl.col("bot").cast(pl.String) == bot), words=runs.words)
+        for bot in runs.bots
+    }
 
 
 def _labelled(runs: Runs) -> Mapping[str, Frames]:
     if isinstance(runs, Frames):
         return {"": runs}
     if not 1 <= len(runs) <= MOST_RUNS:
-        raise WorkbenchError(f"A chart shows 1 to {MOST_RUNS} runs side by side, not {len(runs)}.")
+        raise WorkbenchError(
+            _("A chart shows 1 to {most_runs} runs side by side, not {count}.", most_runs=MOST_RUNS, count=len(runs))
+        )
     return runs

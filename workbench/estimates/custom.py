@@ -12,6 +12,8 @@ from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.frames import EventsNotRecorded, Frame, Frames, distinct
 from workbench.estimates.measures import Measure
 from workbench.estimates.standard import METRICS
+from workbench.estimates.wording import seat_name
+from workbench.messages import _
 
 Metric = pl.Expr | Callable[[Any], Frame]
 Metrics = Mapping[str, Metric]
@@ -26,15 +28,32 @@ def check_metrics(metrics: object) -> dict[str, Metric]:
     if metrics is None:
         return {}
     if not isinstance(metrics, Mapping):
-        raise WorkbenchError(f"metrics must map names to expressions, as in {_EXAMPLE}, not {brief(metrics)}.")
+        raise WorkbenchError(
+            _(
+                "metrics must map names to expressions, as in {example}, not {metrics}.",
+                example=_EXAMPLE,
+                metrics=brief(metrics),
+            )
+        )
     for name, metric in metrics.items():
         if not isinstance(name, str) or not name.strip():
             raise WorkbenchError(f"A metric's name must be some text, not {brief(name)}.")
         if name in METRICS:
-            raise WorkbenchError(f"{name!r} is a standard metric. Give yours a name other than {listing(METRICS)}.")
+            raise WorkbenchError(
+                _(
+                    "{name!r} is a standard metric. Give yours a name other than {metrics}.",
+                    name=name,
+                    metrics=listing(METRICS),
+                )
+            )
         if not isinstance(metric, pl.Expr) and not callable(metric):
             raise WorkbenchError(
-                f"Metric {name!r} must be a polars expression, as in {_EXAMPLE}, or a function, not {brief(metric)}."
+                _(
+                    "Metric {name!r} must be a polars expression, as in {example}, or a function, not {metric}.",
+                    name=name,
+                    example=_EXAMPLE,
+                    metric=brief(metric),
+                )
             )
     return dict(metrics)
 
@@ -49,7 +68,14 @@ def custom_measures(frames: Frames, metrics: Metrics | None) -> list[Measure]:
             raise
         except Exception as error:  # the designer's code may raise anything
             reason = str(error).strip().partition("\n")[0]
-            raise WorkbenchError(f"Metric {name!r} failed with {type(error).__name__}: {reason}") from error
+            raise WorkbenchError(
+                _(
+                    "Metric {name!r} failed with {other_name}: {reason}",
+                    name=name,
+                    other_name=type(error).__name__,
+                    reason=reason,
+                )
+            ) from error
     return measures
 
 
@@ -66,14 +92,20 @@ def _evaluate(name: str, expression: pl.Expr, frames: Frames) -> pl.DataFrame:
     """Work an expression out game by game, on the first frame that has its columns."""
     reads = set(expression.meta.root_names())
     if not reads:
-        raise WorkbenchError(f"Metric {name!r} names no column. Write it like {_EXAMPLE}.")
+        raise WorkbenchError(
+            _("Metric {name!r} names no column. Write it like {example}.", name=name, example=_EXAMPLE)
+        )
     games = frames.games.lazy() if "finished" in reads else frames.finished_games
     if reads <= set(games.collect_schema()):
         if _sums_up(expression, games):
             if not str(expression).endswith(".mean()"):
                 raise WorkbenchError(
-                    f"Metric {name!r} sums up the whole run, so it has no interval. Give one value a game, as in "
-                    f"{_EXAMPLE}: the workbench takes the average."
+                    _(
+                        "Metric {name!r} sums up the whole run, so it has no interval. Give one value a game, as in "
+                        "{example}: the workbench takes the average.",
+                        name=name,
+                        example=_EXAMPLE,
+                    )
                 )
             expression = expression.over("game")
         return games.select("game", value=expression).collect()
@@ -91,19 +123,31 @@ def _evaluate(name: str, expression: pl.Expr, frames: Frames) -> pl.DataFrame:
     if not frames.has_events:
         missing = min(reads - set(known))
         raise EventsNotRecorded(
-            f"Metric {name!r} reads {missing!r}, which is no column of games or players. {suggest(missing, known)} "
-            "If it is a column of events, play the games with events=True."
+            _(
+                "Metric {name!r} reads {missing!r}, which is no column of games or players. {advice} If it is a "
+                "column of events, play the games with events=True.",
+                name=name,
+                missing=missing,
+                advice=suggest(missing, known),
+            )
         )
     events = beside_games(frames.events)
     known += events.collect_schema().names()
     if unknown := sorted(reads - set(known)):
-        raise WorkbenchError(f"Metric {name!r} reads {unknown[0]!r}, which no frame has. {suggest(unknown[0], known)}")
+        raise WorkbenchError(
+            _(
+                "Metric {name!r} reads {unknown!r}, which no frame has. {advice}",
+                name=name,
+                unknown=unknown[0],
+                advice=suggest(unknown[0], known),
+            )
+        )
     if not reads <= set(events.collect_schema()):
         raise WorkbenchError(f"Metric {name!r} mixes columns of players and events. Write a function that joins them.")
     if not _sums_up(expression, events):
         if events.select(value=expression).collect_schema()["value"] != pl.Boolean:
             raise WorkbenchError(
-                f"Metric {name!r} gives a value for each event. End it with .sum(), .mean() or .max()."
+                _("Metric {name!r} gives a value for each event. End it with .sum(), .mean() or .max().", name=name)
             )
         expression = expression.sum()
     _refuse_misspelt_names(name, expression, events)
@@ -120,7 +164,15 @@ def _refuse_misspelt_names(name: str, expression: pl.Expr, events: pl.LazyFrame)
         spellings = {_SQUEEZED.sub("", each).lower(): each for each in found}
         for word in written:
             if word not in found and (meant := spellings.get(_SQUEEZED.sub("", word).lower())):
-                raise WorkbenchError(f"Metric {name!r} looks for {word!r}, but that {column} is written {meant!r}.")
+                raise WorkbenchError(
+                    _(
+                        "Metric {name!r} looks for {word!r}, but that {column} is written {meant!r}.",
+                        name=name,
+                        word=word,
+                        column=column,
+                        meant=meant,
+                    )
+                )
 
 
 def _sums_up(expression: pl.Expr, frame: pl.LazyFrame) -> bool:
@@ -159,7 +211,7 @@ def _measures(name: str, rows: pl.DataFrame) -> list[Measure]:
     if "subject" in rows.columns:
         subjects = distinct(rows, pl.col("subject").cast(pl.String))
     elif "seat" in rows.columns:
-        subjects = [f"seat {seat}" for seat in distinct(rows, pl.col("seat"))]
+        subjects = [seat_name(seat) for seat in distinct(rows, pl.col("seat"))]
         rows = rows.with_columns(subject=pl.format("seat {}", "seat"))
     else:
         subjects, rows = ["game"], rows.with_columns(subject=pl.lit("game"))

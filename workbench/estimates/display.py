@@ -9,13 +9,16 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import functools
 import html
+import json
 import sys
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from workbench.errors import WorkbenchError
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 
 if TYPE_CHECKING:
     import altair as alt
@@ -29,6 +32,7 @@ PALETTE = ("#3b82c4", "#d1691f", "#2a9470", "#b565a7", "#8f8420", "#7d8590", "#d
 _FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _RENDERER = "workbench"
 MOST_ROWS = 1_000_000
+_MOST_REMEMBERED = 30_000  # characters of a spec
 _MOST_SVG = 1_000_000  # characters; a chart of more marks than that holds is shown as a bitmap
 
 
@@ -65,7 +69,9 @@ def _many_rows() -> Iterator[None]:
             yield
     except alt.MaxRowsError:
         most = alt.data_transformers.options.get("max_rows", MOST_ROWS)
-        raise WorkbenchError(f"The chart has over {most:,} rows. Group or sample its frame first.") from None
+        raise WorkbenchError(
+            _("The chart has over {most:,} rows. Group or sample its frame first.", most=most)
+        ) from None
 
 
 def plain_spec(chart: Chart | Spec) -> dict[str, Any]:
@@ -94,6 +100,17 @@ def to_png(chart: Chart | Spec, *, dark: bool = False, scale: float = 2) -> byte
 
 
 def _convert(kind: str, spec: dict[str, Any], **options: float) -> Any:
+    text = json.dumps(spec, default=str) if kind == "svg" else ""
+    return _small_svg(text) if 0 < len(text) < _MOST_REMEMBERED else _converted(kind, spec, **options)
+
+
+@functools.lru_cache(maxsize=128)
+def _small_svg(spec: str) -> Any:
+    """A cell that is run again, and a playtest of what a cell has shown, draw the same charts."""
+    return _converted("svg", json.loads(spec))
+
+
+def _converted(kind: str, spec: dict[str, Any], **options: float) -> Any:
     with uninterrupted():
         import vl_convert
 
@@ -108,7 +125,7 @@ def describe(chart: Chart | Spec) -> str:
     """The words that stand in for a chart where it cannot be seen."""
     spec = plain_spec(chart)
     title = spec.get("title")
-    text = spec.get("description") or (title.get("text") if isinstance(title, Mapping) else title) or "A chart"
+    text = spec.get("description") or (title.get("text") if isinstance(title, Mapping) else title) or _("A chart")
     return " ".join(text) if isinstance(text, list) else str(text)
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import polars as pl
 
+from workbench.engine.glossary import Glossary
 from workbench.errors import WorkbenchError
 from workbench.estimates.teams import Team, declared_teams, inferred_teams
+from workbench.messages import _, keyed
 
 Frame = pl.DataFrame | pl.LazyFrame
 
@@ -26,7 +28,10 @@ class EventsNotRecorded(WorkbenchError):
 class Frames:
     """`games`, `players` and perhaps `events`, eager or lazy, and what can be read off them."""
 
-    def __init__(self, games: Frame, players: Frame, events: Frame | None = None) -> None:
+    def __init__(
+        self, games: Frame, players: Frame, events: Frame | None = None, words: Glossary | None = None
+    ) -> None:
+        self.words = words or Glossary()
         self.games = games
         self.players = players
         self._events = events
@@ -38,7 +43,7 @@ class Frames:
     @property
     def events(self) -> Frame:
         if self._events is None:
-            raise EventsNotRecorded("These games have no events. Play them again with events=True.")
+            raise EventsNotRecorded(_("These games have no events. Play them again with events=True."))
         return self._events
 
     @cached_property
@@ -89,7 +94,7 @@ class Frames:
     def parts(self) -> list[str]:
         """The names of the score parts."""
         others = PLAYER_COLUMNS + LABEL_COLUMNS * self.has_labels + (NAME_COLUMN,) * self.is_typed
-        return [name for name in self.players.collect_schema() if name not in others]
+        return [self.words.key(name) for name in self.players.collect_schema() if name not in others]
 
     @cached_property
     def has_labels(self) -> bool:
@@ -102,7 +107,7 @@ class Frames:
 
     def labels(self, column: str) -> list[str]:
         """The teams or the roles that any game ended with."""
-        return distinct(self.finished_players, pl.col(column)) if self.has_labels else []
+        return list(map(self.words.key, distinct(self.finished_players, pl.col(column)))) if self.has_labels else []
 
     @cached_property
     def sides(self) -> pl.LazyFrame:
@@ -135,12 +140,13 @@ class Frames:
 
     @cached_property
     def bots(self) -> list[str]:
-        return distinct(self.players, pl.col("bot").cast(pl.String))
+        person = keyed(_("person"))
+        return [person if it == person else it for it in distinct(self.players, pl.col("bot").cast(pl.String))]
 
     @cached_property
     def endings(self) -> list[str]:
         """The reasons that the rules gave for ending games."""
-        return list(filter(None, distinct(self.finished_games, pl.col("ending").cast(pl.String))))
+        return [self.words.key(it) for it in distinct(self.finished_games, pl.col("ending").cast(pl.String)) if it]
 
     def shared_with(self, other: Frames) -> Frames:
         """Only the games whose numbers `other` has too."""
@@ -150,7 +156,7 @@ class Frames:
             kept = frame.lazy().join(numbers, on="game", how="semi", maintain_order="left")
             return kept.collect() if isinstance(frame, pl.DataFrame) else kept
 
-        return Frames(keep(self.games), keep(self.players), keep(self.events) if self.has_events else None)
+        return Frames(keep(self.games), keep(self.players), keep(self.events) if self.has_events else None, self.words)
 
 
 def _narrowed(column: pl.Series) -> pl.Series:

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 import math
 import re
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.estimates.display import PALETTE, Chart, use_offline_renderer
 from workbench.estimates.measures import Estimate
+from workbench.estimates.redrawing import redrawable, redrawn
 from workbench.estimates.wording import figure, with_range
 from workbench.interrupts import uninterrupted
+from workbench.messages import _, joined, shown
+from workbench.picture.text import wrap
 
 with uninterrupted():  # every chart of ours starts here
     import altair as alt
@@ -27,20 +29,19 @@ WIDTH = 230
 
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
 DASHES = ([1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [4, 6], [1, 4], [10, 2, 2, 2, 2, 2])
-_NOTHING = "No finished games to show"
+_NOTHING = _("No finished games to show")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def plain(text: object) -> str:
-    """Without the characters that an SVG file cannot hold."""
-    return _UNPRINTABLE.sub(" ", str(text))
+    """In the reader's language, and without the characters that an SVG file cannot hold."""
+    return _UNPRINTABLE.sub(" ", str(shown(text)))
 
 
 def heading(title: str, note: str = "", width: int = WIDTH) -> alt.TitleParams:
-    letters = (width + 40) // 6
     return alt.TitleParams(
-        textwrap.wrap(plain(title), letters * 5 // 6),
-        subtitle=textwrap.wrap(plain(note), letters),
+        wrap(plain(title), width + 40, 14, bold=True),
+        subtitle=wrap(plain(note), width + 40, 11.5),
         frame="group",
         anchor="start",
     )
@@ -76,6 +77,7 @@ def number_axis(share: bool, ticks: int = 5) -> dict[str, Any]:
     return {"format": "~%" if share else ",~r", "tickCount": ticks, "labelFlush": False}
 
 
+@redrawable
 def interval_chart(
     series: Mapping[str, Sequence[Estimate]],
     title: str,
@@ -130,17 +132,18 @@ def interval_chart(
     ]
     if lines := [{"estimate": guide} for guide in guides if math.isfinite(guide)]:
         layers.insert(1, layer("rule", lines, strokeDash=[4, 3], opacity=0.7).encode(x=x))
-    words = "; ".join(f"{label} {each.subject} {with_range(each, signed=signed)}".strip() for label, each in found)
+    words = "; ".join(joined([label, each.subject, with_range(each, signed=signed)]) for label, each in found)
     return alt.LayerChart(
         data=data(rows),
         layer=layers,
         title=heading(title, note, width),
-        description=plain(f"{title}: {words}."),
+        description=f"{plain(title)}: {plain(words)}.",
         width=width,
         height=len(subjects) * (8 + 18 * len(series)),
     )
 
 
+@redrawable
 def histogram_chart(
     series: Mapping[str, Sequence[float]],
     edges: Sequence[float],
@@ -160,15 +163,15 @@ def histogram_chart(
     y = alt.Y("share:Q", title=None, axis=number_axis(share=True, ticks=4), stack=None, scale={"nice": 4})
     if len(series) == 1:
         bars = layer("rect", xOffset=0.5, x2Offset=-0.5)
-        x = alt.X("from:Q", title=unit, scale=scale, axis=axis)
+        x = alt.X("from:Q", title=plain(unit), scale=scale, axis=axis)
         layers = [bars.encode(x, y, alt.X2("to:Q"), alt.Y2Datum(0))]
     else:
-        layers = line_layers(alt.X("middle:Q", title=unit, scale=scale, axis=axis), y, list(series), "step")
+        layers = line_layers(alt.X("middle:Q", title=plain(unit), scale=scale, axis=axis), y, list(series), "step")
     return alt.LayerChart(
         data=data(rows),
         layer=layers,
         title=heading(title, note, width),
-        description=plain(f"{title}. {note}"),
+        description=f"{plain(title)}. {plain(note)}",
         width=width + 30,
         height=120,
     )
@@ -184,13 +187,16 @@ def line_layers(x: alt.X, y: alt.Y, labels: Sequence[str], interpolate: str = "l
     ]
 
 
+@redrawable
 def empty_chart(title: str, width: int = WIDTH, reason: str = _NOTHING) -> Chart:
     chart = alt.Chart(data([{"reason": reason}]), mark="text", width=width, height=40, title=heading(title))
-    return chart.encode(text="reason:N").properties(description=plain(f"{title}: {reason}."))
+    return chart.encode(text="reason:N").properties(description=f"{plain(title)}: {plain(reason)}.")
 
 
+@redrawable
 def grid(charts: Sequence[Chart], title: str = "", note: str = "", columns: int = 2) -> Chart:
     """Charts side by side, each with its own scales and legend."""
+    charts, title, note = list(map(redrawn, charts)), str(shown(title)), str(shown(note))
     apart = {"color": "independent", "shape": "independent", "strokeDash": "independent", "yOffset": "independent"}
     whole = alt.ConcatChart(
         concat=list(charts),

@@ -8,6 +8,8 @@ import polars as pl
 
 from workbench.estimates.frames import Frames
 from workbench.estimates.measures import Measure
+from workbench.estimates.wording import seat_name
+from workbench.messages import _, keyed
 
 METRICS = (
     "win",
@@ -60,8 +62,8 @@ def by_seat(frames: Frames) -> list[Measure]:
     measures = []
     for seat in frames.seats:
         table = frames.scored_players.filter(pl.col("seat") == seat)
-        measures.append(Measure("win", f"seat {seat}", table, pl.col("win"), share=True))
-        measures.append(Measure("score", f"seat {seat}", table, pl.col("score")))
+        measures.append(Measure("win", seat_name(seat), table, pl.col("win"), share=True))
+        measures.append(Measure("score", seat_name(seat), table, pl.col("score")))
     return measures
 
 
@@ -89,7 +91,7 @@ def by_team(frames: Frames, beside: Sequence[Frames] = ()) -> list[Measure]:
     for team in sorted({team for run in (frames, *beside) for team in run.labels("team")}):
         wins = pl.col("win").filter(pl.col("side") == team).sum()
         table = frames.sides.group_by("game", maintain_order=True).agg(wins)
-        measures.append(Measure("win", f"team {team}", table, pl.col("win"), share=True))
+        measures.append(Measure("win", keyed(_("team {team}", team=team)), table, pl.col("win"), share=True))
     return measures
 
 
@@ -99,7 +101,9 @@ def by_role(frames: Frames) -> list[Measure]:
     for role in frames.labels("role"):
         rows = frames.with_whole_wins.filter(pl.col("role") == role)
         table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"), seats=pl.len())
-        measures.append(Measure("win", f"role {role}", table, pl.col("win"), pl.col("seats"), share=True))
+        measures.append(
+            Measure("win", keyed(_("role {role}", role=role)), table, pl.col("win"), pl.col("seats"), share=True)
+        )
     return measures
 
 

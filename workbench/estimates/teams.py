@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from workbench.messages import _, keyed, series
+
 _LEAST_EACH_WAY = 5  # wins together, and losses together
 _LEAST_GAMES_SCORED_ALIKE = 20
 
@@ -15,8 +17,9 @@ class Team:
     seats: tuple[int, ...]
     shares_score: bool
 
-    def __str__(self) -> str:
-        return f"seats {', '.join(map(str, self.seats[:-1]))} and {self.seats[-1]}"
+    @property
+    def name(self) -> str:
+        return keyed(_("seats {seats}", seats=series(map(str, self.seats), None)))
 
 
 def declared_teams(players: pl.LazyFrame, seats: int) -> list[Team]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from workbench import rules as kit
 from workbench.errors import RulesError, brief
+from workbench.messages import AS_WRITTEN, listening, spoken
 from workbench.picture.artwork import images_beside
 from workbench.picture.basics import Box, Button, Circle, Image, Line, Meter, Panel, Polygon, Region, Symbol, Text
 from workbench.picture.boards import Grid, Ring, Track
@@ -17,12 +18,13 @@ from workbench.picture.sight import Sight
 from workbench.picture.theme import seat_colour
 from workbench.picture.turns import add_turn_chart, turn_chart
 from workbench.rules.drawn import PIECES
+from workbench.rules.phrases import phrase
 from workbench.rules.stack import StackRules
 
 __all__ = [
     "Box", "Button", "Card", "Circle", "Die", "Flowchart", "Grid", "Image", "Line", "Meter", "Panel", "Pawn",
     "Pile", "PlayingCard", "Polygon", "Region", "Ring", "Scene", "Sight", "Symbol", "Text", "Tile", "Token",
-    "Track", "add_board", "scene_of", "seat_colour", "spread", "turn_chart",
+    "Track", "add_board", "phrase", "scene_of", "seat_colour", "spread", "turn_chart",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # see rules/drawn.py
@@ -31,7 +33,19 @@ if not TYPE_CHECKING:  # see rules/drawn.py
 
 
 def scene_of(rules: type, sight: Sight) -> Scene:
-    """The rules' own picture of `sight`, or the default one if they have none."""
+    """The rules' own picture of `sight`, or the default one if they have none, in the reader's language."""
+    with listening() as heard:
+        scene = _drawn(rules, sight)
+    if sight.observation is None:
+        return scene
+    words = sight.observation.description.words
+    heard += (words.key(str(option), option.action) for option in sight.options)
+    heard += (seen.text for seen in sight.moves)
+    scene.hearing(heard, words)
+    return scene.reworded() if spoken() not in ("en", AS_WRITTEN) or words.translations() else scene
+
+
+def _drawn(rules: type, sight: Sight) -> Scene:
     if draw := getattr(rules, "picture", None):
         with images_beside(draw.__code__.co_filename if hasattr(draw, "__code__") else ""):
             scene = draw(sight)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from workbench.messages import _
 from workbench.picture.basics import Text
 from workbench.picture.piece import Piece
 from workbench.picture.text import LEADING, text_width, wrap
@@ -32,7 +33,7 @@ def flow(blocks: Sequence[Block], width: float, gap: float) -> Block:
         if x and x + block.width > width + 0.5:
             x, y = 0, bottom + min(gap, 10)
         if too_tall := y + block.height > _MOST_HEIGHT:
-            block = words("… and more than fits here", width)
+            block = words(_("… and more than fits here"), width)
         placed.append((block, x, y))
         right, bottom = max(right, x + block.width), max(bottom, y + block.height)
         x += block.width + gap

@@ -8,8 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workbench.engine.components import Component, Form
+from workbench.engine.glossary import Glossary
 from workbench.engine.observation import Observation, Option, places_in
 from workbench.errors import WorkbenchError, brief, suggest
+from workbench.messages import _, joined, keyed, shown
 from workbench.picture.basics import Button, Panel
 from workbench.picture.blocks import Block, flow
 from workbench.picture.drawers import Drawer
@@ -36,10 +38,10 @@ def default_picture(seen: Observation) -> Scene:
     for piece in table.draw(_MARGIN, _MARGIN):
         scene.add(piece)
     ties = {option: _clicks(option, drawer, scene) for option in seen.options}
-    if buttons := _buttons([option for option, ways in ties.items() if not ways]):
+    if buttons := _buttons([option for option, ways in ties.items() if not ways], seen.description.words):
         ties |= {option: [(f"do {text}",)] for text, options in buttons.items() for option in options}
         row = flow([_button(text) for text in buttons], _FULL - 2 * _PADDING, 6)
-        panel = _panel(f"Seat {seen.player} can", row, _FULL)
+        panel = _panel(_("Seat {seat} can", seat=seen.player), row, _FULL)
         for piece in panel.draw(_MARGIN, table.height + _MARGIN + _GAP):
             scene.add(piece)
         scene.height = min(round(scene.height + panel.height + _GAP), 10_000)
@@ -92,8 +94,10 @@ def _table(seen: Observation, drawer: Drawer) -> list[Block]:
         bodies = {seat: drawer.fields(_unpacked(own[seat]), width - 2 * _PADDING) for seat in row}
         height = max(body.height for body in bodies.values())
         for seat, body in bodies.items():
-            blocks.append(_panel(f"Seat {seat}", body._replace(height=height), width, seat, seat == seen.player))
-    return blocks + ([_panel("This turn", drawer.fields(this_turn, inner), _FULL)] if this_turn else [])
+            blocks.append(
+                _panel(_("Seat {seat}", seat=seat), body._replace(height=height), width, seat, seat == seen.player)
+            )
+    return blocks + ([_panel(_("This turn"), drawer.fields(this_turn, inner), _FULL)] if this_turn else [])
 
 
 def implied_board(seen: Observation) -> tuple[int, ...]:
@@ -124,7 +128,9 @@ def _panel(title: str, body: Block, width: float, seat: int | None = None, activ
     height = top + body.height + _PADDING * bool(body.height)
 
     def draw(x: float, y: float) -> Iterable[Piece]:
-        yield Panel(x, y, width, height, title, colour=colour, note="to play" * active, active=active, spot=spot)
+        yield Panel(
+            x, y, width, height, title, colour=colour, note=_("to play") if active else "", active=active, spot=spot
+        )
         yield from body.draw(x + _PADDING, y + top)
 
     return Block(width, height, draw)
@@ -146,17 +152,20 @@ def _clicks(option: Option, drawer: Drawer, scene: Scene) -> list[tuple[str, ...
     return [way for way in itertools.islice(ways, _MOST_WAYS) if way]
 
 
-def _buttons(options: Sequence[Option]) -> dict[str, list[Option]]:
+def _buttons(options: Sequence[Option], words: Glossary) -> dict[str, list[Option]]:
     by_kind = defaultdict[str, list[Option]](list)
     for option in options:
         by_kind[option.kind].append(option)
     buttons = defaultdict[str, list[Option]](list)
     for kind, alike in by_kind.items():
         for option in alike:
-            buttons[f"{kind}…" if len(alike) > _MOST_BUTTONS else str(option)[:200]].append(option)
+            is_shared = len(alike) > _MOST_BUTTONS
+            text = keyed(joined([words(kind), "…"], "")) if is_shared else words.key(str(option)[:200], option.action)
+            buttons[text].append(option)
     return buttons
 
 
 def _button(text: str) -> Block:
-    width = min(max(text_width(text, 13, bold=True) + 24, 56), 280)
-    return Block(width, 32, lambda x, y: [Button(x, y, width, 32, text, spot=f"do {text}")])
+    label = shown(text)[:200]
+    width = min(max(text_width(label, 13, bold=True) + 24, 56), 280)
+    return Block(width, 32, lambda x, y: [Button(x, y, width, 32, label, spot=f"do {text}")])

@@ -10,11 +10,12 @@ from typing import Any
 from workbench import rules
 from workbench.engine.components import Component, Fields, Form, is_seat
 from workbench.engine.observation import Observation, places_in
+from workbench.messages import _, joined
 from workbench.picture.basics import Box, Region
 from workbench.picture.blocks import Block, captioned, centred, flow, words
 from workbench.picture.cards import Card, Pile, PlayingCard
 from workbench.picture.counters import Die
-from workbench.picture.describe import label, narrowed, phrase
+from workbench.picture.describe import narrowed, told, written
 from workbench.picture.looks import Figure, colour_of, look_of, on_square
 from workbench.picture.maps import Map, board_block, shape_of, sided_tile, sides_of, squares
 from workbench.picture.piece import Piece
@@ -35,7 +36,7 @@ _PLACES = {
 
 class Drawer:
     def __init__(self, seen: Observation) -> None:
-        self._seen = seen
+        self._seen, self._words = seen, seen.description.words
         self.spots: dict[tuple[Component, Any], list[str]] = defaultdict(list)  # of each card
         self.prefixes: dict[Component | None, str] = {}  # of the spots on each board
         self._copies: Counter[str] = Counter()  # by spot
@@ -47,7 +48,7 @@ class Drawer:
         for part, value in entries:
             groups[shape_of(part)].append((part, value))
         blocks = [
-            captioned(", ".join(label(part.name) for part, _ in group), self.board(group, width), width)
+            captioned(joined((self._words.name(part.name) for part, _ in group), ", "), self.board(group, width), width)
             if group[0][0].is_board
             else self._named(*group[0], width)
             for group in groups.values()
@@ -69,30 +70,36 @@ class Drawer:
 
     def _named(self, part: Component, value: Any, width: float, name: str = "") -> Block:
         count = len(value) if part.form is Form.ZONE else 0
-        name = name or label("hand" if part.name == "hands" and part.holds_cards else part.name)
-        return captioned(name + f" ({count})" * (count > 5), self._component(part, value, width), width)
+        name = name or self._words.name("hand" if part.name == "hands" and part.holds_cards else part.name)
+        return captioned(joined([name, f"({count})" * (count > 5)]), self._component(part, value, width), width)
 
     def _component(self, part: Component, value: Any, width: float) -> Block:
         if part.form is Form.STRUCT:
             return self.fields(((each, value[each.name]) for each in part.parts if each.is_listed), width)
-        if part.holds_cards and any(told := self._told(part, [value] if part.form is Form.SECRET else value)):
-            return self._clued(part, [value] if part.form is Form.SECRET else value, told, width)
+        if part.holds_cards and any(clues := self._told(part, [value] if part.form is Form.SECRET else value)):
+            return self._clued(part, [value] if part.form is Form.SECRET else value, clues, width)
         if part.form is Form.SECRET:
             return self._item(part, value, width)
         if part.form is Form.VALUE:
             if isinstance(value, rules.PlayingCard) or sides_of(value, 4) or (_is_die(part, value) and value):
                 return self._item(part, value, width)
             self._stand(value, part.owner)
-            text = f"seat {value}" if is_seat(part.kind) and value is not None else phrase(value)
+            text = (
+                _("seat {seat}", seat=value) if is_seat(part.kind) and value is not None else told(value, self._words)
+            )
             return words(text, width, 18 if type(value) in (int, float) and not is_seat(part.kind) else 14, bold=True)
         if part.is_board:
             return self.board([(part, value)], width)
         if not value:
-            return words("empty", width, colour="muted")
+            return words(_("empty"), width, colour="muted")
         if part.form is Form.CELL_SET:
             for cell in value:
                 self._standing[cell].append(Figure(part.owner, False))
-            return words(phrase(value) if len(value) <= _MOST_SPREAD else f"{len(value)} cells", width, bold=True)
+            return words(
+                told(value, self._words) if len(value) <= _MOST_SPREAD else _("{count} cells", count=len(value)),
+                width,
+                bold=True,
+            )
         if part.form is Form.ZONE and len(value) > 5 and all(card is None for card in value):
             return centred(44, 60, lambda x, y: Pile(x - 2, y - 2, len(value), width=40))
         return self._row(part, value[::-1] if part.declaration.top_first else value, width)
@@ -103,9 +110,9 @@ class Drawer:
         if None not in cards or len(cards) > _MOST_SHOWN or (table := next(tables, None)) is None:
             return []
         fitting = zip(cards, self._seen.could_be(part.path), strict=True)
-        return [narrowed(self._seen.read(table), left) if card is None else "" for card, left in fitting]
+        return [narrowed(self._seen.read(table), left, self._words) if card is None else "" for card, left in fitting]
 
-    def _clued(self, part: Component, cards: Sequence[Any], told: list[str], width: float) -> Block:
+    def _clued(self, part: Component, cards: Sequence[Any], clues: list[str], width: float) -> Block:
         def draw(card: Block, text: str) -> Block:
             note = words(text, 60, 11)
             return Block(
@@ -115,7 +122,7 @@ class Drawer:
             )
 
         return flow(
-            [draw(self._item(part, card, width), text) for card, text in zip(cards, told, strict=True)], width, 4
+            [draw(self._item(part, card, width), text) for card, text in zip(cards, clues, strict=True)], width, 4
         )
 
     def _row(self, part: Component, items: Sequence[Any], width: float) -> Block:
@@ -128,25 +135,25 @@ class Drawer:
         elif part.kind is not None:
             for item in items:
                 self._stand(item, part.owner)
-            return words(phrase(items), width, bold=True)
+            return words(told(items, self._words), width, bold=True)
         elif all(each.form is Form.VALUE for each in part.parts[0].parts) and part.parts[0].form is Form.STRUCT:
             blocks = [self._struct(each, item) for each, item in zip(part.parts, items, strict=False)]
             if len(items) > _MOST_SPREAD and all(any(places_in(tuple(vars(item).values()))) for item in items):
-                return words(f"{len(items)} on the board", width, bold=True)
+                return words(_("{count} on the board", count=len(items)), width, bold=True)
             del blocks[_MOST_SHOWN:]
         else:
             inner = [self._named(part.parts[n], item, width, str(n)) for n, item in enumerate(shown)]
             blocks = [block._replace(width=block.width + 14) for block in inner]
         if len(items) > len(shown):
-            blocks.append(words(f"and {len(items) - len(shown)} more", width, colour="muted"))
+            blocks.append(words(_("and {count} more", count=len(items) - len(shown)), width, colour="muted"))
         return flow(blocks, width, 4)
 
     def _item(self, part: Component, value: Any, width: float) -> Block:
         """A die or a card."""
         if value is None and not _is_die(part, value):
             return centred(44, 60, lambda x, y: PlayingCard(x, y, None, height=60)) if part.holds_cards else _slot()
-        face = phrase(value)[:200]
-        spot = "" if value is None else self._spot(part, value, face)
+        face = told(value, self._words)[:200]
+        spot = "" if value is None else self._spot(part, value, written(value)[:200])
         if _is_die(part, value):
             return centred(38, 38, lambda x, y: Die(x, y, value, spot=spot))
         if sides := sides_of(value, 4):
@@ -162,16 +169,24 @@ class Drawer:
         fields = {each.name: value[each.name] for each in part.parts if each.is_listed}
         if not fields or value == part.blank:
             return _slot()
-        owned = next((each.name for each in part.parts if is_seat(each.kind) or each.name == "owner"), "")
+        owned = next(
+            (each.name for each in part.parts if is_seat(each.kind) or each.name in ("owner", "주인", "소유자")), ""
+        )
         owner = fields.pop(owned, part.owner)
         owner = owner if type(owner) is int and owner >= 0 else None
         number = next((str(field) for field in fields.values() if type(field) is int), "")
         for cell in places_in(tuple(fields.values())):
             self._standing[cell].append(Figure(owner, True, number[:3]))
-        title = phrase(fields.pop(next((name for name, field in fields.items() if _is_name(field)), ""), ""))[:200]
-        told = {label(name): field for name, field in fields.items() if field}
-        text = "\n".join(name + f" {phrase(field)}" * (field is not True) for name, field in told.items())[:400]
-        paint, tall = "grey" if owner is None else seat_colour(owner), min(46 + 14 * len(told), 140)
+        title = told(
+            fields.pop(next((name for name, field in fields.items() if _is_name(field)), ""), ""), self._words
+        )[:200]
+        lines = [
+            joined([self._words.name(name), "" if it is True else told(it, self._words)])
+            for name, it in fields.items()
+            if it
+        ]
+        text = joined(lines, "\n")[:400]
+        paint, tall = "grey" if owner is None else seat_colour(owner), min(46 + 14 * len(lines), 140)
         wide = 84 if len(title) > 3 or len(text) > 14 else 56
         return centred(wide, tall, lambda x, y: Card(x, y, title, text, width=wide, height=tall, colour=paint))
 
@@ -208,7 +223,9 @@ def _is_name(value: object) -> bool:
 
 
 def _is_die(part: Component, value: object) -> bool:
-    is_named = not {"die", "dice", "roll", "rolls"}.isdisjoint(part.name.split("_"))
+    is_named = not {"die", "dice", "roll", "rolls"}.isdisjoint(part.name.split("_")) or part.name.endswith(
+        ("주사위", "주사위들")
+    )
     return is_named and (value is None or (type(value) is int and 0 <= value <= 100))
 
 

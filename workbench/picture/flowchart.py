@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 
 from workbench.errors import WorkbenchError, suggest
 from workbench.picture.piece import MOST_ITEMS, Coordinate, Piece, Size
@@ -73,6 +73,13 @@ class Flowchart(Piece):
         y0, y1 = y0 + rise / 2, y1 - rise / 2
         near, far = x0 + side * half, x0 + side * (half + lane)
         return [(near, y0), (far, y0), (far, y1), (near, y1)]
+
+    def reworded(self, words: Callable[[str], str]) -> Piece:
+        labels = {node: node for column in self.columns for node in column} | dict(self.labels)
+        reworded = {node: words(label) for node, label in labels.items()}, tuple(map(words, self.headings))
+        if reworded == (labels, tuple(self.headings)):
+            return self
+        return replace(self, labels=tuple(reworded[0].items()), headings=reworded[1])
 
     def shapes(self) -> Iterator[Shape]:
         nodes, labels = self._nodes(), dict(self.labels)

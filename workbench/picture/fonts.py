@@ -9,11 +9,11 @@ import unicodedata
 import warnings
 
 from workbench.errors import WorkbenchError, listing
+from workbench.messages import _
 from workbench.picture.shapes import FONT
 
 _IN_NO_FONT = "\U0010fffd"
 _MOST_PROBES = 100
-_ADVICE = "Save it as .svg, which uses the reader's fonts, or install a font and restart the kernel"
 
 
 def check_fonts(markup: str) -> None:
@@ -24,9 +24,15 @@ def check_fonts(markup: str) -> None:
         if not letter.isascii() and unicodedata.category(letter)[0] in "LNPS":
             samples.setdefault(unicodedata.name(letter, letter).split()[0] if letter.isalpha() else letter, letter)
     missing = [letter for letter in list(samples.values())[:_MOST_PROBES] if _drawn(letter) == _drawn(_IN_NO_FONT)]
-    problem = f"No font on this machine has {listing(missing)}, so a PNG shows empty boxes. {_ADVICE}"
+    problem = _(
+        "No font on this machine has {letters}, so a PNG shows empty boxes. Save it as .svg, which uses "
+        "the reader's fonts, or install a font and restart the kernel",
+        letters=listing(missing),
+    )
     if any(map(str.isalpha, missing)):
-        raise WorkbenchError(f"{problem} (for Korean on Debian or Ubuntu: apt install fonts-noto-cjk).")
+        raise WorkbenchError(
+            _("{problem} (for Korean on Debian or Ubuntu: apt install fonts-noto-cjk).", problem=problem)
+        )
     if missing:
         warnings.warn(f"{problem}.", stacklevel=2)
 

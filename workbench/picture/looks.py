@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from workbench.engine.components import Component, Fields, is_seat, members_of
 from workbench.engine.kinds import RecordKind
 from workbench.picture.basics import Box, Text
+from workbench.picture.colour_words import colour_named
 from workbench.picture.counters import Pawn, Token
-from workbench.picture.describe import phrase
+from workbench.picture.describe import written
 from workbench.picture.piece import Piece
-from workbench.picture.theme import PIECE_COLOURS, seat_colour
+from workbench.picture.theme import seat_colour
 from workbench.rules.records import Record, field_values
 
 _NOUGHTS_AND_CROSSES = {"X": ("blue", "cross"), "O": ("red", "ring")}
@@ -49,10 +50,10 @@ def look_of(part: Component, item: Any) -> Look | None:
         kinds = dict(record.named) if record else {}
     owned = next((name for name, kind in kinds.items() if is_seat(kind)), None)
     if owned is None and not isinstance(item, Fields):
-        return Look(None, phrase(item)[:40], colour_of(item))
+        return Look(None, written(item)[:40], colour_of(item))
     owner = getattr(item, owned) if owned else None
     rest = {name: value for name in kinds if name != owned and (value := getattr(item, name))}
-    text = " ".join(name if value is True else phrase(value) for name, value in rest.items())[:40]
+    text = " ".join(name if value is True else written(value) for name, value in rest.items())[:40]
     if owner is None or owner < 0:
         return Look(None, text, colour_of(tuple(rest.values()))) if text else None
     return Look(owner, text, seat_colour(owner))
@@ -62,27 +63,30 @@ def colour_of(value: object) -> str | None:
     """The colour that a value or one of its fields is named for, or else one for its first enum, as for a suit."""
     parts = field_values(value) if isinstance(value, Record) else value if isinstance(value, tuple) else (value,)
     for part in parts:
-        name = part.name if isinstance(part, Enum) else part
-        if isinstance(name, str) and name.lower() in PIECE_COLOURS:
-            return name.lower()
+        if colour := _colour_in(part):
+            return colour
     suit = next((part for part in parts if isinstance(part, Enum)), None)
-    if suit is None or any(member.name.lower() in PIECE_COLOURS for member in type(suit)):
+    if suit is None or any(map(_colour_in, type(suit))):
         return None
     return _SUIT_COLOURS[list(type(suit)).index(suit) % len(_SUIT_COLOURS)]
+
+
+def _colour_in(value: object) -> str | None:
+    return colour_named(value.name) or colour_named(value.value) if isinstance(value, Enum) else colour_named(value)
 
 
 def counter(x: float, y: float, look: Look, size: float) -> Token:
     if look.text.upper() in _NOUGHTS_AND_CROSSES and look.owner is None:
         colour, symbol = _NOUGHTS_AND_CROSSES[look.text.upper()]
         return Token(x, y, colour, size=size, symbol=symbol)
-    if look.text == phrase(True):
+    if look.text == written(True):
         return Token(x, y, "grey", size=size, symbol="tick")
     text = look.text if len(look.text) <= 3 else look.text[0].upper()
     return Token(x, y, look.colour or "paper", size=size, text=text, symbol="" if look.owner is None else None)
 
 
 def is_ground(look: Look) -> bool:
-    return look.owner is None and len(look.text) > 2 and look.text != phrase(True)
+    return look.owner is None and len(look.text) > 2 and look.text != written(True)
 
 
 def on_square(x: float, y: float, look: Look | None, side: float, here: list[Figure]) -> Iterator[Piece]:

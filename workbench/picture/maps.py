@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 from workbench.engine.components import Component, Form
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 from workbench.picture.basics import Box, Circle, Line, Polygon, Region, Text
 from workbench.picture.blocks import Block, words
 from workbench.picture.boards import Grid
+from workbench.picture.colour_words import colour_named
 from workbench.picture.looks import Figure, Look, colour_of, counter, figures, is_ground, look_of, on_square
 from workbench.picture.piece import Piece
 from workbench.picture.shapes import Area, Point
-from workbench.picture.theme import PIECE_COLOURS
 from workbench.rules.boards import ORTHOGONAL, Cell
 from workbench.rules.hex_boards import HEX_WAYS, Corner, corners_of, edges_of
 from workbench.rules.networks import Network
@@ -56,7 +57,7 @@ def shape_of(part: Component) -> object:
 def board_block(board: Map, width: float) -> Block:
     part = board.layers[0][0]
     if len(part.places) > _MOST_PLACES:
-        return words(f"{len(part.places):,} places: too many to draw", width, colour="muted")
+        return words(_("{count:,} places: too many to draw", count=len(part.places)), width, colour="muted")
     if part.form is Form.GRID:
         return squares(part.size, board, width)
     if part.form is Form.MOSAIC:
@@ -67,7 +68,9 @@ def board_block(board: Map, width: float) -> Block:
 def squares(size: Sequence[int], board: Map, width: float) -> Block:
     columns, rows = size
     if max(size) > 100 or columns * rows > _MOST_PLACES:
-        return words(f"{columns} by {rows} cells: too many to draw", width, colour="muted")
+        return words(
+            _("{columns} by {rows} cells: too many to draw", columns=columns, rows=rows), width, colour="muted"
+        )
     side = max(min(64, (width - 22) / columns, 400 / rows), 4)
 
     def draw(left: float, top: float) -> Iterable[Piece]:
@@ -224,7 +227,7 @@ def _network(graph: Network, board: Map, width: float) -> Block:
             drawn[pair] += 1
             x, y = (x0 + x1) / 2 - aside * (y1 - y0), (y0 + y1) / 2 + aside * (x1 - x0)
             look = next(iter(board.looks(route, Form.ROUTES)), None)
-            paint = route.label.lower() if route.label.lower() in PIECE_COLOURS else None
+            paint = colour_named(route.label)
             colour = look.colour or "grey" if look else paint or "line"
             yield Line(
                 [(x0, y0), (x, y), (x1, y1)], colour=colour, weight=6 if look else 2, dashed=bool(paint and not look)

@@ -18,12 +18,14 @@ from msgspec import Meta
 
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.picture.artwork import Artwork
+from workbench.picture.colour_words import colour_named
 from workbench.picture.shapes import Area, Shape
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import COLOURS, INKS, is_own
 
 MOST_LETTERS = 2_000
 MOST_ITEMS = 1_000
+_LETTERED = ("text", "title", "note", "label", "status", "card", "cost", "attack", "health")
 
 
 def number(low: float, high: float, kind: str = "number") -> Meta:
@@ -65,7 +67,7 @@ def checker(hint: Any) -> Callable[[object], Any]:
 
     def check(value: object) -> Any:
         problem = ""
-        for reading in (None, _as_number, _as_text, _as_flag):
+        for reading in (None, _as_number, _as_text, _as_flag, _as_colour):
             try:
                 return _kept(msgspec.convert((_each(value, reading) if reading else value,), holder).value)
             except msgspec.ValidationError as error:
@@ -104,6 +106,11 @@ def _as_text(value: Any) -> object:
 
 def _as_flag(value: Any) -> object:
     return bool(value) if isinstance(value, int) and value in (0, 1) else value
+
+
+def _as_colour(value: Any) -> object:
+    word, underscore, shade = value.partition("_") if isinstance(value, str) else (value, "", "")
+    return colour + underscore + shade if (colour := colour_named(word)) else value
 
 
 def _advice(hint: Any, value: object) -> str | None:
@@ -185,6 +192,12 @@ class Piece(metaclass=_Interned):
     @cached_property
     def spot_areas(self) -> Mapping[str, Area]:
         return dict(self.spots())
+
+    def reworded(self, words: Callable[[str], str]) -> Piece:
+        """With each text that it shows put through `words`."""
+        texts = ((name, text) for name in _LETTERED if (text := getattr(self, name, "")))
+        changes: dict[str, Any] = {name: new[:MOST_LETTERS] for name, text in texts if (new := words(text)) != text}
+        return dataclasses.replace(self, **changes) if changes else self
 
     def to_json(self) -> list[Any]:
         """The kind, the required values, and last a dict of whatever options differ from their defaults."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import copy
 import html
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
@@ -13,9 +13,11 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
+from workbench.engine.glossary import Glossary
 from workbench.engine.observation import Option
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.files import write_whole
+from workbench.messages import _, listening
 from workbench.picture import svg
 from workbench.picture.artwork import MOST_BYTES, Artwork
 from workbench.picture.counters import Die
@@ -50,6 +52,7 @@ class Scene:
         self.images: dict[str, Artwork] = {}
         self.ties: list[tuple[str, tuple[str, ...]]] = []
         self.seat_colours: dict[int, str] = {}  # where they are not those of `seat_colour`
+        self._words, self._heard = Glossary(), list[str]()
 
     @property
     def description(self) -> str:
@@ -120,10 +123,46 @@ class Scene:
         scene.spots, scene.images = dict(self.spots), dict(self.images)
         return scene
 
+    def hearing(self, texts: Iterable[str], words: Glossary | None = None) -> Scene:
+        """Tells it of the messages and phrases that its texts were made from, and of its game's translations."""
+        self._words, self._heard = words or self._words, [*self._heard, *texts]
+        return self
+
+    def translator(self) -> Callable[[str], str]:
+        """Puts one of its texts into the language that is then spoken."""
+        sources = {str(text): text for text in self._heard}
+        return lambda text: self._words(sources.get(text, text))
+
+    def texts(self, pieces: Iterable[Piece]) -> list[str]:
+        """Its description and the texts on some of its pieces, as messages."""
+        words, found = self.translator(), [self.description]
+
+        def note(text: str) -> str:
+            found.append(text)
+            return text
+
+        for piece in pieces:
+            piece.reworded(note)
+        return list(map(words, found))
+
+    def reworded(self, words: Callable[[str], str] | None = None) -> Scene:
+        """A copy in the language now spoken, or with each text put through `words`."""
+        scene, words = self.copy(), words or self.translator()
+        with listening() as heard:
+            scene.pieces = [piece.reworded(words) for piece in self.pieces]
+            scene.description = str(words(self.description))[:MOST_DESCRIPTION]
+        return scene.hearing(heard)
+
     def _area(self, place: object) -> Area:
         if isinstance(place, Spot):
             if (place := str(place)) not in self.spots:
-                raise WorkbenchError(f"The picture has no spot {brief(place)}. {suggest(place, self.spots)}")
+                raise WorkbenchError(
+                    _(
+                        "The picture has no spot {place}. {advice}",
+                        place=brief(place),
+                        advice=suggest(place, self.spots),
+                    )
+                )
             return self.spots[place]
         try:
             if isinstance(place, list | tuple) and len(place) == 2:
@@ -182,11 +221,13 @@ class Scene:
     def save(self, path: str | PathLike[str], *, theme: str = "light", scale: float = 2) -> Path:
         """Write a .png or .svg file."""
         if not isinstance(path, str | PathLike) or (file := Path(path)).suffix.lower() not in (".png", ".svg"):
-            raise WorkbenchError(f"A board is saved under a name that ends in .png or .svg, not {brief(path)}.")
+            raise WorkbenchError(
+                _("A board is saved under a name that ends in .png or .svg, not {path}.", path=brief(path))
+            )
         content = self.to_png(theme, scale=scale) if file.suffix.lower() == ".png" else self.to_svg(theme).encode()
         return write_whole(file, content)
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
         # An untrusted notebook shows no SVG output and no inline <svg>, but it does show this <img>.
         source = "data:image/svg+xml;base64," + base64.b64encode(self.to_svg().encode()).decode()
         alt = html.escape(svg.printable(self.description))
@@ -194,7 +235,8 @@ class Scene:
         return {"text/html": image, "text/plain": svg.printable(self.description) or repr(self)}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scene) and vars(self) == vars(other)
+        unheard = {"_words": None, "_heard": None}
+        return isinstance(other, Scene) and vars(self) | unheard == vars(other) | unheard
 
     def __repr__(self) -> str:
         return f"<Scene {self.width:g} by {self.height:g}, {len(self.pieces)} pieces>"

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from workbench.picture.basics import Box, Text
 from workbench.picture.flowchart import Flowchart
 from workbench.picture.scene import Scene
+from workbench.rules.phrases import phrase
 from workbench.rules.turns import TurnStructure
 
 _WIDTH, _MARGIN, _NODE_HEIGHT, _PITCH = 178, 8, 27, 35.5
@@ -22,8 +23,9 @@ def turn_chart(
 ) -> Scene:
     """The turn's steps from top to bottom, on a band for each phase. Its spots are "step draw" and so on."""
     steps = [step for step in structure.steps if step.name not in skipped]
-    order = ", ".join(f"{step.name} (now)" if step.name == lit else step.name for step in steps)
-    scene = Scene(left + _WIDTH + _MARGIN, top + len(steps) * _PITCH + _MARGIN, f"The steps of a turn: {order}.")
+    names = (phrase("{step} (now)", step=step.name) if step.name == lit else step.name for step in steps)
+    order = phrase("The steps of a turn: {steps}.", steps=tuple(names))
+    scene = Scene(left + _WIDTH + _MARGIN, top + len(steps) * _PITCH + _MARGIN, order)
     y = top
     for phase in structure.phases:
         if rows := sum(step in steps for step in phase.steps):

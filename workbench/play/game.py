@@ -15,6 +15,7 @@ from workbench.engine.blueprint import Variant, blueprint_of
 from workbench.engine.description import Description, description_of
 from workbench.engine.glossary import Glossary
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _, ngettext
 from workbench.play.loading import find_rules, id_of, read_position
 from workbench.play.match import Match
 from workbench.rules import Rules
@@ -35,7 +36,7 @@ def load(rules: str | os.PathLike[str] | type[Rules] | Game, /, **params: Any) -
 
 def checked_game(game: object) -> Game:
     if not isinstance(game, Game):
-        raise WorkbenchError(f"Expected a game, as wb.load(...) gives, but got {brief(game)}.")
+        raise WorkbenchError(_("Expected a game, as wb.load(...) gives, but got {game}.", game=brief(game)))
     return game
 
 
@@ -84,6 +85,11 @@ class Game:
         return self.loaded
 
     @property
+    def name(self) -> str:
+        """The title, in the reader's language."""
+        return self.words(self.title)
+
+    @property
     def words(self) -> Glossary:
         return description_of(self.loaded).words
 
@@ -114,15 +120,18 @@ class Game:
     def _repr_html_(self) -> str:
         changes, rows = self.changes, []
         for name, value in self.loaded.values.items():
-            shown = html.escape(_short(value))
-            cells = (f"<code>{name}</code>", f"<b>{shown}</b> (changed)" if name in changes else shown)
-            row = (*cells, html.escape(self.parameters[name].doc))
+            text = html.escape(_short(value))
+            cells = (f"<code>{name}</code>", f"<b>{text}</b> " + _("(changed)") if name in changes else text)
+            row = (*cells, html.escape(self.words(self.parameters[name].doc)))
             rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in row) + "</tr>")
-        about = html.escape(inspect.cleandoc(self.loaded.blueprint.rules.__doc__ or "").split("\n\n")[0])
-        heads = "".join(f'<th style="text-align:left">{head}</th>' for head in ("parameter", "value", "meaning"))
+        about = html.escape(self.words(inspect.cleandoc(self.loaded.blueprint.rules.__doc__ or "").split("\n\n")[0]))
+        heads = "".join(
+            f'<th style="text-align:left">{head}</th>' for head in (_("parameter"), _("value"), _("meaning"))
+        )
         table = f"<table><thead><tr>{heads}</tr></thead><tbody>{''.join(rows)}</tbody></table>" if rows else ""
-        seats = f"{self.seats} player{'s' * (self.seats > 1)}"
-        return f"<p><b>{html.escape(self.title)}</b>, for {seats}. {about}</p>{table}"
+        title = f"<b>{html.escape(self.name)}</b>"
+        heading = ngettext("{title}, for {count} player.", "{title}, for {count} players.", self.seats, title=title)
+        return f"<p>{heading} {about}</p>{table}"
 
 
 def _short(value: object) -> str:

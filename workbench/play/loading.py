@@ -18,6 +18,7 @@ from workbench.engine.fresh_imports import fresh_imports
 from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.files import decoded, read_at_most
+from workbench.messages import _
 from workbench.rules import Rules
 from workbench.tracebacks import LOADED, caused_by
 
@@ -43,17 +44,27 @@ def find_rules(source: object) -> type[Rules]:
     if isinstance(source, type) and issubclass(source, Rules):
         return source
     if isinstance(source, Rules):
-        raise WorkbenchError(f"Give the class itself, with no brackets: wb.load({type(source).__name__}).")
+        raise WorkbenchError(_("Give the class itself, with no brackets: wb.load({name}).", name=type(source).__name__))
     if isinstance(source, os.PathLike) or (isinstance(source, str) and source.lower().endswith(".py")):
         return _rules_in_file(Path(source).expanduser())
     if not isinstance(source, str):
         raise WorkbenchError(
-            f"Cannot load {brief(source)}. Give a game's id ({listing(game_ids())}), the path of a .py file, "
-            "or a class that derives from Rules."
+            _(
+                "Cannot load {source}. Give a game's id ({game_ids}), the path of a .py file, or a class that "
+                "derives from Rules.",
+                source=brief(source),
+                game_ids=listing(game_ids()),
+            )
         )
     name = "-".join(source.lower().replace("_", " ").split())
     if name not in game_ids():
-        raise WorkbenchError(f"There is no game {brief(source)}. {suggest(name, game_ids())} A file needs its .py.")
+        raise WorkbenchError(
+            _(
+                "There is no game {source}. {advice} A file needs its .py.",
+                source=brief(source),
+                advice=suggest(name, game_ids()),
+            )
+        )
     rules: type[Rules] = importlib.import_module(f"{_GAMES}.{name.replace('-', '_')}").RULES
     return rules
 

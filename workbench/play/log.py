@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
+from workbench.engine.glossary import Glossary
 from workbench.play.steps import Happening, Step
 from workbench.rules.records import field_names, holes_of, wording_of
 
@@ -18,10 +19,10 @@ class Line(NamedTuple):
     during: int | None = None  # the seat to whose turn play has gone on, before an event that has no seat of its own
 
 
-def lines_of(step: Step, seat: int | None) -> list[Line]:
+def lines_of(step: Step, seat: int | None, words: Glossary) -> list[Line]:
     decision = step.decision
-    lines = [Line(decision.turn, decision.player, decision.text_for(seat), True)] if decision else []
-    told = [(happening, text) for happening in step.happenings if (text := happening.text_for(seat))]
+    lines = [Line(decision.turn, decision.player, decision.text_for(seat, words), True)] if decision else []
+    told = [(happening, text) for happening in step.happenings if (text := happening.text_for(seat, words))]
     owners = [_known_owner(happening, seat) for happening, _ in told]
     mover, turn = (decision.player, decision.turn) if decision else (None, 0)
     owned = {(type(happening.event), owner) for (happening, _), owner in zip(told, owners, strict=True)}

@@ -16,6 +16,7 @@ from workbench.engine.kinds import text_of
 from workbench.engine.observation import Observation, Option
 from workbench.errors import RulesError, WorkbenchError, brief, listing
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 from workbench.play.forking import difference
 from workbench.play.notes import Annotated, NoteBook
 from workbench.play.steps import (
@@ -118,7 +119,7 @@ class Match(Annotated):
     def undo(self) -> None:
         """Take back the last action, as if it had never been played. Its notes come back if it is played again."""
         if len(self.steps) == 1:
-            raise WorkbenchError("There is nothing to undo: no action has been played.")
+            raise WorkbenchError(_("There is nothing to undo: no action has been played."))
         self.steps.pop()
         self._live = None
 
@@ -158,13 +159,14 @@ class Match(Annotated):
     def observe(self, seat: int | None) -> Observation:
         """What `seat` sees now, may do and has seen, as typed values. The seat None sees everything."""
         seat = self.viewpoint(seat)
-        return Observation(self.description, self.machine, seat, functools.partial(seen_by, list(self.steps), seat))
+        past = functools.partial(seen_by, list(self.steps), seat, self.description.words)
+        return Observation(self.description, self.machine, seat, past)
 
     @short_traceback
     def resample(self, seed: int | None = None) -> Match:
         """A twin, with no past, that looks the same to the player who is to choose."""
         if self.player is None:
-            raise WorkbenchError("The game is over, so there is no player to resample for. Undo a step first.")
+            raise WorkbenchError(_("The game is over, so there is no player to resample for. Undo a step first."))
         return self.twin_for(self.player, checked_seed(seed))
 
     def twin_for(self, seat: int, seed: int) -> Match:
@@ -298,13 +300,26 @@ class Match(Annotated):
 
     def index_of(self, action: str) -> int:
         if self.over:
-            raise WorkbenchError(f"The game is over, so {brief(action)} cannot be played. match.undo() steps back.")
+            raise WorkbenchError(
+                _("The game is over, so {action} cannot be played. match.undo() steps back.", action=brief(action))
+            )
         index, reason = find_option(self.machine.options, action) if isinstance(action, str) else (None, "")
+        if index is None:  # what is shown is accepted too
+            alike = [at for at, it in enumerate(self.machine.options) if self.description.words(it) == action]
+            index = alike[0] if len(alike) == 1 else None
         if index is None:
             legal = self.actions()
             close = difflib.get_close_matches(brief(action, 200).strip("'"), legal, n=4)
             offers = listing(dict.fromkeys([*close, *legal]))
-            raise WorkbenchError(f"{brief(action)} is not legal now. {reason}Seat {self.player} can play {offers}.")
+            raise WorkbenchError(
+                _(
+                    "{action} is not legal now. {reason}Seat {player} can play {offers}.",
+                    action=brief(action),
+                    reason=reason,
+                    player=self.player,
+                    offers=offers,
+                )
+            )
         return index
 
     def apply_index(self, index: int, by: str = PERSON) -> None:
@@ -328,7 +343,7 @@ class Match(Annotated):
             try:
                 index = self.index_of(action)
             except WorkbenchError as error:
-                raise WorkbenchError(f"At step {len(self.steps)}: {error}") from None
+                raise WorkbenchError(_("At step {count}: {error}", count=len(self.steps), error=error)) from None
             self.apply_index(index, chooser(action))
 
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.seeds import whole_number
 
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ def checked_note(text: object, line: tuple[str, ...], author: object, marks: obj
         line=line,
     )
     if not (note.text or note.marks or note.arrows):
-        raise WorkbenchError("A note needs some text, a mark or an arrow.")
+        raise WorkbenchError(_("A note needs some text, a mark or an arrow."))
     return note
 
 

@@ -6,14 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from workbench.engine.glossary import Glossary
 from workbench.engine.interpreter import Checkpoint
 from workbench.engine.kinds import record_kind
 from workbench.engine.notation import Mismatch, from_text, tidy
 from workbench.engine.observation import Seen
 from workbench.errors import WorkbenchError
-from workbench.rules.records import Action, Event, Record, fill, holes_of, wording_of
+from workbench.messages import _, keyed
+from workbench.rules.records import Action, Event, Record, holes_of, wording_of
 
-SEALED_TEXT = "makes a secret choice"
+SEALED_TEXT = keyed(_("makes a secret choice"))
+_UNTRANSLATED = Glossary()
 PERSON = "person"
 
 
@@ -47,17 +50,17 @@ class Decision:
     sealed: bool  # made in `choose_together`
     by: str = PERSON  # or a bot's label
 
-    def text_for(self, seat: int | None) -> str:
-        return self.seen(seat).text
+    def text_for(self, seat: int | None, words: Glossary = _UNTRANSLATED) -> str:
+        return self.seen(seat, 0, words).text
 
-    def seen(self, seat: int | None, step: int = 0) -> Seen:
+    def seen(self, seat: int | None, step: int = 0, words: Glossary = _UNTRANSLATED) -> Seen:
         action, wording = self.action, wording_of(type(self.action))
         when = step, self.turn, self.player
         if seat in (None, self.player) or not (self.sealed or wording.secret is not None):
-            return Seen(*when, str(action), True, wording.name, dict(vars(action)), action)
+            return Seen(*when, words.key(str(action), action), True, wording.name, dict(vars(action)), action)
         if self.sealed:
-            return Seen(*when, SEALED_TEXT, True)
-        return Seen(*when, fill(wording.secret or "", action), True, fields=_told(action, wording.secret or ""))
+            return Seen(*when, keyed(SEALED_TEXT), True)
+        return Seen(*when, words.secret(wording.secret or "", action), True, fields=_told(action, wording.secret or ""))
 
 
 @dataclass(frozen=True)
@@ -66,23 +69,30 @@ class Happening:
     player: int
     turn: int
 
-    def text_for(self, seat: int | None) -> str:
+    def text_for(self, seat: int | None, words: Glossary = _UNTRANSLATED) -> str:
         """Empty if the seat's log leaves it out."""
-        return self.seen(seat).text
+        return self.seen(seat, 0, words).text
 
-    def seen(self, seat: int | None, step: int = 0) -> Seen:
+    def seen(self, seat: int | None, step: int = 0, words: Glossary = _UNTRANSLATED) -> Seen:
         event, wording = self.event, wording_of(type(self.event))
         when = step, self.turn, self.player
         if not wording.text:
             return Seen(*when, "", False)
         if seat is None or seat in (getattr(event, name) for name in wording.seen_by):
-            return Seen(*when, str(event), False, wording.name, dict(vars(event)), event)
+            return Seen(*when, words.key(str(event), event), False, wording.name, dict(vars(event)), event)
         if wording.secret is not None:
-            return Seen(*when, fill(wording.secret, event), False, fields=_told(event, wording.secret))
+            return Seen(*when, words.secret(wording.secret, event), False, fields=_told(event, wording.secret))
         # A public event may still have fields for the traces alone, which its text leaves out.
         told = _told(event, wording.text) if type(event).__str__ is Event.__str__ else {}
         told |= {"player": self.player} if "player" in vars(event) else {}
-        return Seen(*when, str(event), False, wording.name, told, event if told.keys() == vars(event).keys() else None)
+        return Seen(
+            *when,
+            words.key(str(event), event),
+            False,
+            wording.name,
+            told,
+            event if told.keys() == vars(event).keys() else None,
+        )
 
 
 def _told(record: Record, template: str) -> dict[str, Any]:
@@ -99,11 +109,11 @@ class Step:
     turn: int  # of the next decision
 
 
-def seen_by(steps: Sequence[Step], seat: int | None) -> Iterator[Seen]:
+def seen_by(steps: Sequence[Step], seat: int | None, words: Glossary) -> Iterator[Seen]:
     """The actions and events that a seat saw, the latest first."""
     for number in reversed(range(len(steps))):
         for entry in filter(None, (*reversed(steps[number].happenings), steps[number].decision)):
-            if (seen := entry.seen(seat, number)).text or seen.is_action:
+            if (seen := entry.seen(seat, number, words)).text or seen.is_action:
                 yield seen
 
 

@@ -22,6 +22,7 @@ from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.wording import counted
 from workbench.files import checked_path, read_at_most, write_whole
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 from workbench.play.match import Match
 from workbench.play.steps import Chosen
 from workbench.players.asking import think_about
@@ -76,15 +77,31 @@ def bot(
         given = {"mistakes": mistakes, "avoid": avoid, "prefer": prefer, "name": name}
         return kind.replace(**{key: value for key, value in given.items() if value}, **effort)
     if isinstance(kind, type) or not (callable(kind) or (isinstance(kind, str) and kind in _KINDS)):
-        advice = "A function (view, actions, rng) -> action works too."
-        raise WorkbenchError(f"There is no bot {brief(kind)}. {suggest(kind, _KINDS)} {advice}")
+        advice = _("A function (view, actions, rng) -> action works too.")
+        raise WorkbenchError(
+            _(
+                "There is no bot {kind}. {advice} {other_advice}",
+                kind=brief(kind),
+                advice=suggest(kind, _KINDS),
+                other_advice=advice,
+            )
+        )
     knob, default, least, most = _knob_of(kind)
     knobs = [knob, "effort"] if kind == LEARNED else [knob]
     for option in effort.keys() - knobs:
         known = filter(None, (*knobs, "mistakes", "avoid", "prefer", "name"))
-        raise WorkbenchError(f"The bot {_name_of(kind)} has no option {option!r}. {suggest(option, known)}")
+        raise WorkbenchError(
+            _(
+                "The bot {kind} has no option {option!r}. {advice}",
+                kind=_name_of(kind),
+                option=option,
+                advice=suggest(option, known),
+            )
+        )
     if isinstance(mistakes, bool) or not isinstance(mistakes, int | float) or not 0 <= mistakes <= 1:
-        raise WorkbenchError(f"mistakes cannot be {brief(mistakes)}: it takes a share from 0 to 1, such as 0.1.")
+        raise WorkbenchError(
+            _("mistakes cannot be {mistakes}: it takes a share from 0 to 1, such as 0.1.", mistakes=brief(mistakes))
+        )
     avoided, preferred = _texts("avoid", avoid), _texts("prefer", prefer)
     for text in sorted(set(avoided) & set(preferred)):
         raise WorkbenchError(f"A bot cannot both avoid and prefer {text!r}.")
@@ -189,9 +206,14 @@ class Bot:
 
         return write_whole(checked_path(path, SUFFIX), to_bytes(self.own_model("save")))
 
+    @property
+    def label(self) -> str:
+        """As `str` gives it, but one of our own names can still be shown in another language."""
+        return self._name or str(self)
+
     def __str__(self) -> str:
         details = ", ".join(f"{key}={value!r}" for key, value in self._options.items())
-        return self._name or _name_of(self.kind) + (f"({details})" if details else "")
+        return str(self._name or "") or _name_of(self.kind) + (f"({details})" if details else "")
 
     def __repr__(self) -> str:
         if self.model and not self.learns:
@@ -317,9 +339,10 @@ def _knob_of(kind: str | Strategy) -> tuple[str, int, int, int]:
 
 
 def blindness(blueprint: Blueprint) -> str:
-    return (
-        f"The greedy bot has nothing to go on in {blueprint.title}: the rules have no `score` and no `evaluate`. It "
-        'takes a win when it sees one, and otherwise plays at random. Use the bot "learned" or "mcts".'
+    return _(
+        "The greedy bot has nothing to go on in {title}: the rules have no `score` and no `evaluate`. It "
+        'takes a win when it sees one, and otherwise plays at random. Use the bot "learned" or "mcts".',
+        title=blueprint.title,
     )
 
 

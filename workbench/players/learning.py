@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from workbench.bots.tastes import Taste
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED, Bot, bot
 from workbench.players.lessons import (
@@ -53,7 +54,8 @@ def learn(
     except Interrupted as interrupt:
         model = interrupt.model
         print(
-            f"Stopped after {model.lesson.games:,} games. wb.learn(game, start=bot) goes on from here.", file=sys.stderr
+            _("Stopped after {games:,} games. wb.learn(game, start=bot) goes on from here.", games=model.lesson.games),
+            file=sys.stderr,
         )
     return dataclasses.replace(bot(LEARNED), model=model)
 

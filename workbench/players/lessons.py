@@ -17,6 +17,7 @@ from workbench.engine.compiler import NativeGame, NotCompilable
 from workbench.engine.description import description_of
 from workbench.engine.kernels import Words
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.players import machine_code
 from workbench.progress import is_watched
 
@@ -53,8 +54,14 @@ class Interrupted(KeyboardInterrupt):
 def checked_effort(effort: object, name: str = "effort") -> float:
     if isinstance(effort, bool) or not isinstance(effort, int | float) or not LEAST_EFFORT <= effort <= MOST_EFFORT:
         raise WorkbenchError(
-            f"{name} cannot be {brief(effort)}: it takes a number from {LEAST_EFFORT} to {MOST_EFFORT:,}. "
-            "An effort of 1 takes up to a minute."
+            _(
+                "{name} cannot be {effort}: it takes a number from {least_effort} to {most_effort:,}. An effort "
+                "of 1 takes up to a minute.",
+                name=name,
+                effort=brief(effort),
+                least_effort=LEAST_EFFORT,
+                most_effort=MOST_EFFORT,
+            )
         )
     return float(effort)
 
@@ -72,8 +79,12 @@ def learnable(variant: Variant) -> NativeGame:
         return compiler.compiled(variant)
     except NotCompilable as reason:
         raise WorkbenchError(
-            f"A bot cannot learn {variant.blueprint.title}: it needs millions of moves, and the rules do not compile "
-            f'because of {reason}. Until that is mended, the bots "greedy" and "mcts" still play it.'
+            _(
+                "A bot cannot learn {title}: it needs millions of moves, and the rules do not compile because of "
+                '{reason}. Until that is mended, the bots "greedy" and "mcts" still play it.',
+                title=variant.blueprint.title,
+                reason=reason,
+            )
         ) from None
 
 
@@ -150,7 +161,7 @@ def teach(
     training.KERNELS.load()
     native = learnable(variant)
     responding.KERNELS.load()  # it will be wanted next, and a compile leaves the other core idle
-    machine_code.await_kernels(training.KERNELS, "the learner")
+    machine_code.await_kernels(training.KERNELS, _("the learner"))
     teacher, is_interrupted = Teacher(variant, native, lesson, start, sparring), False
     with ThreadPoolExecutor(1, "workbench-teacher") as pool:
         teaching = pool.submit(teacher.teach, supervision.workers or machine_code.cores())
@@ -175,14 +186,19 @@ def _watch(teacher: Teacher, is_over: Callable[[], bool], lesson: Lesson, superv
     shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
     is_shown = supervision.progress and is_watched() and threading.current_thread() is threading.main_thread()
     with tqdm(
-        desc=f"Learning {lesson.title}", total=1, leave=False, bar_format=shape, delay=0.5, disable=not is_shown
+        desc=_("Learning {title}", title=lesson.title),
+        total=1,
+        leave=False,
+        bar_format=shape,
+        delay=0.5,
+        disable=not is_shown,
     ) as bar:
         while not is_over():
             if supervision.halt and supervision.halt[0]:
                 raise GivenUp
             if supervision.report:
                 supervision.report(teacher.done)
-            bar.set_postfix_str(f"{teacher.games:,} games against itself", refresh=False)
+            bar.set_postfix_str(_("{games:,} games against itself", games=teacher.games), refresh=False)
             bar.update(teacher.done - bar.n)
 
 

@@ -13,6 +13,7 @@ from workbench.bots.simulator import note_payoffs
 from workbench.engine import compiler
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import Kernels, NativeGame
+from workbench.messages import _
 
 T = TypeVar("T")
 KERNELS = Kernels(play_games, think, note_payoffs)
@@ -24,7 +25,7 @@ def native_for(variant: Variant) -> NativeGame | None:
     """Waits for any compile. None if the rules must be interpreted."""
     KERNELS.load()
     if game := compiler.native_game(variant):
-        await_kernels(KERNELS, "the bots")
+        await_kernels(KERNELS, _("the bots"))
     return game
 
 
@@ -37,7 +38,7 @@ def await_kernels(kernels: Kernels, what: str) -> None:
 def await_learned_play() -> None:
     from workbench.bots.learned import responding
 
-    await_kernels(responding.KERNELS, "the learned bot")
+    await_kernels(responding.KERNELS, _("the learned bot"))
 
 
 def is_ready(variant: Variant, start: bool = True) -> bool:

@@ -23,6 +23,7 @@ from workbench.engine.kinds import (
     record_kind,
 )
 from workbench.errors import WorkbenchError, suggest
+from workbench.messages import _
 from workbench.rules.records import Action, Record, field_values, kind_of_action, show
 
 _DECISIONS_SEARCHED = 5_000  # of random play, for an option that is known only by its text
@@ -60,7 +61,7 @@ def card_values(variant: Variant) -> dict[str, tuple[Any, ...]]:
             forms = (card.value, card.row, card.name)
             found.setdefault(card.name, {}).update(dict.fromkeys(form for form in forms if form is not None))
     for kind in variant.blueprint.actions.values():
-        for part, _, _ in _places(kind.fields, 1, ()):
+        for part, *_where in _places(kind.fields, 1, ()):
             for member in part.cls if isinstance(part, EnumKind) else ():
                 found.setdefault(show(member), {})[member] = None
     return {name: tuple(values) for name, values in found.items()}
@@ -88,10 +89,19 @@ def patterns_for(variant: Variant, text: str, verb: str) -> tuple[Pattern, ...]:
                 holders = kinds.values() if name == text else [record_kind(type(action))]
                 return tuple(pattern for kind in holders for pattern in naming(kind, named))
     known = dict.fromkeys([*kinds, *cards, *seen.values()])
-    problem = f"No action of {variant.blueprint.title} names the card {text!r}"
+    problem = _("No action of {title} names the card {text!r}", title=variant.blueprint.title, text=text)
     if text not in cards:
-        problem = f"{variant.blueprint.title} has no kind of action, card or usual option {text!r}"
-    raise WorkbenchError(f"{problem}, so a bot cannot {verb} it. {suggest(text, [it for it in known if it != text])}")
+        problem = _(
+            "{title} has no kind of action, card or usual option {text!r}", title=variant.blueprint.title, text=text
+        )
+    raise WorkbenchError(
+        _(
+            "{problem}, so a bot cannot {verb} it. {advice}",
+            problem=problem,
+            verb=verb,
+            advice=suggest(text, [it for it in known if it != text]),
+        )
+    )
 
 
 def _options_in_random_play(variant: Variant) -> Iterator[Action]:

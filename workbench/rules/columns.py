@@ -15,6 +15,7 @@ from enum import Enum
 from typing import Any
 
 from workbench.errors import RulesError, WorkbenchError, brief, suggest
+from workbench.messages import _
 from workbench.rules.cells import FORMULA_ERROR, folded
 from workbench.rules.records import Record, show
 
@@ -30,7 +31,7 @@ _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2})([., '’])(\d{3}(?:\2\d{3})*)((?!\2)
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|\d\d월 \d\d일|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 )
-_AS_TEXT = "A spreadsheet makes a date of 1/2 or 1-2, unless the column is formatted as text."
+_AS_TEXT = _("A spreadsheet makes a date of 1/2 or 1-2, unless the column is formatted as text.")
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,17 @@ class Column:
 
     def read(self, text: str, decimal_comma: bool = False) -> Any:
         if len(text) > MOST_CHARACTERS:
-            raise WorkbenchError(f"The cell has {len(text):,} characters: the limit is {MOST_CHARACTERS:,}.")
+            raise WorkbenchError(
+                _(
+                    "The cell has {count:,} characters: the limit is {most_characters:,}.",
+                    count=len(text),
+                    most_characters=MOST_CHARACTERS,
+                )
+            )
         if FORMULA_ERROR.fullmatch(text):
             # A spreadsheet takes a text such as "+1 Sword" for a formula, and fails on it in one of these two ways.
-            or_text = ", or put ' before a text that starts with +" if text in ("#NAME?", "#ERROR!") else ""
-            raise WorkbenchError(f"The cell's formula gives {text}. Mend it{or_text}.")
+            or_text = _(", or put ' before a text that starts with +") if text in ("#NAME?", "#ERROR!") else ""
+            raise WorkbenchError(_("The cell's formula gives {text}. Mend it{or_text}.", text=text, or_text=or_text))
         if text and self.type is str and self.choices:
             with contextlib.suppress(WorkbenchError):  # a dash may be a choice, or stand for the one called none
                 return self._choice(text)
@@ -80,17 +87,29 @@ class Column:
         return {}
 
     def _needs_a_value(self, text: str) -> str:
-        problem = f"{text!r} stands for no value, and this column needs one." if text else "The cell is empty."
+        problem = (
+            _("{text!r} stands for no value, and this column needs one.", text=text)
+            if text
+            else _("The cell is empty.")
+        )
         if self.choices:
             return f"{problem} {suggest('', self._words)}"
-        return f"{problem} Write {'no' if self.type is bool else 0} if that is meant." if text else problem
+        return (
+            _("{problem} Write {value} if that is meant.", problem=problem, value="no" if self.type is bool else 0)
+            if text
+            else problem
+        )
 
     def doubt(self, text: str) -> str | None:
         """What to say of a cell in a file that reads, but perhaps not as it was meant."""
         if self.type is str and _DATE.fullmatch(text) and not re.search("date|day|time", self.name):
-            return f"{text!r} is a date. {_AS_TEXT}"
+            return _("{text!r} is a date. {as_text}", text=text, as_text=_AS_TEXT)
         if self.type is not str and text.casefold() in _DASHES and not self.required and self.default:
-            return f"{text!r} was read as the default, {show(self.default)}. If none is meant, write 0."
+            return _(
+                "{text!r} was read as the default, {default}. If none is meant, write 0.",
+                text=text,
+                default=show(self.default),
+            )
         return None
 
     def looks_grouped(self, texts: Sequence[str]) -> bool:
@@ -117,7 +136,14 @@ class Column:
         if isinstance(first := next(iter(self.choices.values())), Enum):
             with contextlib.suppress(ValueError):
                 return type(first)(value)  # its `_missing_` may know other wordings
-        raise WorkbenchError(f"{brief(value)} is not a known {self.name}. {suggest(value, self._words)}")
+        raise WorkbenchError(
+            _(
+                "{value} is not a known {name}. {advice}",
+                value=brief(value),
+                name=self.name,
+                advice=suggest(value, self._words),
+            )
+        )
 
     def _number(self, text: str, decimal_comma: bool) -> float:
         plain = re.sub("^[−–]", "-", unicodedata.normalize("NFKC", text).removeprefix("'"))
@@ -130,21 +156,28 @@ class Column:
             elif mark == "," or decimal_comma:
                 if self.type is float or rest == "000":
                     small = f"{whole}.{rest}".rstrip("0").rstrip(".") if rest.endswith("0") else f"{whole}.{rest}0"
-                    raise WorkbenchError(f"{text!r} can be read in two ways. Write {digits} or {small}.")
+                    raise WorkbenchError(
+                        _(
+                            "{text!r} can be read in two ways. Write {digits} or {small}.",
+                            text=text,
+                            digits=digits,
+                            small=small,
+                        )
+                    )
                 plain = digits
         if _DATE.fullmatch(text):
-            raise WorkbenchError(f"{brief(text)} is a date, not a number. {_AS_TEXT}")
+            raise WorkbenchError(_("{text} is a date, not a number. {as_text}", text=brief(text), as_text=_AS_TEXT))
         if self.type is float and re.fullmatch(r"[+-]?\d+([.,]\d+)? ?%", plain):  # as a workbook holds it
             plain = plain.rstrip(" %") + "e-2"
         if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", plain):
-            raise WorkbenchError(f"{brief(text)} is not a number. Write one in digits, such as 3.")
+            raise WorkbenchError(_("{text} is not a number. Write one in digits, such as 3.", text=brief(text)))
         number = Decimal(plain.replace(",", "."))
         if abs(number) > LARGEST:
-            raise WorkbenchError(f"{brief(text)} is too large: the limit is {LARGEST:,}.")
+            raise WorkbenchError(_("{text} is too large: the limit is {largest:,}.", text=brief(text), largest=LARGEST))
         if self.type is float:
             return float(number)
         if abs(number - round(number)) > 1e-9:  # a formula may give 2.9999999999999996
-            raise WorkbenchError(f"{brief(text)} is not a whole number.")
+            raise WorkbenchError(_("{text} is not a whole number.", text=brief(text)))
         return round(number)
 
 
@@ -154,7 +187,7 @@ def is_nothing(text: str) -> bool:
 
 def _truth(text: str) -> bool:
     if text.casefold() not in _YES + _NO:
-        raise WorkbenchError(f"{brief(text)} is neither yes nor no. Write yes or no.")
+        raise WorkbenchError(_("{text} is neither yes nor no. Write yes or no.", text=brief(text)))
     return text.casefold() in _YES
 
 

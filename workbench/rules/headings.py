@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.errors import WorkbenchError, brief, listing, notify
+from workbench.messages import _
 from workbench.rules.cells import MOST_COLUMNS, Line, Origin, column_letters, folded
 
 HEADER_WITHIN = 30  # rows that are not blank
@@ -76,7 +77,9 @@ class Headings:
             if column is None or (key != folded(column) and self._has_own_name(column, keys)):
                 continue  # an extra column, also when it has another heading for one that is there by its own name
             if places.setdefault(column, at) != at:
-                raise WorkbenchError(f"{where}: two columns are headed {column!r}. Rename or remove one.")
+                raise WorkbenchError(
+                    _("{where}: two columns are headed {column!r}. Rename or remove one.", where=where, column=column)
+                )
         others = {key: text for key, text in zip(keys, header, strict=True) if text and key not in self.known}
         problems = []
         for column in (column for column in self.columns if column not in places):
@@ -85,12 +88,20 @@ class Headings:
             near = difflib.get_close_matches(key, others, n=1, cutoff=0.75)
             near += [other for other, text in others.items() if key in re.findall(r"[^\W_]+", text.casefold())]
             if near:
-                problems.append(f"There is no column {column!r}. If {brief(others[near[0]])} is meant, rename it.")
+                problems.append(
+                    _(
+                        "There is no column {column!r}. If {others} is meant, rename it.",
+                        column=column,
+                        others=brief(others[near[0]]),
+                    )
+                )
             elif column in self.required:
-                problems.append(f"There is no column {column!r}.")
+                problems.append(_("There is no column {column!r}.", column=column))
         if problems or not places:
             given = ", ".join(brief(text, 30) for text in [*filter(None, header)][:12])
-            columns = f"The columns are {listing(self.columns, 40)}; the sheet has {given}."
+            columns = _(
+                "The columns are {columns}; the sheet has {given}.", columns=listing(self.columns, 40), given=given
+            )
             lacking = [column for column in self.columns if column not in places]
             advice = [self._advice("...", lacking[0])] if others and lacking else []
             raise WorkbenchError(" ".join([f"{where}:", *problems, columns, *advice]))

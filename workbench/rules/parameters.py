@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args, get_origin
 
 from workbench.errors import RulesError, WorkbenchError, brief, suggest
+from workbench.messages import _, pgettext
 
 MOST_ITEMS = 1000
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -57,11 +58,16 @@ class Parameter:
         if self.length is None:
             return self._clean_item(value)
         if isinstance(value, str | bytes | Mapping | set) or not isinstance(value, Iterable):
-            raise self._refusal(value, f"a tuple, such as {self.default!r}")
+            raise self._refusal(value, _("a tuple, such as {default!r}", default=self.default))
         fewest, most = self.length
         items = [item for item, _ in zip(value, range(most + 1), strict=False)]
         if not fewest <= len(items) <= most:
-            raise self._refusal(value, f"{fewest} values" if fewest == most else f"{fewest} to {most} values")
+            raise self._refusal(
+                value,
+                _("{fewest} values", fewest=fewest)
+                if fewest == most
+                else _("{fewest} to {most} values", fewest=fewest, most=most),
+            )
         return tuple(map(self._clean_item, items))
 
     def for_rules(self, value: Any) -> Any:
@@ -90,20 +96,27 @@ class Parameter:
             value = value.item()
         if self.type is bool:
             if not isinstance(value, int) or value not in (0, 1):
-                raise self._refusal(value, "True or False")
+                raise self._refusal(value, _("True or False"))
         elif self.type is str:
             if not isinstance(value, str):
-                raise self._refusal(value, "a text" if not self.choices else f"one of {self.choices}")
+                raise self._refusal(
+                    value,
+                    pgettext("kind", "a text") if not self.choices else _("one of {choices}", choices=self.choices),
+                )
         else:
             value = self._clean_number(value)
         if self.choices and value not in self.choices:
-            advice = suggest(value, self.choices) if self.type is str else f"Choose from {self.choices}."
-            raise WorkbenchError(f"{self.name} cannot be {brief(value)}. {advice}")
+            advice = suggest(value, self.choices) if self.type is str else _("Choose from {names}.", names=self.choices)
+            raise WorkbenchError(
+                _("{name} cannot be {value}. {advice}", name=self.name, value=brief(value), advice=advice)
+            )
         return self.type(value)
 
     def _clean_number(self, value: Any) -> float:
         assert self.low is not None and self.high is not None
-        wanted = f"a {'whole ' if self.type is int else ''}number from {self.low} to {self.high}"
+        wanted = _("a number from {low} to {high}", low=self.low, high=self.high)
+        if self.type is int:
+            wanted = _("a whole number from {low} to {high}", low=self.low, high=self.high)
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise self._refusal(value, wanted)
         whole = isinstance(value, int) or (math.isfinite(value) and value.is_integer())
@@ -112,7 +125,9 @@ class Parameter:
         return int(value) if self.type is int else value
 
     def _refusal(self, value: Any, wanted: str) -> WorkbenchError:
-        return WorkbenchError(f"{self.name} cannot be {brief(value)}: it takes {wanted}.")
+        return WorkbenchError(
+            _("{name} cannot be {value}: it takes {wanted}.", name=self.name, value=brief(value), wanted=wanted)
+        )
 
 
 def _type_of(default: Any) -> Any:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from workbench.errors import WorkbenchError, brief, listing, notify, suggest
 from workbench.files import decoded, read_at_most
+from workbench.messages import _
 from workbench.rules import workbooks
 from workbench.rules.cells import MOST_COLUMNS, MOST_LINES, Cell, Line, Origin, cell_in_file, folded
 from workbench.rules.headings import HEADER_WITHIN, Headings
@@ -22,8 +23,10 @@ MOST_BYTES = 100_000_000  # a workbook may hold pictures
 MOST_TEXT_BYTES = 5_000_000
 _SEPARATORS = ",;\t|"
 _FAULTS = {
-    Origin.UNSAVED_FORMULA: "The file holds no value for this formula. Open it in a spreadsheet, recalculate and save.",
-    Origin.MERGED_ACROSS: "The cell is merged with the one to its left. Unmerge them, and give each its own value.",
+    Origin.UNSAVED_FORMULA: _(
+        "The file holds no value for this formula. Open it in a spreadsheet, recalculate and save."
+    ),
+    Origin.MERGED_ACROSS: _("The cell is merged with the one to its left. Unmerge them, and give each its own value."),
 }
 
 
@@ -56,11 +59,17 @@ def find_lines(path: Path, headings: Headings, *, subject: str, tab: str | None,
     if data.startswith(workbooks.SIGNATURES):
         tabs = workbooks.tabs_of(name, data)
         chosen = _choose(name, tabs, headings, subject) if tab is None else _named(name, tabs, tab)
-        name = f"{name}, sheet {chosen.title}" if tabs[1:] else name
+        name = _("{name}, sheet {title}", name=name, title=chosen.title) if tabs[1:] else name
         return Found(name, chosen.lines(name))
     if len(data) > MOST_TEXT_BYTES:
-        raise WorkbenchError(f"{name} is too large: the limit is {MOST_TEXT_BYTES:,} bytes.")
-    advice = f"save it as CSV UTF-8, or name its encoding, as in {headings.call}(..., encoding='cp949')"
+        raise WorkbenchError(
+            _(
+                "{name} is too large: the limit is {most_text_bytes:,} bytes.",
+                name=name,
+                most_text_bytes=MOST_TEXT_BYTES,
+            )
+        )
+    advice = _("save it as CSV UTF-8, or name its encoding, as in {call}(..., encoding='cp949')", call=headings.call)
     return _from_text(name, decoded(name, data, encoding, advice).rstrip("\x1a"), headings)
 
 
@@ -69,24 +78,39 @@ def arrange(
 ) -> Sheet:
     """Finds the header among lines that are not blank, and files the cells below it by column."""
     if not lines:
-        raise WorkbenchError(f"{name} is empty. It needs a row of headings: {listing(headings.required)}.")
+        raise WorkbenchError(
+            _(
+                "{name} is empty. It needs a row of headings: {required}.",
+                name=name,
+                required=listing(headings.required),
+            )
+        )
     header = headings.header_of(lines)
     if any(header.texts[MOST_COLUMNS:]):
-        raise WorkbenchError(f"{name} has too many columns: the limit is {MOST_COLUMNS}.")
+        raise WorkbenchError(
+            _("{name} has too many columns: the limit is {most_columns}.", name=name, most_columns=MOST_COLUMNS)
+        )
     downwards = headings.named_by(
         [next((cell.text for cell in line.cells if cell.text), "") for line in lines[:MOST_COLUMNS]]
     )
     if is_file and len(downwards) > len(header.columns) == 1:
         raise WorkbenchError(
-            f"{name} has its headings down the side. They go along the top: copy the table, and paste it transposed."
+            _(
+                "{name} has its headings down the side. They go along the top: copy the table, and paste it "
+                "transposed.",
+                name=name,
+            )
         )
-    where, texts = f"{name}, row {header.number}" if is_file else name, header.texts[:MOST_COLUMNS]
+    where, texts = (
+        _("{name}, row {number}", name=name, number=header.number) if is_file else name,
+        header.texts[:MOST_COLUMNS],
+    )
     places, body, rows = headings.places(where, texts), lines[header.end :], []
     headings.notify_of_unread(where, texts, places, body)
     for line in body:
         own = [cell.text for cell in line.cells]
         if len(places) > 1 and headings.named_by(own) >= places.keys():  # the header again, maybe in another order
-            places = headings.places(f"{name}, row {line.number}", own)
+            places = headings.places(_("{name}, row {number}", name=name, number=line.number), own)
         elif any(line.at(place).is_filled for place in places.values()):
             cells = {column: line.at(place) for column, place in places.items()}
             first = next((cell.text for cell in line.cells if cell.is_filled), "")
@@ -109,7 +133,14 @@ def _faults(cells: Mapping[str, Cell]) -> dict[str, str]:
 def _named(name: str, tabs: Sequence[workbooks.Tab], title: str) -> workbooks.Tab:
     found = [tab for tab in tabs if tab.title == title] or [tab for tab in tabs if folded(tab.title) == folded(title)]
     if not found:
-        raise WorkbenchError(f"{name} has no sheet {brief(title)}. {suggest(title, [tab.title for tab in tabs])}")
+        raise WorkbenchError(
+            _(
+                "{name} has no sheet {title}. {advice}",
+                name=name,
+                title=brief(title),
+                advice=suggest(title, [tab.title for tab in tabs]),
+            )
+        )
     return found[0]
 
 
@@ -179,10 +210,16 @@ def _lines(name: str, text: str, separator: str, strict: bool) -> Iterator[Line]
         for number, cells in enumerate(rows, 1):
             if any(map(str.strip, cells)):
                 if number > MOST_LINES:
-                    raise WorkbenchError(f"{name} has too many rows: the limit is {MOST_LINES:,}.")
+                    raise WorkbenchError(
+                        _("{name} has too many rows: the limit is {most_lines:,}.", name=name, most_lines=MOST_LINES)
+                    )
                 yield Line(number, list(map(cell_in_file, cells)))
     except (csv.Error, ValueError):
         raise WorkbenchError(
-            f'{name}, row {number + 1}: a cell is far too long, or a quotation mark (") is not closed where its cell '
-            'ends. Inside a quoted cell, write "" for one.'
+            _(
+                '{name}, row {number}: a cell is far too long, or a quotation mark (") is not closed where its '
+                'cell ends. Inside a quoted cell, write "" for one.',
+                name=name,
+                number=number + 1,
+            )
         ) from None

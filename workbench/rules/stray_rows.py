@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.errors import brief, notify
+from workbench.messages import _
 from workbench.rules.cells import FORMULA_ERROR, Cell, Origin
 from workbench.rules.headings import Headings
 
@@ -80,7 +81,13 @@ def entries(name: str, rows: Sequence[Row], headings: Headings) -> list[Row]:
     rows = [row for row in rows if not _is_aside(row) and not _is_idle(row, needs_name)]
     rows = _without_spare_rows(rows) if needs_name else rows
     if rows and _describes_columns(rows[0], rows[1:20]):
-        notify(f"{name}, row {rows[0].number} has words over columns of numbers, and was left out as more headings.")
+        notify(
+            _(
+                "{name}, row {number} has words over columns of numbers, and was left out as more headings.",
+                name=name,
+                number=rows[0].number,
+            )
+        )
         rows = rows[1:]
     rows = _without_totals(name, _without_leading_total(name, rows))
     _notify_of_second_table(name, rows)
@@ -177,11 +184,21 @@ def _without_totals(name: str, rows: Sequence[Row]) -> list[Row]:
         if is_sure or is_likely:
             section = len(kept)
             if not is_sure:
-                notify(f"{where} looks like a row of totals, and was left out. If it is none, move it to the top.")
+                notify(
+                    _(
+                        "{where} looks like a row of totals, and was left out. If it is none, move it to the top.",
+                        where=where,
+                    )
+                )
         else:
             kept.append(row)
             if is_possible:
-                notify(f"{where} was read like any other row. If it holds totals, delete it or move it to another tab.")
+                notify(
+                    _(
+                        "{where} was read like any other row. If it holds totals, delete it or move it to another tab.",
+                        where=where,
+                    )
+                )
     return kept
 
 
@@ -219,6 +236,10 @@ def _notify_of_lone_cells(name: str, rows: Sequence[Row]) -> None:
     if lone and len(always) > 1:
         which = ", ".join(f"{number} ({brief(row.first, 30)})" for number, row in [*lone.items()][:6])
         notify(
-            f"{name}, row {which}: one cell is filled and the rest are empty. If that is the title of a section or a "
-            "note, start it with '# ' to have it left out. If not, fill in another cell."
+            _(
+                "{name}, row {which}: one cell is filled and the rest are empty. If that is the title of a "
+                "section or a note, start it with '# ' to have it left out. If not, fill in another cell.",
+                name=name,
+                which=which,
+            )
         )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args, get_origin
 
 from workbench.errors import RulesError, WorkbenchError, brief, notify, suggest
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 from workbench.rules.cells import Cell, Line, folded, tidy
 from workbench.rules.columns import Column, columns_of, is_nothing
 from workbench.rules.headings import Headings
@@ -35,7 +36,7 @@ class Mistake:
 
     column: str
     problem: str
-    _: KW_ONLY
+    _rest: KW_ONLY
     word: str | None = None
     known: Iterable[str] = field(default=(), compare=False)
 
@@ -69,10 +70,17 @@ def _refuse(parameter: str, source: str, mistakes: list[tuple[int, Mistake]]) ->
     if not mistakes:
         return
     cells = [(number, mistake.column, str(mistake)) for number, mistake in mistakes[:_MOST_SHOWN]]
-    lines = [f"row {number}, column {column}: {text}" for number, column, text in cells]
+    lines = [
+        _("row {number}, column {column}: {text}", number=number, column=column, text=text)
+        for number, column, text in cells
+    ]
     if len(mistakes) > len(cells):
-        lines.append(f"and {len(mistakes) - len(cells):,} more.")
-    heading = f"{source}, " if len(lines) == 1 else f"{source} has {len(mistakes):,} mistakes:\n  "
+        lines.append(_("and {count} more", count=len(mistakes) - len(cells)) + ".")
+    heading = (
+        f"{source}, "
+        if len(lines) == 1
+        else _("{source} has {count:,} mistakes:", source=source, count=len(mistakes)) + "\n  "
+    )
     error = SheetError(heading + "\n  ".join(lines))
     error.parameter, error.cells = parameter, cells
     raise error
@@ -190,8 +198,17 @@ class Table(Parameter):
         for number, cells in self._spelt_out(sheet) if sheet.is_file else sheet.rows:
             values, found = self._values(cells, sheet.faults.get(number, {}), sheet.decimal_comma)
             if number in sheet.spills:
-                advice = "Put a text that holds the separator in quotation marks, or give the column a heading."
-                found = [Mistake(list(cells)[-1], f"{brief(sheet.spills[number])} is past the last column. {advice}")]
+                advice = _("Put a text that holds the separator in quotation marks, or give the column a heading.")
+                found = [
+                    Mistake(
+                        list(cells)[-1],
+                        _(
+                            "{spills} is past the last column. {advice}",
+                            spills=brief(sheet.spills[number]),
+                            advice=advice,
+                        ),
+                    )
+                ]
             else:
                 values = self._without_refused_dashes(values)
                 found += self._own_mistakes(values)
@@ -199,7 +216,12 @@ class Table(Parameter):
                 key = tuple(show(values[column]).casefold() for column in self.key)
                 if (first := first_with.setdefault(key, number)) != number:
                     words = " with ".join(brief(cells.get(column, "")) for column in self.key)
-                    found.append(Mistake(self.key[-1], f"{words} is in row {first} already. Change or remove one."))
+                    found.append(
+                        Mistake(
+                            self.key[-1],
+                            _("{words} is in row {first} already. Change or remove one.", words=words, first=first),
+                        )
+                    )
             mistakes += [(number, mistake) for mistake in found]
             if not found:
                 records.append(self.type(**values))
@@ -215,7 +237,9 @@ class Table(Parameter):
             texts = [(number, cells.get(column.name, "")) for number, cells in sheet.rows]
             plain[column.name] = column.shorthand({text for _, text in texts})
             doubts = (
-                f"row {number}, column {column.name}: {it}" for number, text in texts if (it := column.doubt(text))
+                _("row {number}, column {name}: {it}", number=number, name=column.name, it=it)
+                for number, text in texts
+                if (it := column.doubt(text))
             )
             if doubt := next(doubts, None):
                 notify(f"{sheet.name}, {doubt}")
@@ -271,7 +295,14 @@ class Table(Parameter):
 def _check_columns(name: str, row: type[Record], columns: Iterable[str | None], error: type[WorkbenchError]) -> None:
     for column in columns:
         if column is not None and column not in row._names:
-            raise error(f"The table {name} has no column {brief(column)}. {suggest(column, row._names)}")
+            raise error(
+                _(
+                    "The table {name} has no column {column}. {advice}",
+                    name=name,
+                    column=brief(column),
+                    advice=suggest(column, row._names),
+                )
+            )
 
 
 def _as_text(value: object) -> str:

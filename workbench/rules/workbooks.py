@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 
 from workbench.errors import WorkbenchError
 from workbench.interrupts import uninterrupted
+from workbench.messages import _
 from workbench.rules.cells import (
     FORMULA_ERROR,
     MOST_COLUMNS,
@@ -76,7 +77,9 @@ def tabs_of(name: str, data: bytes) -> list[Tab]:
             return list(_xls_tabs(data))
         with zipfile.ZipFile(io.BytesIO(data)) as book:
             if any(part.endswith(".iwa") for part in book.namelist()):
-                raise WorkbenchError(f"{name} is in Numbers' own format. Use File > Export To > Excel or CSV.")
+                raise WorkbenchError(
+                    _("{name} is in Numbers' own format. Use File > Export To > Excel or CSV.", name=name)
+                )
             return list(_ods_tabs(name, data, book) if "content.xml" in book.namelist() else _xlsx_tabs(name, book))
 
 

@@ -93,12 +93,11 @@ class Example:
         entries = [(at, it) for at, it in enumerate((step.decision, *step.happenings)) if it is not None]
         is_long = len(entries) > _MOST_LINES
         for at, entry in entries:
-            seen, is_subject = entry.seen(seat), self._subject.kind != PART and at == self._at
+            seen, is_subject = entry.seen(seat, self.step, words), self._subject.kind != PART and at == self._at
             if is_subject and not seen.text and seat is None:  # it is quiet, so the log leaves it out
                 yield capitalised(_("{text}.", text=words(self._illustration.subject)))
             elif seen.text and (is_subject or seen.is_action or not is_long):
-                record = getattr(entry, "action", None) or entry.event  # type: ignore[union-attr]
-                text = words(record if seen.text == str(record) else seen.text)
+                text = seen.text
                 names_a_seat = "player" in seen.fields and str(seen.player) not in seen.text
                 if seen.is_action or (names_a_seat and (not step.decision or seen.player != step.decision.player)):
                     yield _("Seat {seat}: {text}.", seat=seen.player, text=text)

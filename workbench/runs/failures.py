@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 
 from workbench.errors import RulesError
+from workbench.messages import _
 from workbench.play.match import Match
 from workbench.players.asking import think_interpreted
 from workbench.runs.plan import Plan
@@ -13,7 +14,11 @@ from workbench.tracebacks import caused_by
 
 
 def explained(plan: Plan, failure: Failure) -> RulesError:
-    where = f"In game {failure.game:,} of the run (its seed is {plan.seed_of(failure.game)})"
+    where = _(
+        "In game {game:,} of the run (its seed is {other_game})",
+        game=failure.game,
+        other_game=plan.seed_of(failure.game),
+    )
     match, advice, error = None, "", RulesError(failure.problem)
     try:
         match = replayed(plan, failure.game, failure.moves[:-1])
@@ -30,7 +35,7 @@ def explained(plan: Plan, failure: Failure) -> RulesError:
                     question(seat)
         else:
             player = plan.bot_at(failure.game, match.player or 0)
-            where += f", while the bot {player} was looking ahead"
+            where += _(", while the bot {player} was looking ahead", player=player)
             for option in range(len(match.machine.options)):
                 advice = _advice(match, option)
                 copy.copy(match).apply_index(option)

@@ -18,6 +18,7 @@ from workbench.engine.blueprint import Variant
 from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.files import draft_of, drafts_in, read_at_most, remove_abandoned_drafts, write_whole
+from workbench.messages import as_written
 from workbench.play.game import Game, checked_game, load
 from workbench.players.bot import Bot
 from workbench.players.stored_bots import BotNotAtHand, bot_files, files_named_in, read_bot, restored
@@ -158,7 +159,7 @@ def _recipe(plan: Plan, games: int) -> dict[str, Any]:
     return {
         "format": FORMAT if is_newer else _FORMAT_WITHOUT_LEARNING,
         "title": plan.game.title,
-        "description": describe(plan),
+        "description": as_written(describe(plan)),
         "games": games,
         "id": plan.game.id,
         "fingerprint": plan.variant.blueprint.fingerprint,

@@ -11,7 +11,8 @@ import polars as pl
 
 from workbench.errors import WorkbenchError, brief, listing, suggest
 from workbench.estimates.frames import Frames
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure
+from workbench.messages import _, joined, ngettext
 from workbench.picture import Box, Scene, Text
 from workbench.play.match import Match
 from workbench.play.traces import columns_of
@@ -32,7 +33,9 @@ class Figures(NamedTuple):
 def figures_by_place(frames: Frames, column: str, value: object, where: object) -> Figures:
     events = frames.events.lazy()
     if column not in (names := events.collect_schema().names()):
-        raise WorkbenchError(f"run.events has no column {brief(column)}. {suggest(column, names)}")
+        raise WorkbenchError(
+            _("run.events has no column {column}. {advice}", column=brief(column), advice=suggest(column, names))
+        )
     if not all(each is None or isinstance(each, pl.Expr) for each in (value, where)):
         raise WorkbenchError('value= and where= take polars expressions, such as pl.col("win").')
     players = frames.players.lazy().select("game", "score", "win", player="seat")
@@ -42,10 +45,10 @@ def figures_by_place(frames: Frames, column: str, value: object, where: object) 
         rows = rows.filter(where) if isinstance(where, pl.Expr) else rows
         if isinstance(value, pl.Expr):
             places = rows.select(place, number=value.cast(pl.Float64)).drop_nulls().group_by("place")
-            mean, count, meaning = number.mean(), pl.len(), f"average {value.meta.output_name()}"
+            mean, count, meaning = number.mean(), pl.len(), _("average {name}", name=value.meta.output_name())
         else:
             places = rows.group_by(place, "game").agg(number=pl.len().cast(pl.Float64)).group_by("place")
-            mean, count, meaning = number.sum() / frames.count, pl.lit(frames.count), "times a game"
+            mean, count, meaning = number.sum() / frames.count, pl.lit(frames.count), _("times a game")
         error = (((number**2).sum() / count - mean**2).clip(0) / count).sqrt()
         is_known = count >= _FEWEST if value is not None else pl.lit(True)
         found = places.agg(mean=pl.when(is_known).then(mean), error=pl.when(is_known).then(error)).collect()
@@ -84,14 +87,19 @@ def heat_map(match: Match, found: Figures, column: str = "") -> Scene:
         scene.add(Box(x - width / 2, y - height / 2, width, height, fill=fill, stroke="line"))
         label = "?" if value is None else figure(float(f"{value:.2g}"))
         scene.add(Text(x, y, label, on=fill, align="centre", width=width))
-    caption = f"From {figure(least)} (pale) to {figure(most)} (dark){': ' * bool(meaning)}{meaning}."
-    caption += f" Each is good to about ±{figure(float(f'{noise:.1g}'))}." * bool(noise)
-    caption += " ? is too rare to say." * (None in drawn.values())
-    caption += f" {counted(len(figures) - len(drawn), 'place')} not on this board." * (len(drawn) < len(figures))
+    scale = _("From {least} (pale) to {most} (dark)", least=figure(least), most=figure(most))
+    notes = [joined([joined([scale, meaning], ": "), "."], "")]
+    notes += [_("Each is good to about ±{noise}.", noise=figure(float(f"{noise:.1g}")))] * bool(noise)
+    notes += [_("? is too rare to say.")] * (None in drawn.values())
+    if absent := len(figures) - len(drawn):
+        notes.append(ngettext("{count:,} place not on this board.", "{count:,} places not on this board.", absent))
+    caption = joined(notes)
     scene.add(Text(12, scene.height - _CAPTION + 12, caption, colour="muted", width=scene.width - 24, lines=2))
     hottest = sorted((it for it in drawn if drawn[it] is not None), key=lambda place: -(drawn[place] or 0))
-    scene.description = f"A heat map. {caption} Highest: {listing(hottest, most=5)}."
-    return scene
+    scene.description = _(
+        "A heat map. {caption} Highest: {hottest}.", caption=caption, hottest=listing(hottest, most=5)
+    )
+    return scene.hearing([caption, scene.description])
 
 
 def _clicked_for(match: Match, column: str) -> dict[str, str]:

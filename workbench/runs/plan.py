@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from workbench.engine import header
 from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _, joined
 from workbench.play.game import Game, checked_game
 from workbench.play.match import Match
 from workbench.players.bot import Bot, as_bot, bot
@@ -109,7 +110,7 @@ def make_plan(
 
 def start_at(match: Match, viewpoint: int | None) -> Start:
     if match.player is None:
-        raise WorkbenchError("That game is over. match.at(step) gives an earlier moment to play on from.")
+        raise WorkbenchError(_("That game is over. match.at(step) gives an earlier moment to play on from."))
     if (seat := match.viewpoint(viewpoint)) not in (None, match.player):
         raise WorkbenchError(
             f"Seat {match.player} is to choose, and its options may show what seat {seat} does not know. Use "
@@ -120,12 +121,15 @@ def start_at(match: Match, viewpoint: int | None) -> Start:
 
 def describe(plan: Plan) -> str:
     labels = [str(player) for player in plan.bots]
-    players = f"{labels[0]} bots" if len(set(labels)) == 1 else " against ".join(labels)
+    is_mixed = len(set(labels)) > 1
+    parts = [joined(labels, _(" against ")) if is_mixed else _("{names} bots", names=labels[0])]
     if plan.start:
         match, seat = plan.start
-        known = "the cards as they lie" if seat == header.ALL_SEEING else f"what seat {seat} knows"
-        players += f", on from step {match.step} with {known}"
-    return players + (", changing seats" if plan.rotate and len(set(labels)) > 1 else "") + f", seed {plan.seed}"
+        known = _("the cards as they lie") if seat == header.ALL_SEEING else _("what seat {seat} knows", seat=seat)
+        parts.append(_("on from step {step} with {known}", step=match.step, known=known))
+    return joined(
+        [*parts, _("changing seats") if plan.rotate and is_mixed else "", _("seed {seed}", seed=plan.seed)], ", "
+    )
 
 
 def lineup(bots: object, seats: int) -> tuple[Bot, ...]:
@@ -133,7 +137,13 @@ def lineup(bots: object, seats: int) -> tuple[Bot, ...]:
     if not isinstance(bots, Sequence) or isinstance(bots, str):
         return (as_bot(bots),) * seats
     if len(bots) != seats:
-        raise WorkbenchError(f"bots lists {len(bots)}, but the game has {seats} seats. Give one for each, or no list.")
+        raise WorkbenchError(
+            _(
+                "bots lists {count}, but the game has {seats} seats. Give one for each, or no list.",
+                count=len(bots),
+                seats=seats,
+            )
+        )
     players = [as_bot(given) for given in bots]
     labelled: list[Bot] = []
     for player in players:

@@ -17,8 +17,9 @@ from workbench.engine.blueprint import blueprint_of
 from workbench.engine.kernels import words
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.frames import MANY_GAMES, EventsNotRecorded, Frame, Frames
-from workbench.estimates.wording import counted
-from workbench.messages import _
+from workbench.estimates.wording import game_count
+from workbench.messages import _, keyed, shown
+from workbench.messages import joined as joined_texts
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.machine_code import native_for
@@ -91,12 +92,14 @@ class Run:
     def scan(self, table: str) -> pl.LazyFrame:
         """One of the frames, lazily: a query on it reads only what it needs, so it suits a run of any size."""
         if table not in TABLES:
-            raise WorkbenchError(f"A run has no frame {brief(table)}. {suggest(table, TABLES)}")
+            raise WorkbenchError(
+                _("A run has no frame {table}. {advice}", table=brief(table), advice=suggest(table, TABLES))
+            )
         if table not in self.tables:
             error = EventsNotRecorded if table == "events" else WorkbenchError
             if self.frames.is_typed:
                 raise error(_("A score sheet has no {table}, only games and players.", table=table))
-            raise error(f"These games have no {table}. Play them again with {table}=True.")
+            raise error(_("These games have no {table}. Play them again with {table}=True.", table=table))
         return self.tables[table].lazy()
 
     def summary(self, metrics: Metrics | None = None) -> pl.DataFrame:
@@ -111,8 +114,8 @@ class Run:
 
         runs = [self, *(beside if isinstance(beside, list | tuple) else [beside])]
         if not runs[1:]:
-            return overview(self.frames, metrics, title=self.title, note=self.note)
-        return overview(_by_label(runs), metrics, title=self.title)
+            return overview(self.frames, metrics, title=self.frames.words(self.title), note=self.note)
+        return overview(_by_label(runs), metrics, title=self.frames.words(self.title))
 
     def heat_map(
         self, place: str | Mapping[Any, float], value: pl.Expr | None = None, *, where: pl.Expr | None = None
@@ -181,7 +184,7 @@ class Run:
     def _repr_html_(self) -> str:
         from workbench.estimates.display import to_html
 
-        caveat = f"<p>{html.escape(self.caveat)}</p>" if self.caveat else ""
+        caveat = f"<p>{html.escape(shown(self.caveat))}</p>" if self.caveat else ""
         if self.frames.is_typed:
             caveat += (
                 f"<p>{html.escape(_('wb.compare(run, run.game) says where these games differ from the bots.'))}</p>"
@@ -199,21 +202,22 @@ class Run:
 
     @cached_property
     def frames(self) -> Frames:
-        events = self.tables.get("events")
+        events, words = self.tables.get("events"), self.game.words if self.game else None
         if len(self) <= MANY_GAMES:
-            return Frames(self.games, self.players, events)
-        return Frames(self.tables["games"], self.tables["players"], events)
+            return Frames(self.games, self.players, events, words)
+        return Frames(self.tables["games"], self.tables["players"], events, words)
 
     @property
     def sentence(self) -> str:
         """As in "1,000 games, greedy against random, seed 0"."""
-        unfinished = self.frames.unfinished
-        games = counted(len(self), "game") + (f" ({unfinished:,} unfinished)" if unfinished else "")
-        return ", ".join(filter(None, [games, self._description]))
+        games = game_count(len(self))
+        if unfinished := self.frames.unfinished:
+            games = _("{games} ({unfinished:,} unfinished)", games=games, unfinished=unfinished)
+        return joined_texts([games, self._description], ", ")
 
     @property
     def note(self) -> str:
-        return f"Played by {self._description}." if self._description else ""
+        return _("Played by {players}.", players=self._description) if self._description else ""
 
     def _whole(self, table: str) -> pl.DataFrame:
         lazy = self.scan(table)
@@ -263,8 +267,10 @@ def _by_label(runs: Sequence[object]) -> dict[str, Frames]:
     labelled: dict[str, Frames] = {}
     for number, (run, own) in enumerate(zip(checked, settings, strict=True), 1):
         apart = [setting for setting in own if not all(setting in other for other in settings)]
-        label = ", ".join([" v ".join(run.frames.bots), *apart])
-        labelled[f"{label} (run {number})" if label in labelled else label] = run.frames
+        label = keyed(joined_texts([joined_texts(run.frames.bots, _(" v ")), *apart], ", "))
+        labelled[keyed(_("{label} (run {number})", label=label, number=number)) if label in labelled else label] = (
+            run.frames
+        )
     return labelled
 
 
@@ -282,7 +288,7 @@ def planned_run(plan: Plan, tables: Mapping[str, pl.LazyFrame], games: int) -> R
     def replayer(number: int) -> Match:
         blueprint = plan.variant.blueprint
         if blueprint.is_outdated() and blueprint_of(blueprint.rules).fingerprint != blueprint.fingerprint:
-            raise WorkbenchError("The rules have been edited since these games were played. Simulate them again.")
+            raise WorkbenchError(_("The rules have been edited since these games were played. Simulate them again."))
         if "moves" in tables:
             moves = tables["moves"].filter(pl.col("game") == number).collect()["moves"][0]
             return replayed(plan, number, moves.to_list())

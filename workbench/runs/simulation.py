@@ -12,6 +12,7 @@ from typing import Any
 
 from workbench.engine.blueprint import Blueprint
 from workbench.errors import WorkbenchError
+from workbench.messages import _
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.bot import Bot, Strategy
@@ -113,8 +114,8 @@ def simulate(
 
 @functools.lru_cache(maxsize=64)  # so that it is said once
 def _suggest_learning(blueprint: Blueprint) -> None:
-    advice = 'so the greedy bot only chases the score. bots="learned" plays it better, after a minute of learning.'
-    print(f"{blueprint.title} has no `evaluate`, {advice}", file=sys.stderr)
+    advice = _('so the greedy bot only chases the score. bots="learned" plays it better, after a minute of learning.')
+    print(_("{title} has no `evaluate`, {advice}", title=blueprint.title, advice=advice), file=sys.stderr)
 
 
 def within_memory(batches: Iterable[Batch], games: int) -> Iterator[Batch]:

@@ -5,24 +5,25 @@ from __future__ import annotations
 import dataclasses
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
 from workbench.errors import WorkbenchError, brief, listing
 from workbench.estimates.frames import PLAYER_COLUMNS
 from workbench.estimates.wording import counted
-from workbench.picture import Scene
+from workbench.messages import AS_WRITTEN, languages, speaking, spoken
 from workbench.play.game import Game
 from workbench.play.notes import MOST_NOTES, Note, NoteBook, checked_note, checked_text
 from workbench.players.stored_bots import bot_files, files_named_in
 from workbench.seeds import whole_number
 from workbench.sharing import prose
 from workbench.sharing.archive import Members
-from workbench.sharing.figures import board_figure, chart_figure, cleaned, is_chart, panels_of, spec_of
+from workbench.sharing.figures import cleaned
 from workbench.sharing.recording import note_record, plain
 from workbench.sharing.rulebooks import record_of
-from workbench.sharing.schema import ExhibitRecord, Figure, NoteRecord, TextRecord, limit, require
+from workbench.sharing.schema import ExhibitRecord, NoteRecord, TextRecord, Translation, limit, require
+from workbench.sharing.telling import Telling, telling_of
 
 MOST_LETTERS = 200_000
 _RUN_COLUMNS = {"games": ("game", "seed", "turns", "decisions", "finished", "ending"), "players": PLAYER_COLUMNS}
@@ -60,11 +61,22 @@ class Text:
 class Exhibit:
     """Sentences, figures and tables under a title, with what it takes to work them out again."""
 
-    def __init__(self, record: ExhibitRecord, members: Members, games: Sequence[Game] = ()) -> None:
-        self.record, self.games = record, games
-        pictures = [name for figure in record["figures"] for name in (figure["light"], figure["dark"]) if name]
-        pictures += [name for figure in record["figures"] for name in figure.get("narrow", ())]
-        specs = [figure["spec"] for figure in record["figures"] if figure["spec"]]
+    def __init__(
+        self,
+        record: ExhibitRecord,
+        members: Members,
+        games: Sequence[Game] = (),
+        undrawn: Mapping[str, Telling] | None = None,
+    ) -> None:
+        """`undrawn` has its pictures in other languages, which wait until they are needed."""
+        self.record, self.games, self._undrawn = record, games, dict(undrawn or {})
+        figures = [
+            *record["figures"],
+            *(it for each in record.get("translations", {}).values() for it in each["figures"]),
+        ]
+        pictures = [name for figure in figures for name in (figure["light"], figure["dark"]) if name]
+        pictures += [name for figure in figures for name in figure.get("narrow", ())]
+        specs = [figure["spec"] for figure in figures if figure["spec"]]
         self._members = Members({name: members[name] for name in (*pictures, *specs, *record["tables"].values())})
         self.bot_files = {name: members[name] for name in files_named_in(self.bots).values() if name in members}
         self._members.update(self.bot_files)  # they are read only to verify or replay
@@ -96,6 +108,16 @@ class Exhibit:
     @property
     def notes(self) -> list[Note]:
         return list(self.book.notes)
+
+    def translation(self) -> Translation:
+        """In the language now spoken. What it lacks reads as it was recorded."""
+        self._draw(spoken())
+        return self.record.get("translations", {}).get(spoken(), {"texts": {}, "figures": []})
+
+    def _draw(self, language: str) -> None:
+        if telling := self._undrawn.get(language):
+            self.record["translations"][language]["figures"] = telling.figures(self._members)
+            del self._undrawn[language]
 
     def annotate(self, text: str, author: str | None = None, *, finding: int | None = None) -> Note:
         """Pin a note to this item, or to one of its `findings` by number."""
@@ -164,6 +186,8 @@ class Exhibit:
         return json.dumps([record["sentences"], figures, record["tables"]], sort_keys=True)
 
     def _to_record(self, written: object) -> ExhibitRecord:
+        for language in list(self._undrawn):
+            self._draw(language)
         record = self.record.copy()
         record["notes"], record["removed_notes"] = list(map(note_record, self.notes)), sorted(self.book.removed)
         for note, written_note in zip(self.notes, record["notes"], strict=True):
@@ -178,82 +202,44 @@ def _bots_part(recipe: Mapping[str, Any] | None) -> object:
 
 def exhibit_of(thing: object, title: str, events: bool) -> Exhibit:
     members = Members()
-    if isinstance(thing, Scene):
-        return _exhibit("board", title, members, figures=[board_figure(thing, members)])
-    if isinstance(thing, pl.DataFrame):
-        return _exhibit("table", title, members, tables={"summary": thing})
-    if is_chart(thing):
-        spec = spec_of(thing)
-        if grid := spec.get("usermeta", {}).get("workbench_grid"):
-            figures = [chart_figure(panel, members, ours=True) for panel in panels_of(spec)]
-            return _exhibit("chart", title or grid["title"], members, method=grid["note"], figures=figures)
-        return _exhibit("chart", title, members, figures=[chart_figure(spec, members)])
+    tables, games, recipe = _data_of(thing, events, members)
+    with speaking(AS_WRITTEN):
+        written = telling_of(thing, tables.get("summary"))
+        record: ExhibitRecord = {
+            "kind": written.kind,
+            "title": title or str(written.title),
+            "sentences": list(map(str, written.sentences)),
+            "method": str(written.method),
+            "figures": written.figures(members),
+            "tables": {name: members.put_table(frame) for name, frame in tables.items()},
+            "rules": [record_of(game) for game in games if game],
+            "recipe": plain(recipe),
+        }
+    undrawn = {}
+    for language in languages():
+        with speaking(language):
+            telling = telling_of(thing, tables.get("summary"))
+        if telling.pictures != written.pictures:
+            undrawn[language] = telling
+        if (texts := telling.phrasebook(written)) or language in undrawn:
+            record.setdefault("translations", {})[language] = {"texts": texts, "figures": []}
+    return Exhibit(record, members, games, undrawn)
 
+
+def _data_of(
+    thing: object, events: bool, members: Members
+) -> tuple[dict[str, pl.DataFrame], Sequence[Game], Mapping[str, Any] | None]:
+    """Its tables, games and recipe. Any learned bots are put among the members."""
     from workbench.analysis.result import Result
-    from workbench.runs.examples import Example
     from workbench.runs.run import Run
 
-    if isinstance(thing, Example):
-        figures = [board_figure(picture, members) for picture in thing.pictures]
-        return _exhibit("board", title or thing.title, members, sentences=[thing.caption], figures=figures)
     if isinstance(thing, Run):
-        from workbench.estimates.charts import run_charts
-
         tables = {"summary": thing.summary(), "games": thing.games, "players": thing.players}
         if events and thing.frames.has_events:
             tables["events"] = thing.events
         members.update(bot_files(_bots_part(thing.recipe), thing.bot_files))
-        return _exhibit(
-            "run",
-            title or f"{counted(len(thing), 'game')} of {thing.title}",
-            members,
-            sentences=[thing.caveat] if thing.caveat else [],
-            method=f"{thing.sentence}.",
-            figures=[chart_figure(spec_of(it), members, ours=True) for it in run_charts(thing.frames).values()],
-            tables=tables,
-            games=[thing.game] if thing.game else [],
-            recipe=thing.recipe,
-        )
+        return tables, [thing.game] if thing.game else [], thing.recipe
     if isinstance(thing, Result):
         members.update(bot_files(_bots_part(thing.recipe)))
-        return _exhibit(
-            "analysis",
-            title or thing.title,
-            members,
-            sentences=thing.answers,
-            method=thing.method,
-            figures=[chart_figure(spec_of(it), members, ours=True) for it in thing.charts()],
-            tables={"summary": thing.frame},
-            games=thing.games,
-            recipe=thing.recipe,
-        )
-    hint = " Add one of its matches: game.new()." if isinstance(thing, Game) else ""
-    raise WorkbenchError(
-        f"A playtest cannot hold {brief(thing)}. It takes Markdown text, a match, a table, a run, an analysis, "
-        f"an example, an altair chart, a scene or a polars frame.{hint}"
-    )
-
-
-def _exhibit(
-    kind: Literal["run", "analysis", "chart", "board", "table"],
-    title: str,
-    members: Members,
-    *,
-    sentences: Sequence[str] = (),
-    method: str = "",
-    figures: Sequence[Figure] = (),
-    tables: Mapping[str, pl.DataFrame] | None = None,
-    games: Sequence[Game] = (),
-    recipe: Mapping[str, Any] | None = None,
-) -> Exhibit:
-    record: ExhibitRecord = {
-        "kind": kind,
-        "title": title,
-        "sentences": list(sentences),
-        "method": method,
-        "figures": list(figures),
-        "tables": {name: members.put_table(frame) for name, frame in (tables or {}).items()},
-        "rules": [record_of(game) for game in games if game],
-        "recipe": plain(recipe),
-    }
-    return Exhibit(record, members, games)
+        return {"summary": thing.frame}, thing.games, thing.recipe
+    return {"summary": thing} if isinstance(thing, pl.DataFrame) else {}, [], None

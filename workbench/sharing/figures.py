@@ -99,7 +99,7 @@ def board_figure(scene: Scene, members: Members) -> Figure:
         return [members.put("figures", "svg", cleaned(draw(theme)).markup.encode()) for theme in ("light", "dark")]
 
     light, dark = stored(scene.to_svg)
-    figure: Figure = {"description": scene.description or "A board", "light": light, "dark": dark, "spec": None}
+    figure: Figure = {"description": str(scene.description) or "A board", "light": light, "dark": dark, "spec": None}
     if not (reflow := Reflow()).is_legible(scene):
         height, pieces = reflow(scene)
         figure["narrow"] = stored(lambda theme: document(WIDTH, height, "", (it.shapes() for it in pieces), theme))

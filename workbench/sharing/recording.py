@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections.abc import Iterable
 from typing import Any, cast
@@ -10,28 +11,45 @@ from tqdm import tqdm
 
 from workbench.engine.known import known_scores
 from workbench.errors import WorkbenchError, notify
+from workbench.messages import AS_WRITTEN, _, as_written, shown, speaking, translations
 from workbench.picture import Scene, Text
 from workbench.picture.piece import Piece
-from workbench.play.log import lines_of
+from workbench.play.log import Line, lines_of
 from workbench.play.match import Match
 from workbench.play.notes import Note
 from workbench.progress import is_watched
 from workbench.sharing.archive import Members, to_json
 from workbench.sharing.rulebooks import record_of
-from workbench.sharing.schema import LogRecord, MatchRecord, Member, NoteRecord, Replay, Standing, StepRecord, View
+from workbench.sharing.schema import (
+    LogRecord,
+    MatchRecord,
+    Member,
+    NoteRecord,
+    Phrasebook,
+    Replay,
+    Standing,
+    StepRecord,
+    View,
+)
 from workbench.sharing.unseen import CardWatch
 
 MOST_STEPS = 10_000
 _MOST_AT_ONCE = 500  # boards; a match with more is drawn when they are needed
 _TRIED = 12  # steps of such a match that are drawn at once, to find a picture that fails
 _MOST_REMEMBERED = 50_000
+_DRAWING = _("Drawing")
 
 
 def record_match(match: Match, title: str) -> MatchRecord:
     """Without its notes, which go on changing, and without its replay, which a `Recorder` makes."""
     if (steps := len(match.history)) > MOST_STEPS:
         raise WorkbenchError(
-            f"This match has {steps:,} steps, and a playtest holds up to {MOST_STEPS:,}. Add match.at({MOST_STEPS})."
+            _(
+                "This match has {steps:,} steps, and a playtest holds up to {most_steps:,}. Add "
+                "match.at({most_steps}).",
+                steps=steps,
+                most_steps=MOST_STEPS,
+            )
         )
     return {
         "kind": "match",
@@ -46,7 +64,7 @@ def record_match(match: Match, title: str) -> MatchRecord:
         "ending": match.ending,
         "last_view": plain(match.view(None)),
         "diverged_at": match.diverged_at,
-        "divergence": match.divergence if match.diverged_at is not None else "",
+        "divergence": as_written(match.divergence) if match.diverged_at is not None else "",
         "replay": "",
         "notes": [],
         "removed_notes": [],
@@ -72,8 +90,12 @@ def plain(value: object) -> Any:
 
 def log_of(moment: Match, seat: int | None) -> list[LogRecord]:
     """The lines of the latest step."""
-    lines = (line._asdict().items() for line in lines_of(moment.steps[-1], seat) if line.text)
-    return [cast(LogRecord, {name: value for name, value in line if value is not None}) for line in lines]
+    lines = (line._asdict().items() for line in _lines(moment, seat))
+    return [cast(LogRecord, {name: as_written(it) for name, it in line if it is not None}) for line in lines]
+
+
+def _lines(moment: Match, seat: int | None) -> list[Line]:
+    return [line for line in lines_of(moment.steps[-1], seat, moment.description.words) if line.text]
 
 
 def scores_of(moment: Match, seat: int | None) -> list[Standing | None]:
@@ -104,23 +126,31 @@ class Recorder:
         self._views: dict[int | None, View] = {}
         self._seats = (None, *range(match.game.seats))
         self.pieces: list[Piece] = []
+        self.translations: dict[str, Phrasebook] = {}
+        self._looked_up: set[str] = set()
         self.is_deferred = len(match.steps) * len(self._seats) > _MOST_AT_ONCE and not match.is_resampled
         self._has_failed = False
+        names = (match.game.title, match.ending or "", *match.description.score_parts)
+        self._translate([match.divergence, *map(match.description.words.key, names)])
         for step in range(match.step, -1, -1 - match.step // _TRIED) if self.is_deferred else ():
             moment = match.at(step)
             for seat in self._seats:
                 _step(moment, seat, moment.scene(seat), _Numbers())
 
     def view(self, seat: int | None) -> View:
-        self._draw([seat])
+        with speaking(AS_WRITTEN):
+            self._draw([seat])
         return self._views[seat]
 
     def replay(self, members: Members) -> Member:
-        self._draw(self._seats)
+        with speaking(AS_WRITTEN):
+            self._draw(self._seats)
         views = [self._views[seat] for seat in self._seats]
         replay: Replay = {"pieces": [piece.to_json() for piece in self.pieces], "views": views}
         if images := dict.fromkeys(piece.artwork for piece in self.pieces if piece.artwork):
             replay["images"] = {it.name: members.put("images", it.kind, it.content) for it in images}
+        if self.translations:  # in one order, whichever seat was drawn first
+            replay["translations"] = {name: dict(sorted(it.items())) for name, it in sorted(self.translations.items())}
         return members.put_json("replays", replay)
 
     def _draw(self, seats: Iterable[int | None]) -> None:
@@ -128,17 +158,31 @@ class Recorder:
         if not views:
             return
         match, cards, quiet = self._match, CardWatch(self._match), not is_watched()
-        for moment in tqdm(match.moments(), "Drawing", len(match.steps), False, unit=" steps", delay=2, disable=quiet):
+        for moment in tqdm(
+            match.moments(), shown(_DRAWING), len(match.steps), False, unit=" steps", delay=2, disable=quiet
+        ):
             if views[-1]["seat"] is not None:
                 cards.look(moment)
             for view in views:
-                view["steps"].append(_step(moment, view["seat"], self._scene(moment, view["seat"]), self._numbers))
+                scene, known = self._scene(moment, view["seat"]), len(self._numbers)
+                view["steps"].append(_step(moment, view["seat"], scene, self._numbers))
+                new = itertools.islice(reversed(self._numbers), len(self._numbers) - known)
+                self._translate([*scene.texts(new), *(line.text for line in _lines(moment, view["seat"]))])
         for view in views:
             if view["seat"] is not None:
                 told = {line["text"] for step in view["steps"] for line in step["log"]}
-                view["unseen"] = cards.unseen(view["seat"], told | {step["description"] for step in view["steps"]})
+                unseen = cards.unseen(view["seat"], told | {step["description"] for step in view["steps"]})
+                others = (it for name in unseen for it in translations(match.description.words(name)).values())
+                view["unseen"] = sorted({*unseen, *others})
         self.pieces = list(self._numbers)
         self._views |= {view["seat"]: view for view in views}
+
+    def _translate(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            if (written := as_written(text)) not in self._looked_up:
+                self._looked_up.add(written)
+                for language, translated in translations(text).items():
+                    self.translations.setdefault(language, {})[written] = translated
 
     def _scene(self, moment: Match, seat: int | None) -> Scene:
         try:
@@ -160,6 +204,6 @@ def _step(moment: Match, seat: int | None, scene: Scene, numbers: _Numbers) -> S
         "log": log_of(moment, seat),
         "scores": scores_of(moment, seat),
         "size": [scene.width, scene.height],
-        "description": scene.description,
+        "description": str(scene.description),
         "pieces": numbers.of([*scene.pieces, *scene.marks]),
     }

@@ -12,6 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from workbench.assets import WIDGETS
+from workbench.messages import _, for_scripts, spoken
 from workbench.picture import reflow, svg
 from workbench.picture.shapes import FONT
 from workbench.picture.theme import PALETTES
@@ -39,6 +40,8 @@ def report_html(title: str, viewpoint: Viewpoint) -> str:
             stencils=stencils,
             definitions=definitions,
             font=FONT,
+            language=spoken(),
+            words=for_scripts("report.js"),
             style=Markup(_colours(definitions) + _asset("report.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -92,6 +95,7 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    templates.globals["_"] = _
     templates.filters["score"] = score_text
     templates.filters["image"] = lambda scene: Markup(scene._repr_mimebundle_()["text/html"])
     templates.tests["korean"] = svg.HANGUL.search

@@ -13,9 +13,11 @@ from typing import Any
 from workbench.engine.fingerprint import were_edited
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.wording import counted
+from workbench.messages import spoken
 from workbench.picture import Scene
 from workbench.picture.artwork import Artwork
 from workbench.picture.piece import Piece, has_own_colour
+from workbench.picture.scene import MOST_DESCRIPTION
 from workbench.play.game import Game, load
 from workbench.play.match import Match
 from workbench.play.notes import MOST_NOTES, Annotated, Note, NoteBook, checked_note, with_notes
@@ -44,6 +46,7 @@ class SavedMatch(Annotated):
 
     def __init__(self, record: MatchRecord, source: Members | Recorder, game: Game | None = None) -> None:
         self._record, self._game = record, game
+        self._reworded: dict[tuple[str, int], Piece] = {}  # by language and number
         self._members, self._recorder = Members(), source if isinstance(source, Recorder) else None
         if isinstance(source, Members):
             self._read_replay(source)
@@ -126,6 +129,11 @@ class SavedMatch(Annotated):
     def scores(self) -> list[float]:
         return [standing["total"] for standing in self.shown_steps(None)[-1]["scores"] if standing]
 
+    def words(self, text: str) -> str:
+        """One of its recorded texts in the language now spoken, if that was recorded with it."""
+        books = self._recorder.translations if self._recorder else self._replay.get("translations", {})
+        return books.get(spoken(), {}).get(text, text)
+
     def scene(self, seat: int | None = None, *, step: int | None = None) -> Scene:
         """The picture as `seat` saw it at a step, by default the last, with the marks and arrows of its notes."""
         last = len(self.history)
@@ -188,11 +196,14 @@ class SavedMatch(Annotated):
 
     def scene_at(self, step: int, seat: int | None = None) -> Scene:
         shown = self.shown_steps(seat)[step]
-        scene = Scene(shown["size"][0], shown["size"][1], shown["description"])
+        scene = Scene(shown["size"][0], shown["size"][1], self.words(shown["description"])[:MOST_DESCRIPTION])
         pieces = self._recorder.pieces if self._recorder else self._pieces
         for number in shown["pieces"]:
-            scene.add(pieces[number])
+            scene.add(self._reworded.get((spoken(), number)) or self._reword(pieces, number))
         return scene
+
+    def _reword(self, pieces: Sequence[Piece], number: int) -> Piece:
+        return self._reworded.setdefault((spoken(), number), pieces[number].reworded(self.words))
 
     def _given(self, rules: Source | None) -> list[Game]:
         return [load(rules)] if rules is not None else [self._game] if self._game else []

@@ -71,6 +71,14 @@ class Figure(TypedDict):
     narrow: NotRequired[list[Member]]
 
 
+Phrasebook = dict[str, str]  # from a text as it is recorded to how it reads in one language
+
+
+class Translation(TypedDict):
+    texts: Phrasebook
+    figures: list[Figure]
+
+
 class ExhibitRecord(TypedDict):
     kind: Literal["run", "analysis", "chart", "board", "table"]
     title: str
@@ -82,6 +90,7 @@ class ExhibitRecord(TypedDict):
     recipe: dict[str, Any] | None
     notes: NotRequired[list[NoteRecord]]
     removed_notes: NotRequired[list[str]]
+    translations: NotRequired[dict[str, Translation]]
 
 
 class Contents(TypedDict):
@@ -129,6 +138,7 @@ class Replay(TypedDict):
     pieces: list[Any]
     views: list[View]
     images: NotRequired[dict[str, Member]]
+    translations: NotRequired[dict[str, Phrasebook]]
 
 
 def conforming(value: object, shape: type[T], where: str) -> T:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _, shown
 from workbench.seeds import whole_number
 from workbench.sharing.exhibits import Exhibit, Text
 from workbench.sharing.items import Item, matches_in
 from workbench.sharing.saved import SavedMatch, shared_steps
 from workbench.sharing.unseen import CARD_WORDS, naming, naming_loosely
 
-BLANK = "[hidden]"
+BLANK = _("[hidden]")
 _SEED_WORD = re.compile(r"\bseed(?:s|ed)?(?![a-z])|시드", re.IGNORECASE)
 _COPULA = r"(?:\W{0,3}(?:was|is|of|are|were|[은는이가]))?"
 _SEED = re.compile(rf"((?:{_SEED_WORD.pattern}){_COPULA}\W{{0,3}})\d+(,\d{{3}})*", re.IGNORECASE)
@@ -27,9 +28,9 @@ class Viewpoint:
         matches = [item for item in items if isinstance(item, SavedMatch)]
         if seat is not None:
             if not matches:
-                raise WorkbenchError("This playtest has no match to see from a seat. Export it without `seat`.")
+                raise WorkbenchError(_("This playtest has no match to see from a seat. Export it without `seat`."))
             seat = whole_number("seat", seat, 0, max(match._record["rules"]["seats"] for match in matches) - 1)
-        self.seat = seat
+        self.seat, self._blank = seat, str(shown(BLANK))
         self._open_deals = {it.seed for it in matches if not it.over}  # how these end is a secret too
         self.items: list[Item] = []
         for item in items:
@@ -40,13 +41,13 @@ class Viewpoint:
         seeds = {match.seed for match in matches}.union(*(_seeds_of(it) for it in items if isinstance(it, Exhibit)))
         self._seeds = _numbers(seeds)
         self._long_seeds = _numbers(seed for seed in seeds if seed > 9999)  # a short one could be a score
-        shown = matches_in(self.items) if seat is not None else []
+        seen = matches_in(self.items) if seat is not None else []
         # A card that turns up later in the same line is on the report's own boards.
-        unseen = {match: set(match._view(seat)["unseen"]) for match in shown}
+        unseen = {match: set(match._view(seat)["unseen"]) for match in seen}
         self._cards: dict[SavedMatch | None, re.Pattern[str]] = {}
         anywhere: set[str] = set()
-        for match in shown:
-            longest = max((it for it in shown if _deal(it) == _deal(match)), key=lambda it: len(it.history))
+        for match in seen:
+            longest = max((it for it in seen if _deal(it) == _deal(match)), key=lambda it: len(it.history))
             self._cards[match] = naming_loosely(unseen[longest])
             anywhere |= unseen[longest]
         self._cards[None] = naming_loosely(anywhere)
@@ -54,7 +55,11 @@ class Viewpoint:
 
     def unseeded(self, text: str) -> str:
         """For the workbench's own sentences. A run's seed would give away the deal of each game in it."""
-        return text if self.seat is None else self._long_seeds.sub(BLANK, _SEED.sub(lambda it: it[1] + BLANK, text))
+        return (
+            text
+            if self.seat is None
+            else self._long_seeds.sub(self._blank, _SEED.sub(lambda it: it[1] + self._blank, text))
+        )
 
     def unseeded_drawing(self, svg: str) -> str:
         return svg if self.seat is None else re.sub(r"(?<=>)[^<>]+(?=<)", lambda it: self.unseeded(it[0]), svg)
@@ -70,31 +75,39 @@ class Viewpoint:
 
         def blank(found: re.Match[str]) -> str:
             blanked.append(found[0])
-            return BLANK
+            return self._blank
 
         def without_seeds(sentence: re.Match[str]) -> str:
             return (self._seeds if _SEED_WORD.search(sentence[0]) else self._long_seeds).sub(blank, sentence[0])
 
         safe = self._cards[match].sub(blank, self.unseeded(_SENTENCE.sub(without_seeds, text)))
         if where or blanked:
-            self._passages[where or "an author", safe] = blanked
+            self._passages[where or _("an author"), safe] = blanked
         return safe
 
     def review(self, file: str) -> str:
         """For the author, once the report is made: their words in it, with the likeliest to tell a secret first."""
         lines = [
-            f"{file} shows the boards, log and scores as seat {self.seat} saw them. "
-            "Your own words may still give something away, so read these before you send it:"
+            _(
+                "{file} shows the boards, log and scores as seat {seat} saw them. Your own words may still give "
+                "something away, so read these before you send it:",
+                file=file,
+                seat=self.seat,
+            )
         ]
         passages = sorted(self._passages.items(), key=lambda it: not (it[1] or _hint_in(it[0][1])))
         for (where, text), blanked in passages[:_MOST_LISTED]:
             start = max(hint.start() - 60, 0) if (hint := _hint_in(text)) and len(text) > 160 else 0
             line = f"  {where}: {brief('…' * bool(start) + ' '.join(text[start:].split()), 160)}"
-            lines.append(f"{line} (blanked: {', '.join(dict.fromkeys(blanked))})" if blanked else line)
+            lines.append(
+                _("{line} (blanked: {words})", line=line, words=", ".join(dict.fromkeys(blanked))) if blanked else line
+            )
         if len(passages) > _MOST_LISTED:
-            lines.append(f"  and {len(passages) - _MOST_LISTED:,} more.")
+            lines.append("  " + _("and {count} more", count=len(passages) - _MOST_LISTED) + ".")
         if self._omitted:
-            lines.append(f"Left out, with their notes: {', '.join(map(repr, self._omitted[:_MOST_LISTED]))}.")
+            lines.append(
+                _("Left out, with their notes: {items}.", items=", ".join(map(repr, self._omitted[:_MOST_LISTED])))
+            )
         return "\n".join(lines)
 
     def _is_safe(self, item: Item, seat: int) -> bool:
@@ -109,7 +122,7 @@ class Viewpoint:
 
 
 def _hint_in(text: str) -> re.Match[str] | None:
-    return re.search(re.escape(BLANK), text) or _SEED_WORD.search(text) or CARD_WORDS.search(text)
+    return re.search(re.escape(shown(BLANK)), text) or _SEED_WORD.search(text) or CARD_WORDS.search(text)
 
 
 def _numbers(numbers: Iterable[int]) -> re.Pattern[str]:

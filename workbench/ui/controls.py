@@ -10,7 +10,9 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
+from workbench.engine.glossary import Glossary
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _, capitalised
 from workbench.play.game import Game
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import show
@@ -51,20 +53,23 @@ class Controls:
         self._empty: set[str] = set()  # a number's control cannot hold nothing, so the page tells us
         self._last = ""  # the parameter that was edited last
         self._remark = ""
-        self._rows = {name: _Row(declared, self._edited, live) for name, declared in game.parameters.items()}
+        self._rows = {
+            name: _Row(declared, self._edited, live, game.words) for name, declared in game.parameters.items()
+        }
         self._heading = _Heading()
         self._heading.on_msg(lambda _, message, __: self._heard(message))
         groups: dict[str, list[Any]] = {}
         grids: list[Any] = []
+        general = _("General")
         for name, row in self._rows.items():
             if isinstance(row.input, GridInput):
-                grids.append(_folder(name.replace("_", " ").capitalize(), [row.widget], is_open=not grids))
+                grids.append(_folder(capitalised(game.words.name(name)), [row.widget], is_open=not grids))
             else:
-                groups.setdefault(row.declared.group or "General", []).append(row.widget)
+                groups.setdefault(game.words(row.declared.group) or general, []).append(row.widget)
         if not self._rows:
-            shown = [widgets.HTML("This game has none. Declare them in a <code>Params</code> class.")]
-        elif list(groups) == ["General"]:
-            shown = [box(groups["General"], "wb-group")]
+            shown = [widgets.HTML(_("This game has none. Declare them in a {name} class.", name="<code>Params</code>"))]
+        elif list(groups) == [general]:
+            shown = [box(groups[general], "wb-group")]
         else:
             shown = [_folder(title, rows) for title, rows in groups.items()]
         self.panel = box([self._heading, box(shown, "wb-groups")], "wb-panel")
@@ -124,7 +129,7 @@ class Controls:
         try:
             if self._empty:
                 name = name if is_empty else min(self._empty)
-                raise WorkbenchError(f"{name} has an empty box. Type a number, or press ↺ to go back.")
+                raise WorkbenchError(_("{name} has an empty box. Type a number, or press ↺ to go back.", name=name))
             self.game = self.game.replace(**{each: self._rows[each].input.read() for each in sorted(self._unapplied)})
         except Exception as error:  # Jupyter shows nothing of an error in a callback
             self._mark(error, name)
@@ -158,13 +163,15 @@ class Controls:
 class _Row:
     """A parameter's name, control and meaning, and the reason when it is refused."""
 
-    def __init__(self, declared: Parameter, edited: Callable[[str], None], live: bool) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[str], None], live: bool, words: Glossary) -> None:
         def report() -> None:
             edited(declared.name)
 
-        self.declared = declared
+        self.declared, self._words = declared, words
         self.input: Input = (
-            GridInput(declared, report) if isinstance(declared, Table) else input_for(declared, report, live=live)
+            GridInput(declared, report)
+            if isinstance(declared, Table)
+            else input_for(declared, report, words, live=live)
         )
         self._label = widgets.HTML()
         self.widget = box([self._label, self.input.widget], "wb-parameter")
@@ -172,16 +179,19 @@ class _Row:
     def describe(self, was: Any, problem: str) -> None:
         """`was` is the value that a reset goes back to, or None if that is the value on show."""
         declared = self.declared
-        name, reset = html.escape(declared.name), ""
+        name, title, reset = html.escape(declared.name), html.escape(self._words(declared.name)), ""
         if was is not None:
-            old = "edited" if isinstance(declared, Table) else f"was {brief(show(was) or 'none', 14)}".replace("'", "")
-            label = f'aria-label="Reset {name}" title="Reset {name}"'
+            old = _("was {value}", value=brief(show(was) or "none", 14).replace("'", ""))
+            old = _("edited") if isinstance(declared, Table) else old
+            action = _("Reset {name}", name=title)
+            label = f'aria-label="{action}" title="{action}"'
             reset = f'<button class="wb-reset" data-name="{name}" {label}>{html.escape(old)} ↺</button>'
-        about = html.escape(declared.doc)
+        about = html.escape(self._words(declared.doc))
         if declared.ruling:
-            about += ' <span class="wb-ruling" title="A reading of an unclear rule">ruling</span>'
+            meaning, ruling = _("A reading of an unclear rule"), _("ruling")
+            about += f' <span class="wb-ruling" title="{meaning}">{ruling}</span>'
         self._label.value = (
-            f'<div class="wb-name"><b title="{name}">{name}</b>{reset}</div><div class="wb-about">{about}</div>'
+            f'<div class="wb-name"><b title="{name}">{title}</b>{reset}</div><div class="wb-about">{about}</div>'
             + (
                 f'<div class="wb-problem" role="alert" popover="manual">⚠ {html.escape(problem)}</div>'
                 if problem

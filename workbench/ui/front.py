@@ -12,6 +12,7 @@ import anywidget
 import traitlets
 
 from workbench.assets import WIDGETS
+from workbench.messages import for_scripts, spoken
 from workbench.picture.theme import PALETTES
 
 _MODULES = sorted(WIDGETS.rglob("*.js"))
@@ -21,10 +22,11 @@ class Scripted(anywidget.AnyWidget):
     """A widget whose `_esm` comes from `script`."""
 
     own_id = traitlets.Unicode().tag(sync=True)  # for widgets/hearing.js
+    words = traitlets.Dict().tag(sync=True)  # for widgets/words.js
 
     def __init__(self, **traits: Any) -> None:
         name = uuid.uuid4().hex
-        super().__init__(model_id=name, own_id=name, **traits)
+        super().__init__(model_id=name, own_id=name, words={"language": spoken(), "texts": for_scripts()}, **traits)
 
 
 def script(entry: str) -> str:

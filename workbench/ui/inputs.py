@@ -8,6 +8,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from workbench.engine.glossary import Glossary
+from workbench.messages import _
 from workbench.rules.parameters import Parameter
 
 _MOST_BOXES = 12
@@ -32,23 +34,23 @@ class Input:
         return widget
 
 
-def input_for(declared: Parameter, edited: Callable[[], None], *, live: bool) -> Input:
+def input_for(declared: Parameter, edited: Callable[[], None], words: Glossary, *, live: bool) -> Input:
     """With `live`, a slider reports while it is dragged."""
     if declared.length is None:
         is_range = declared.type in (int, float) and not declared.choices
-        return _Slider(declared, edited, live) if is_range else _Single(declared, edited)
+        return _Slider(declared, edited, words, live) if is_range else _Single(declared, edited, words)
     fewest, most = declared.length
     if 0 < fewest == most <= _MOST_BOXES:
-        return _Boxes(declared, edited)
+        return _Boxes(declared, edited, words)
     if declared.choices and len(set(declared.default)) == len(declared.default):
-        return _Ticks(declared, edited)
-    return _Typed(declared, edited)
+        return _Ticks(declared, edited, words)
+    return _Typed(declared, edited, words)
 
 
-def _box(declared: Parameter) -> Any:
+def _box(declared: Parameter, words: Glossary) -> Any:
     """The control for one value. Numbers are not clamped, so that one out of range is refused with the reason."""
     if declared.choices:
-        return widgets.Dropdown(options=[(str(choice), choice) for choice in declared.choices])
+        return widgets.Dropdown(options=[(words.now(str(choice)), choice) for choice in declared.choices])
     if declared.type is bool:
         return widgets.Checkbox(indent=False)
     if declared.type is str:
@@ -70,21 +72,21 @@ def _reach(declared: Parameter, value: float | None = None) -> tuple[float, floa
 
 
 class _Single(Input):
-    def __init__(self, declared: Parameter, edited: Callable[[], None]) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[], None], words: Glossary) -> None:
         super().__init__(declared, edited)
-        self.widget = self._watched(_box(declared))
+        self.widget = self._watched(_box(declared, words))
 
 
 class _Slider(Input):
     """A slider for the usual values, and beside it a box for any."""
 
-    def __init__(self, declared: Parameter, edited: Callable[[], None], live: bool) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[], None], words: Glossary, live: bool) -> None:
         super().__init__(declared, edited)
         low, high = _reach(declared)
         options = {"min": low, "max": high, "readout": False, "continuous_update": live}
         whole = declared.type is int
         self._slider = widgets.IntSlider(**options) if whole else widgets.FloatSlider(**options, step=_step(declared))
-        self._number, self._following = _box(declared), False
+        self._number, self._following = _box(declared, words), False
         self._slider.observe(self._slid, "value")
         self._number.observe(self._typed, "value")
         self.widget = widgets.HBox([self._slider, self._number])
@@ -112,9 +114,9 @@ class _Slider(Input):
 
 
 class _Boxes(Input):
-    def __init__(self, declared: Parameter, edited: Callable[[], None]) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[], None], words: Glossary) -> None:
         super().__init__(declared, edited)
-        self.widget = widgets.HBox([self._watched(_box(declared)) for _ in declared.default])
+        self.widget = widgets.HBox([self._watched(_box(declared, words)) for _ in declared.default])
         self.widget.add_class("wb-several")
 
     def read(self) -> Any:
@@ -128,9 +130,11 @@ class _Boxes(Input):
 class _Ticks(Input):
     """Any number of the choices, in the order in which they were ticked."""
 
-    def __init__(self, declared: Parameter, edited: Callable[[], None]) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[], None], words: Glossary) -> None:
         super().__init__(declared, edited)
-        self._boxes = {choice: widgets.Checkbox(description=str(choice), indent=False) for choice in declared.choices}
+        self._boxes = {
+            choice: widgets.Checkbox(description=words.now(str(choice)), indent=False) for choice in declared.choices
+        }
         self._ticked: Sequence[Any] = ()
         self.widget = widgets.HBox([self._watched(box) for box in self._boxes.values()])
         self.widget.add_class("wb-several")
@@ -149,9 +153,9 @@ class _Ticks(Input):
 class _Typed(Input):
     """A tuple of any length, typed with commas."""
 
-    def __init__(self, declared: Parameter, edited: Callable[[], None]) -> None:
+    def __init__(self, declared: Parameter, edited: Callable[[], None], words: Glossary) -> None:
         super().__init__(declared, edited)
-        self.widget = self._watched(widgets.Text(continuous_update=False, placeholder="none; separate with commas"))
+        self.widget = self._watched(widgets.Text(continuous_update=False, placeholder=_("none; separate with commas")))
 
     def read(self) -> Any:
         text = self.widget.value

@@ -23,6 +23,7 @@ import platformdirs
 
 from workbench.errors import WorkbenchError
 from workbench.files import read_at_most, write_whole
+from workbench.messages import _
 from workbench.notebook import Cell, running_cell, saved_cells
 from workbench.play.game import Game
 from workbench.rules.tables import Table
@@ -90,11 +91,12 @@ class Keeper(Generic[W]):
                         _VERSION, self._cell, self._number, time.time(), summary, self._rules, msgspec.Raw(content)
                     )
                     self._file.parent.mkdir(parents=True, exist_ok=True)
-                    write_whole(self._file, msgspec.json.encode(record))
+                    write_whole(self._file, msgspec.json.encode(record, enc_hook=str))
             except (OSError, ValueError, WorkbenchError) as error:
-                self.problem = (
+                self.problem = _(
                     "This work is not being kept on disk, so a restart would lose it. Set WORKBENCH_WORK to a folder "
-                    f"that can be written to. The reason is: {error}"
+                    "that can be written to. The reason is: {error}",
+                    error=error,
                 )
                 return
             self.problem, self._written = "", content
@@ -109,11 +111,13 @@ class Keeper(Generic[W]):
             return  # a second click
         kept = _read(file) or kept  # its widget may still be on the page, and have gone on
         misfits = restore(msgspec.json.decode(kept.work, type=self._shape))
-        edited = ["The rules have been edited since, so this work now runs under the new ones."]
+        edited = [_("The rules have been edited since, so this work now runs under the new ones.")]
         self.remarks = [*edited * (kept.rules != self._rules), *misfits]
         with self._lock:
             if misfits:
-                self.remarks.append("The whole of it stays on disk, and is offered at each run until you discard it.")
+                self.remarks.append(
+                    _("The whole of it stays on disk, and is offered at each run until you discard it.")
+                )
             elif not self.problem:
                 self.discard(offer)
             self._offers.pop(file, None)

@@ -12,8 +12,10 @@ from IPython.display import DisplayHandle
 from IPython.display import display as _display
 from ipywidgets import Widget
 
+from workbench.messages import _
+
 _VIEW = "application/vnd.jupyter.widget-view+json"
-_INVITATION = "<p><i>A still picture. Run the cell to bring it to life.</i></p>"
+
 # Only a trusted notebook keeps this, and only there does a widget with no kernel show as an error.
 _NO_ERROR = (
     "<style>.jp-OutputArea-child:has(.wb-still)+.jp-OutputArea-child:has(.jupyter-widgets):not(:has(.wb-root))"
@@ -45,5 +47,6 @@ class Still:
         return self._bundle(html, text)
 
     def _bundle(self, html: str, text: str) -> dict[str, str]:
-        markup = f'<div class="wb-still {self.name}">{html}{_INVITATION}</div>{_NO_ERROR}'
+        invitation = _("A still picture. Run the cell to bring it to life.")
+        markup = f'<div class="wb-still {self.name}">{html}<p><i>{invitation}</i></p></div>{_NO_ERROR}'
         return {"text/html": markup, "text/plain": text}

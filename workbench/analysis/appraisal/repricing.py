@@ -9,15 +9,17 @@ import polars as pl
 
 from workbench.analysis.appraisal.things import CARDS, Catalogue, numbers_on
 from workbench.analysis.appraisal.worth import RARELY, Appraiser, Standing, Valuation
-from workbench.analysis.appraisal.worth_wording import sentence_on
+from workbench.analysis.appraisal.worth_wording import sentence_on, standing_of
 from workbench.analysis.effort import Effort
+from workbench.analysis.naming import INTERVALS, sentence
 from workbench.analysis.result import Result
 from workbench.analysis.settings import variant
 from workbench.analysis.teaching import RETAUGHT, SPARRING, lesson_effort
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import to_frame
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure
+from workbench.messages import _, joined, ngettext
 from workbench.play.game import Game
 from workbench.players.bot import LEARNED
 from workbench.players.lessons import LEAST_EFFORT
@@ -45,12 +47,12 @@ class Repricing(Result):
     def charts(self) -> list[Chart]:
         from workbench.estimates.marks import interval_chart
 
-        labelled = [(f"{self._by} {value:g}", found) for value, found in sorted(self._tried.items())]
+        labelled = [(joined([self._by, f"{value:g}"]), found) for value, found in sorted(self._tried.items())]
         worths = [replace(found.worth, subject=label) for label, found in labelled]
         taken = [replace(found.demand.taken, subject=label) for label, found in labelled]
         return [
-            interval_chart({"": worths}, "Worth", "With it, less without.", signed=True),
-            interval_chart({"": taken}, "Taken", "Share of the turns that offer it."),
+            interval_chart({"": worths}, _("Worth"), _("With it, less without."), signed=True),
+            interval_chart({"": taken}, _("Taken"), _("Share of the turns that offer it.")),
         ]
 
 
@@ -69,12 +71,18 @@ class _Dial:
 
 def reprice(appraiser: Appraiser, everything: Sequence[Valuation], card: Valuation, by: str | None) -> Repricing:
     if not card.flagged:
-        raise WorkbenchError(f"“{card.thing.name}” is {card.standing}, so it needs no other value. wb.sweep tries any.")
+        raise WorkbenchError(
+            _(
+                "“{name}” is {card}, so it needs no other value. wb.sweep tries any.",
+                name=card.thing.name,
+                card=standing_of(card),
+            )
+        )
     dial, game = _dial(appraiser, card, by), appraiser.effort.game
     peers = [each.thing for each in everything if each.thing.group == card.thing.group and each is not card]
     search = _Search(appraiser, card, dial, {card.thing.name, *(it.name for it in peers[:: 1 + len(peers) // _PEERS])})
     confirmed, last = {}, None
-    with appraiser.effort.trials.showing("Repricing", _DOUBLINGS + 4):
+    with appraiser.effort.trials.showing(_("Repricing"), _DOUBLINGS + 4):
         if (place := search.nearest()) is not None:
             for nudged in range(abs(place), abs(place) + _CONFIRMATIONS):
                 last = nudged if place > 0 else -nudged
@@ -90,20 +98,37 @@ def reprice(appraiser: Appraiser, everything: Sequence[Valuation], card: Valuati
     rows = [(place, found, "search") for place, found in sorted(tried.items())]
     rows += [(place, found, "fresh seeds") for place, found in confirmed.items()]
     answers = [
-        f"No value of {dial.name} was found that brings “{card.thing.name}” into line. Try another number, with by=."
+        _(
+            "No value of {name} was found that brings “{other_name}” into line. Try another number, with by=.",
+            name=dial.name,
+            other_name=card.thing.name,
+        )
     ]
     if value is not None:
         answers = [
-            f"Change {dial.name} from {figure(dial.now)} to {figure(value)} to bring “{card.thing.name}” into line."
+            _(
+                "Change {name} from {now} to {value} to bring “{other_name}” into line.",
+                name=dial.name,
+                now=figure(dial.now),
+                value=figure(value),
+                other_name=card.thing.name,
+            )
         ]
-    answers.append(f"As it stands: {sentence_on(card)}")
+    answers.append(_("As it stands: {card}", card=sentence_on(card)))
     if result and last is not None:
-        answers.append(f"At {figure(dial.at(last))}, on fresh seeds: {sentence_on(result)}")
+        answers.append(_("At {last}, on fresh seeds: {result}", last=figure(dial.at(last)), result=sentence_on(result)))
+    tried_by = ngettext(
+        "{count:,} value tried by {bot} bots",
+        "{count:,} values tried by {bot} bots",
+        len(search.tried),
+        bot=str(appraiser.bot),
+    )
+    if appraiser.bot.kind == LEARNED:
+        tried_by = _("{tried}, which adapted to each", tried=tried_by)
     proposal = None if value is None else dial.turned(value)
     return Repricing(
-        title=f"{game.title}: repricing “{card.thing.name}”",
-        method=f"{counted(len(search.tried), 'value')} tried by {appraiser.bot} bots"
-        f"{', which adapted to each' * (appraiser.bot.kind == LEARNED)}. Ranges are 95% intervals.",
+        title=_("{game}: repricing “{card}”", game=game.name, card=card.thing.name),
+        method=joined([sentence(tried_by), INTERVALS]),
         answers=answers,
         frame=to_frame(found.worth for _, found, _ in rows).with_columns(
             value=pl.Series([dial.at(place) for place, _, _ in rows], dtype=pl.Float64),
@@ -185,7 +210,7 @@ def _dial(appraiser: Appraiser, valuation: Valuation, by: str | None) -> _Dial:
     game, catalogue = appraiser.effort.game, appraiser.catalogue
     card = catalogue.cards[valuation.thing.name] if valuation.thing.group == CARDS else None
     dials = {
-        name: _stepping(name, value, lambda new, name=name: variant(game, {name: new}))  # type: ignore[misc]
+        name: _stepping(game.words.key(name), value, lambda new, name=name: variant(game, {name: new}))  # type: ignore[misc]
         for name, value in game.params.items()
         if type(value) in (int, float) and name != "players"
     }
@@ -193,11 +218,17 @@ def _dial(appraiser: Appraiser, valuation: Valuation, by: str | None) -> _Dial:
         if card and isinstance(sheet, Table) and card.row in (rows := getattr(game.variant.params, name)):
             for column, value in numbers_on(card).items():
                 if column in game.params[name].columns:
-                    dials[column] = _stepping(column, value, _cell_setter(game, name, rows.index(card.row), column))
+                    dials[column] = _stepping(
+                        game.words.key(column), value, _cell_setter(game, name, rows.index(card.row), column)
+                    )
     wanted = by or catalogue.cost
     if wanted not in dials:
-        problem = f"{brief(by)} is no number that can be changed." if by else "Say which number to change, with by=."
-        advice = suggest(by or "", dials) if dials else "Make its cost a parameter, or a column of a sheet."
+        problem = (
+            _("{by} is no number that can be changed.", by=brief(by))
+            if by
+            else _("Say which number to change, with by=.")
+        )
+        advice = suggest(by or "", dials) if dials else _("Make its cost a parameter, or a column of a sheet.")
         raise WorkbenchError(f"{problem} {advice}")
     return dials[wanted]
 

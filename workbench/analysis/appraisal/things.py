@@ -11,6 +11,7 @@ from workbench.bots.tastes import Pattern, Taste
 from workbench.engine.description import Card, Description
 from workbench.engine.kinds import FLOAT, INT, RecordKind, record_kind
 from workbench.errors import WorkbenchError, brief, suggest
+from workbench.messages import _, keyed
 from workbench.players.patterns import card_values, exactly, naming
 from workbench.rules.records import Action, Record, field_names, field_values, kind_of_action, show
 
@@ -35,6 +36,7 @@ class Thing:
 
 class Catalogue:
     def __init__(self, description: Description, cost: str | None = None) -> None:
+        self.words = description.words
         self._values = dict(card_values(description.variant))
         self.cards = {card.name: card for card in description.cards if card.name in self._values}
         self._names = {(type(it), it): name for name in self.cards for it in self._values[name]}
@@ -56,12 +58,14 @@ class Catalogue:
         named = {name: (CARDS, self._values[name]) for name in self._cards_in(values)}
         named = named or {show(it): (kind, (it,)) for it in values if isinstance(it, Enum | str) and it != ""}
         if not named:
-            return [Thing(kind, str(action), kind, str(action), (exactly(action),), False)] * (len(values) == 1)
+            text = self.words.key(str(action), action)
+            return [Thing(self.words.key(kind), text, kind, text, (exactly(action),), False)] * (len(values) == 1)
         for name, (group, forms) in named.items():
             if (kind, name) not in self._things:
-                text = f"{kind} {name}"
+                thing = self.words.key(name, forms[0])
+                text = keyed(_("{kind} {thing}", kind=self.words(kind), thing=thing))
                 self._things[kind, name] = Thing(
-                    group, name if group == CARDS else text, kind, text, naming(record, forms)
+                    self.words.key(group), thing if group == CARDS else text, kind, text, naming(record, forms)
                 )
         return [self._things[kind, name] for name in named]
 
@@ -102,5 +106,11 @@ def _cost_column(description: Description, wanted: str | None) -> str | None:
     fields = [name for kind in held for name, part in kind.named.items() if part in (INT, FLOAT)]
     columns = list(dict.fromkeys([*(name for card in description.cards for name in numbers_on(card)), *fields]))
     if wanted is not None and wanted not in columns:
-        raise WorkbenchError(f"The cards have no number called {brief(wanted)}. {suggest(wanted, columns)}")
+        raise WorkbenchError(
+            _(
+                "The cards have no number called {wanted}. {advice}",
+                wanted=brief(wanted),
+                advice=suggest(wanted, columns),
+            )
+        )
     return wanted or next((column for column in columns if column.lower() in _USUAL_COSTS), None)

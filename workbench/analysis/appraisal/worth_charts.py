@@ -9,8 +9,11 @@ import altair as alt
 
 from workbench.analysis.appraisal.things import CARDS
 from workbench.analysis.appraisal.worth import Standing, Valuation
+from workbench.analysis.appraisal.worth_wording import standing_of
 from workbench.estimates.display import Chart
 from workbench.estimates.marks import WIDTH, data, heading, interval_chart, layer, number_axis, plain, series_styles
+from workbench.estimates.redrawing import redrawable
+from workbench.messages import _, joined, quoted
 
 _MOST_ROWS, _MOST_LABELS, _MOST_GROUPS = 20, 6, 3
 
@@ -23,24 +26,32 @@ def worth_charts(found: Sequence[Valuation], cost: str | None) -> list[Chart]:
     if cost and (priced := [each for each in groups.get(CARDS, []) if each.cost is not None]):
         charts.append(_against_cost(priced, cost))
     for group in sorted(groups, key=lambda group: group != CARDS)[:_MOST_GROUPS]:
-        ranked, title = groups[group], "cards" if group == CARDS else f"“{group}”"
-        shown = ranked if len(ranked) <= _MOST_ROWS else [*ranked[: _MOST_ROWS // 2], *ranked[-_MOST_ROWS // 2 :]]
-        some = f" The best and worst of {len(ranked):,}." * (len(shown) < len(ranked))
-        worths, taken = [it.worth for it in shown], [replace(it.demand.taken, subject=it.thing.name) for it in shown]
-        charts.append(interval_chart({"": worths}, f"Worth: {title}", f"{_unit(ranked[0])}.{some}", signed=True))
-        charts.append(interval_chart({"": taken}, f"Taken: {title}", f"Share of the turns that offer it.{some}"))
+        ranked, title = groups[group], _("cards") if group == CARDS else quoted(group)
+        ends = ranked if len(ranked) <= _MOST_ROWS else [*ranked[: _MOST_ROWS // 2], *ranked[-_MOST_ROWS // 2 :]]
+        some = _("The best and worst of {count:,}.", count=len(ranked)) if len(ends) < len(ranked) else ""
+        worths, taken = [it.worth for it in ends], [replace(it.demand.taken, subject=it.thing.name) for it in ends]
+        charts.append(
+            interval_chart(
+                {"": worths}, _("Worth: {things}", things=title), joined([_unit(ranked[0]), some]), signed=True
+            )
+        )
+        note = joined([_("Share of the turns that offer it."), some])
+        charts.append(interval_chart({"": taken}, _("Taken: {things}", things=title), note))
     return charts
 
 
 def _unit(valuation: Valuation) -> str:
-    return "Chance to win with it, less that without" if valuation.worth.share else "Points with it, less those without"
+    if valuation.worth.share:
+        return _("Chance to win with it, less that without.")
+    return _("Points with it, less those without.")
 
 
+@redrawable
 def _against_cost(priced: Sequence[Valuation], cost: str) -> Chart:
     named = sorted(priced, key=lambda each: (-each.severity, -abs((each.worth.value or 0) - each.usual)))[:_MOST_LABELS]
-    standings = [str(standing) for standing in sorted({it.standing for it in priced}, key=list(Standing).index)]
+    standings = list(dict.fromkeys(map(standing_of, sorted(priced, key=lambda it: list(Standing).index(it.standing)))))
     rows = [
-        {"series": str(it.standing), "name": it.thing.name, "label": it.thing.name if it in named else ""}
+        {"series": standing_of(it), "name": it.thing.name, "label": it.thing.name if it in named else ""}
         | {"cost": it.cost, "worth": it.worth.value, "low": it.worth.bounds[0], "high": it.worth.bounds[1]}
         for it in priced
     ]
@@ -56,8 +67,14 @@ def _against_cost(priced: Sequence[Valuation], cost: str) -> Chart:
             ),
             layer("text", align="left", dx=7, limit=90).encode(x, y, text=alt.Text("label:N")),
         ],
-        title=heading("Worth against cost", f"{_unit(priced[0])}."),
-        description=plain(f"Worth against cost, for {len(priced)} cards. Furthest out: {named[0].thing.name}."),
+        title=heading(_("Worth against cost"), _unit(priced[0])),
+        description=plain(
+            _(
+                "Worth against cost, for {count} cards. Furthest out: {name}.",
+                count=len(priced),
+                name=named[0].thing.name,
+            )
+        ),
         width=WIDTH + 40,
         height=220,
     )

@@ -9,13 +9,13 @@ import polars as pl
 
 from workbench.analysis.diagnosis.evidence import Evidence
 from workbench.analysis.diagnosis.findings import FIGURE, Finding, Worry
-from workbench.analysis.naming import capital
 from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.standard import outcomes
 from workbench.estimates.summary import best_game
-from workbench.estimates.wording import figure
+from workbench.estimates.wording import figure, seat_name
+from workbench.messages import _, capitalised, keyed
 
-_TOPIC = "fairness"
+_TOPIC = _("fairness")
 _SEAT_SLACK, _ROLE_SLACK = 0.02, 0.05
 _LOPSIDED = 0.3  # of the way from even to every win. Sides that are dealt are often meant to be a little uneven
 _MOST_TIES = 0.2
@@ -27,7 +27,11 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
         rows = evidence.arena.outcomes(evidence.frames)
         (won,) = estimate([Measure("beaten", "game", rows, pl.col("win"), share=True)])
         yield Finding(
-            _TOPIC, won, f"The game is beaten {FIGURE} of the time.", None, evidence.examples.get("seat 0 wins")
+            _TOPIC,
+            won,
+            _("The game is beaten {figure} of the time.", figure=FIGURE),
+            None,
+            evidence.examples.get("seat 0 wins"),
         )
         return
     yield from _seats(evidence)
@@ -37,8 +41,8 @@ def fairness(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(
         _TOPIC,
         evidence.summary["tie", "game"],
-        f"{FIGURE} of games end in a tie or a shared win.",
-        None if sides else Worry("unless they are meant to win together, add a tie-break", 0.5, high=_MOST_TIES),
+        _("{figure} of games end in a tie or a shared win.", figure=FIGURE),
+        None if sides else Worry(_("unless they are meant to win together, add a tie-break"), 0.5, high=_MOST_TIES),
         best_game(outcomes(evidence.frames).filter("tie"), pl.col("tie")),
     )
 
@@ -51,13 +55,20 @@ def _seats(evidence: Evidence) -> Iterator[Finding]:
         if won.sample and apart:
             won = replace(won, sample=replace(won.sample, mean=won.sample.mean + apart).within(0, 1))
         ahead = (won.value or 0) > even
-        advice = "try a handicap for it, or let the start pass round" if ahead else "try giving it something extra"
-        name = won.subject.capitalize() if len(seats) == 1 else f"The team of {won.subject}"
+        advice = (
+            _("try a handicap for it, or let the start pass round") if ahead else _("try giving it something extra")
+        )
+        name = capitalised(won.subject) if len(seats) == 1 else _("The team of {subject}", subject=won.subject)
         lost = evidence.frames.finished_players.filter(seat=seats[0], win=0)
         yield Finding(
             _TOPIC,
             won,
-            f"{name} wins {FIGURE} of games, where {figure(even, share=True)} would be even.",
+            _(
+                "{name} wins {figure} of games, where {even} would be even.",
+                name=name,
+                figure=FIGURE,
+                even=figure(even, share=True),
+            ),
             Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
             evidence.examples.get(f"seat {seats[0]} wins") if ahead else best_game(lost, pl.col("win")),
         )
@@ -75,7 +86,7 @@ def _seated_sides(evidence: Evidence) -> dict[tuple[int, ...], Estimate]:
     for seat in evidence.frames.seats:
         team = teams.get(seat)
         if evidence.frames.declares_teams:  # a seat's part would make a win with many partners look small
-            rows, name = evidence.frames.with_whole_wins.filter(seat=seat), str(team or f"seat {seat}")
+            rows, name = evidence.frames.with_whole_wins.filter(seat=seat), team.name if team else seat_name(seat)
             (sides[team.seats if team else (seat,)],) = estimate(
                 [Measure("win", name, rows, pl.col("win"), share=True)]
             )
@@ -84,7 +95,7 @@ def _seated_sides(evidence: Evidence) -> dict[tuple[int, ...], Estimate]:
         elif team.seats not in sides:
             rows = evidence.frames.finished_players.filter(pl.col("seat").is_in(team.seats))
             table = rows.group_by("game", maintain_order=True).agg(pl.sum("win"))
-            (sides[team.seats],) = estimate([Measure("win", str(team), table, pl.col("win"), share=True)])
+            (sides[team.seats],) = estimate([Measure("win", team.name, table, pl.col("win"), share=True)])
     return sides
 
 
@@ -93,17 +104,24 @@ def _dealt_sides(evidence: Evidence) -> Iterator[Finding]:
     teams = frames.labels("team") if not frames.teams else []
     sides = max(len(teams), 2)
     for team in teams:
-        sentence, example = f"The team “{team}” wins {FIGURE} of games.", evidence.examples.get(f"team {team} wins")
+        sentence, example = (
+            _("The team “{team}” wins {figure} of games.", team=team, figure=FIGURE),
+            evidence.examples.get(f"team {team} wins"),
+        )
         yield Finding(_TOPIC, evidence.summary["win", f"team {team}"], sentence, _lopsided(sides), example)
     for role in frames.labels("role"):
         won, even = evidence.summary["win", f"role {role}"], 1 / len(frames.seats)
         ahead = (won.value or 0) > even
-        advice = f"try making that role {'weaker' if ahead else 'stronger'}"
+        advice = _("try making that role weaker") if ahead else _("try making that role stronger")
         # Within a team, a role only shares its side's fortune.
         worry = None if frames.declares_teams else Worry(advice, 0.8 if ahead else 0.7, even, even, _ROLE_SLACK)
         shown = frames.finished_players.filter((pl.col("win") > 0) == ahead, role=role)
         yield Finding(
-            _TOPIC, won, f"The role “{role}” wins {FIGURE} of its games.", worry, best_game(shown, pl.col("win"))
+            _TOPIC,
+            won,
+            _("The role “{role}” wins {figure} of its games.", role=role, figure=FIGURE),
+            worry,
+            best_game(shown, pl.col("win")),
         )
 
 
@@ -123,16 +141,19 @@ def _undeclared_sides(evidence: Evidence) -> Iterator[Finding]:
     if not is_sided or size in (0, seats) or (size == 1 and (seats == 3 or fits["winners"][0] < 1)):
         return
     rows = evidence.frames.per_game(**columns).join(evidence.frames.finished_games, on="game", maintain_order="left")
-    sides = {f"the side of {size}": pl.col("winners") == size}
+    sides = {keyed(_("the side of {size}", size=size)): pl.col("winners") == size}
     if 2 * size == seats:
-        sides = {f"the side that wins by “{it}”": pl.col("ending").cast(pl.String) == it for it in first.endings}
-    more = " The rules declare no teams, so bots do not help their partners. Declare them for a truer figure."
+        sides = {
+            keyed(_("the side that wins by “{ending}”", ending=it)): pl.col("ending").cast(pl.String) == it
+            for it in first.endings
+        }
+    more = _("The rules declare no teams, so bots do not help their partners. Declare them for a truer figure.")
     for name, won in sides.items():
         (share,) = estimate([Measure("win", name, rows, won, share=True)])
-        sentence = f"{capital(name)} wins {FIGURE} of games."
+        sentence = _("{name} wins {figure} of games.", name=capitalised(name), figure=FIGURE)
         worry = _lopsided(2) if 2 * size != seats or len(sides) == 2 else None
         yield Finding(_TOPIC, share, sentence, worry, best_game(rows.filter(won), won), more=more)
 
 
 def _lopsided(sides: int) -> Worry:
-    return Worry("try giving the other side more to work with", 0.85, high=1 / sides + _LOPSIDED * (1 - 1 / sides))
+    return Worry(_("try giving the other side more to work with"), 0.85, high=1 / sides + _LOPSIDED * (1 - 1 / sides))

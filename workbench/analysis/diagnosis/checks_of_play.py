@@ -12,7 +12,9 @@ from workbench.analysis.diagnosis.findings import FIGURE, Ever, Finding, Never, 
 from workbench.estimates.measures import Measure, estimate
 from workbench.estimates.standard import part_points
 from workbench.estimates.summary import best_game
+from workbench.messages import _, quoted
 
+_LENGTH, _TENSION, _SCORING = _("length"), _("tension"), _("scoring")
 _RUNAWAY = 0.9
 _MOST_FROM_ONE_PART = 0.8
 _OFTEN_SCORED, _HARDLY_EVER = 0.2, 0.02  # of the players, and of the games
@@ -21,13 +23,13 @@ _OFTEN_SCORED, _HARDLY_EVER = 0.2, 0.02  # of the players, and of the games
 def length(evidence: Evidence) -> Iterator[Finding]:
     summary, frames = evidence.summary, evidence.frames
     yield Finding(
-        "length",
+        _LENGTH,
         summary["unfinished", "game"],
-        f"{FIGURE} of games never finish.",
-        Ever("see whether the players stall or the rules loop", 0.9),
+        _("{figure} of games never finish.", figure=FIGURE),
+        Ever(_("see whether the players stall or the rules loop"), 0.9),
         evidence.examples.get("unfinished"),
-        never="No game was left unfinished",
-        more=" The other figures leave them out." * bool(frames.unfinished),
+        never=_("No game was left unfinished in {games}.", games=FIGURE),
+        more=_("The other figures leave them out.") if frames.unfinished else "",
     )
     if frames.unfinished == frames.count:
         return
@@ -36,28 +38,36 @@ def length(evidence: Evidence) -> Iterator[Finding]:
         .collect()
         .row(0)
     )
-    usual = f" Nine in ten take {short:,.0f} to {long:,.0f}." if short < long else ""
+    usual = _("Nine in ten take {short:,.0f} to {long:,.0f}.", short=short, long=long) if short < long else ""
     yield Finding(
-        "length",
+        _LENGTH,
         summary["turns", "game"],
-        f"A game takes {FIGURE} turns on average.",
+        _("A game takes {figure} turns on average.", figure=FIGURE),
         None,
         evidence.examples["longest"],
         more=usual,
     )
-    yield Finding("length", summary["decisions", "game"], f"A game asks for {FIGURE} decisions, all players together.")
+    yield Finding(
+        _LENGTH,
+        summary["decisions", "game"],
+        _("A game asks for {figure} decisions, all players together.", figure=FIGURE),
+    )
     for ending in frames.endings:
         example = best_game(frames.finished_games, pl.col("ending").cast(pl.String) == ending)
-        yield Finding("length", summary["ending", ending], f"{FIGURE} of games end by “{ending}”.", None, example)
+        yield Finding(
+            _LENGTH,
+            summary["ending", ending],
+            _("{figure} of games end by “{ending}”.", figure=FIGURE, ending=ending),
+            None,
+            example,
+        )
 
 
 def tension(evidence: Evidence) -> Iterator[Finding]:
     if not evidence.frames.has_scores or evidence.together:
         return
-    sentence = f"The best score beats the next by {FIGURE} points on average."
-    yield Finding(
-        "tension", evidence.summary["margin", "game"], sentence, None, evidence.examples.get("most one-sided")
-    )
+    sentence = _("The best score beats the next by {figure} points on average.", figure=FIGURE)
+    yield Finding(_TENSION, evidence.summary["margin", "game"], sentence, None, evidence.examples.get("most one-sided"))
 
     if evidence.frames.declares_teams and not evidence.frames.teams:
         return  # the standings do not say who was on which side at the time
@@ -87,13 +97,17 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
         ]
     )
     yield Finding(
-        "tension", swings, f"The lead changes hands {FIGURE} times a game.", None, best_game(changes, pl.col("changes"))
+        _TENSION,
+        swings,
+        _("The lead changes hands {figure} times a game.", figure=FIGURE),
+        None,
+        best_game(changes, pl.col("changes")),
     )
     yield Finding(
-        "tension",
+        _TENSION,
         holds_on,
-        f"Whoever leads on points at halfway goes on to win {FIGURE} of the time.",
-        Worry("shorten the game, or help those behind", 0.6, high=_RUNAWAY),
+        _("Whoever leads on points at halfway goes on to win {figure} of the time.", figure=FIGURE),
+        Worry(_("shorten the game, or help those behind"), 0.6, high=_RUNAWAY),
         best_game(halfway, pl.col("win")),
     )
 
@@ -119,21 +133,34 @@ def scoring(evidence: Evidence) -> Iterator[Finding]:
             measures.append(Measure(f"{side}_share", part, table, pl.col(f"{side} {i}"), total, share=True))
     found = {each.key: each for each in estimate(measures)}
     for part in frames.parts:
-        earned, name, example = found["earned", part], f"“{part}”", evidence.examples.get(f"most {part}")
-        finding = Finding("scoring", earned, f"{FIGURE} of players end with points from {name}.", None, example)
+        earned, name, example = found["earned", part], quoted(part), evidence.examples.get(f"most {part}")
+        finding = Finding(
+            _SCORING,
+            earned,
+            _("{figure} of players end with points from {name}.", figure=FIGURE, name=name),
+            None,
+            example,
+        )
         if _is_a_penalty(evidence, part):
-            yield replace(finding, sentence=f"{FIGURE} of players lose points to {name}.")
+            yield replace(finding, sentence=_("{figure} of players lose points to {name}.", figure=FIGURE, name=name))
         else:
-            unreached = Never("make it easier to reach, or drop it", 0.4)
-            yield replace(finding, worry=unreached, never=f"Nobody ended with points from {name}")
+            unreached = Never(_("make it easier to reach, or drop it"), 0.4)
+            yield replace(
+                finding,
+                worry=unreached,
+                never=_("Nobody ended with points from {name} in {games}.", name=name, games=FIGURE),
+            )
             if (earned.value or 0) >= _OFTEN_SCORED and len(sizes) > 1:
                 yield from _sway(evidence, part)
         if earned.value and len(sizes) > 1:
-            lopsided = Worry("try raising the other ways to score", 0.35, high=_MOST_FROM_ONE_PART)
+            lopsided = Worry(_("try raising the other ways to score"), 0.35, high=_MOST_FROM_ONE_PART)
             for side in sides:
-                sentence = f"{name} makes up {FIGURE} of the points that {side} gain or lose."
+                who = _("winners") if side == "winners" else _("losers")
+                sentence = _(
+                    "{name} makes up {figure} of the points that {who} gain or lose.", name=name, figure=FIGURE, who=who
+                )
                 worry = lopsided if side == "winners" and len(sizes) > 2 else None
-                yield Finding("scoring", found[f"{side}_share", part], sentence, worry, example if worry else None)
+                yield Finding(_SCORING, found[f"{side}_share", part], sentence, worry, example if worry else None)
 
 
 def _is_a_penalty(evidence: Evidence, part: str) -> bool:
@@ -162,6 +189,6 @@ def _sway(evidence: Evidence, part: str) -> Iterator[Finding]:
     )
     if table.select(pl.col("by_score").all() & pl.col("differs").any()).collect().item():
         (swayed,) = estimate([Measure("changes_winner", part, table, pl.col("swayed"), share=True)])
-        worry = Worry("make it count for more, or drop it", 0.4, low=_HARDLY_EVER)
-        sentence = f"Leaving out “{part}” would change the winner of {FIGURE} of games."
-        yield Finding("scoring", swayed, sentence, worry, evidence.examples.get(f"most {part}"))
+        worry = Worry(_("make it count for more, or drop it"), 0.4, low=_HARDLY_EVER)
+        sentence = _("Leaving out “{part}” would change the winner of {figure} of games.", part=part, figure=FIGURE)
+        yield Finding(_SCORING, swayed, sentence, worry, evidence.examples.get(f"most {part}"))

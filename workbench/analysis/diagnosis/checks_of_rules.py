@@ -10,15 +10,15 @@ import polars as pl
 
 from workbench.analysis.diagnosis.evidence import Evidence
 from workbench.analysis.diagnosis.findings import FIGURE, Finding, Never, Worry
-from workbench.analysis.naming import joined
 from workbench.engine.components import annotation_of, members_of
 from workbench.engine.description import Card, Schema
 from workbench.estimates.frames import distinct
 from workbench.estimates.measures import Estimate, estimate_share
 from workbench.estimates.wording import figure
+from workbench.messages import _, capitalised, joined, pgettext, quoted, series
 from workbench.play.traces import columns_of
 
-_TOPIC = "rules"
+_TOPIC = _("rules")
 _BARRING = 6  # nominal seconds of one core
 _HARDLY_EVER = 0.02  # of the games
 _DOMINANT = 0.95  # of the decisions that offer another kind of action too
@@ -34,12 +34,12 @@ def actions(evidence: Evidence) -> Iterator[Finding]:
     uses = evidence.decisions.select("game", subject="action_kind")
     kinds = [action.name for action in evidence.game.description.actions]
     for found, example in _usage(evidence, "action_used", uses, kinds):
-        advice = "make it worth taking, or drop it" if found.subject in offered else "check when it becomes legal"
+        advice = _("make it worth taking, or drop it") if found.subject in offered else _("check when it becomes legal")
         worry: Worry = Never(advice, 0.5)
         if found.value and found.subject in offered and _is_often_offered(evidence, found.subject):
             worry = Worry(advice, 0.5, low=_HARDLY_EVER, needs_good_play=True, is_about_disuse=True)
         example = offered.get(found.subject) if example is None else example
-        yield _used(f"The action “{found.subject}”", "is taken", "was never taken", found, worry, example)
+        yield _taken(_("The action “{name}”", name=found.subject), found, worry, example)
 
 
 def _is_often_offered(evidence: Evidence, kind: str) -> bool:
@@ -51,12 +51,12 @@ def events(evidence: Evidence) -> Iterator[Finding]:
     uses = evidence.frames.events.lazy().select("game", subject="event")
     names = list(dict.fromkeys(event.name for event in evidence.game.description.events))
     for found, example in _usage(evidence, "event_seen", uses, names):
-        worry = Never("check what sets it off, or drop its rule", 0.3)
+        worry = Never(_("check what sets it off, or drop its rule"), 0.3)
         # What careless players do meet is a rule that works, by keeping good ones away from it.
         is_avoided = not found.value and not evidence.first and _befalls_beginners(evidence, found.subject)
-        yield _used(
-            f"The event “{found.subject}”", "happens", "never happened", found, None if is_avoided else worry, example
-        )
+        sentence = _("The event “{name}” happens in {figure} of games.", name=found.subject, figure=FIGURE)
+        never = _("The event “{name}” never happened in {games}.", name=found.subject, games=FIGURE)
+        yield Finding(_TOPIC, found, sentence, None if is_avoided else worry, example, never=never)
 
 
 def _befalls_beginners(evidence: Evidence, event: str) -> bool:
@@ -78,7 +78,7 @@ def cards(evidence: Evidence) -> Iterator[Finding]:
 
 def _cards(evidence: Evidence, group: Sequence[Card]) -> Iterator[Finding]:
     description, names = evidence.game.description, sorted({card.name for card in group})
-    kept = [action for action in description.actions if "discard" not in action.name]
+    kept = [action for action in description.actions if not _discards(action.name)]
     for column, schemas in (("action_kind", kept), ("event", description.events)):
         if not (mentions := [rows for schema in schemas for rows in _mentions(evidence, column, schema, group)]):
             continue
@@ -89,9 +89,17 @@ def _cards(evidence: Evidence, group: Sequence[Card]) -> Iterator[Finding]:
         rare = _RARE * (usage[len(usage) // 2][0].value or 0)
         for place, (found, example) in enumerate(usage):
             if place == 0 or (found.value or 0) <= rare or found.key in evidence.suspects:
-                name = f"The card “{found.subject}”" + ("" if example is None or place else ", the rarest of its kind,")
-                worry = Never("make it playable, make it better, or take it out", 0.55)
-                yield _used(name, "is used", "was never used", found, worry, example)
+                name = found.subject
+                sentence = _("The card “{name}” is used in {figure} of games.", name=name, figure=FIGURE)
+                if example is not None and not place:
+                    sentence = _(
+                        "The card “{name}”, the rarest of its kind, is used in {figure} of games.",
+                        name=name,
+                        figure=FIGURE,
+                    )
+                never = _("The card “{name}” was never used in {games}.", name=name, games=FIGURE)
+                worry = Never(_("make it playable, make it better, or take it out"), 0.55)
+                yield Finding(_TOPIC, found, sentence, worry, example, never=never)
         return
 
 
@@ -105,15 +113,16 @@ def options(evidence: Evidence) -> Iterator[Finding]:
     texts = {
         text: min(games)
         for kind, offered in by_kind.items()
-        if kind in kinds_taken and len(offered) <= _MOST_OPTIONS and "discard" not in kind
+        if kind in kinds_taken and len(offered) <= _MOST_OPTIONS and not _discards(kind)
         for text, games in offered.items()
         if len(games) >= _OFTEN_OFFERED
     }
     uses = evidence.decisions.select("game", subject="action")
     for found, example in _usage(evidence, "option_used", uses, sorted(texts)):
         if example is None:  # no fault in itself: the ends of a scale are meant to be poor choices
-            name = f"The option “{found.subject}”"
-            yield _used(name, "is taken", "was often on offer but never taken", found, None, texts[found.subject])
+            name = _("The option “{name}”", name=found.subject)
+            never = _("{name} was often on offer but never taken in {games}.", name=name, games=FIGURE)
+            yield replace(_taken(name, found, None, texts[found.subject]), never=never)
         elif evidence.first:
             yield Finding(_TOPIC, found, "")
 
@@ -125,38 +134,54 @@ def barred(evidence: Evidence) -> Iterator[Finding]:
     taken = Counter(offer.options[offer.chosen] for offer in open_offers)
     used = set(distinct(evidence.decisions, pl.col("action_kind")))
     kinds = evidence.suspected("barred") or sorted(used & set(chances), key=lambda it: (-taken[it], it))[:_MOST_BARRED]
-    who = "A table that" if evidence.together and evidence.game.seats > 1 else "A player who"
+    words, is_table = evidence.game.words, evidence.together and evidence.game.seats > 1
     for kind in kinds:
         player, seconds = evidence.quick, _BARRING / max(len(kinds), 4)
         if kind in player.prefer:
             continue
-        duel = evidence.arena.duel(player.replace(avoid=(*player.avoid, kind)), player, seconds)
+        duel = evidence.arena.duel(player.replace(avoid=(*player.avoid, str(kind))), player, seconds)
         least = duel.even * _HANDICAP if duel.result.share else duel.even - duel.room * (1 - _HANDICAP)
         if duel.loses(among=len(kinds)):
-            meaning = "The action matters."
+            meaning = _("The action matters.")
         elif duel.gains(among=len(kinds)):
-            meaning = "It does better without: the action is a trap, at least for these bots."
+            meaning = _("It does better without: the action is a trap, at least for these bots.")
         elif duel.gain.surely_outside(high=least - duel.even):
-            meaning = "It loses little, if anything."
+            meaning = _("It loses little, if anything.")
         else:
-            meaning = "These games cannot tell whether it matters."
+            meaning = _("These games cannot tell whether it matters.")
         offers, rate = [offer for offer in open_offers if kind in offer.kinds], taken[kind] / max(chances[kind], 1)
         rivals = {text: other for it in offers for text, other in it.options.items() if other != kind}
         # Where the only other choice is to pass, the real one lies among the options of the kind itself.
         is_a_menu = len(rivals) == 1 and len({text for offer in offers for text in offer.options}) > 2
-        others = joined([f"“{other}”" for other in sorted(set(rivals.values()))])
-        sentence, worry = f"{who} avoids “{kind}” {duel.told(FIGURE)}.", None
+        others = series(quoted(words(other)) for other in sorted(set(rivals.values())))
+        action = words.key(kind)
+        who = (
+            _("a table that avoids “{action}”", action=action)
+            if is_table
+            else _("a player who avoids “{action}”", action=action)
+        )
+        sentence, worry = pgettext("avoiding", "{who} {outcome}.", who=who, outcome=duel.told(FIGURE)), None
         if rate >= _DOMINANT and not is_a_menu:
-            sentence = (
-                f"“{kind}” is chosen {figure(rate, share=True)} of the time, and {sentence[0].lower()}{sentence[1:]}"
+            sentence = _(
+                "“{action}” is chosen {rate} of the time, and {sentence}",
+                action=action,
+                rate=figure(rate, share=True),
+                sentence=sentence,
             )
-            worry = Worry(f"make {others} a real alternative", 0.65, low=least)
-        found = replace(duel.result, metric="barred", subject=kind)
-        yield Finding(_TOPIC, found, sentence, worry, offers[0].game, str(player), more=f" {meaning}{duel.caveat}")
+            worry = Worry(_("make {others} a real alternative", others=others), 0.65, low=least)
+        found, more = replace(duel.result, metric="barred", subject=action), joined([meaning, duel.caveat])
+        yield Finding(_TOPIC, found, capitalised(sentence), worry, offers[0].game, str(player), more=more)
 
 
-def _used(name: str, does: str, never: str, found: Estimate, worry: Worry | None, example: int | None) -> Finding:
-    return Finding(_TOPIC, found, f"{name} {does} in {FIGURE} of games.", worry, example, never=f"{name} {never}")
+def _discards(kind: str) -> bool:
+    return any(word in kind for word in ("discard", "버리", "버림"))
+
+
+def _taken(name: str, found: Estimate, worry: Worry | None, example: int | None) -> Finding:
+    sentence = _("{name} is taken in {figure} of games.", name=name, figure=FIGURE)
+    return Finding(
+        _TOPIC, found, sentence, worry, example, never=_("{name} was never taken in {games}.", name=name, games=FIGURE)
+    )
 
 
 def _usage(
@@ -167,7 +192,7 @@ def _usage(
         games=pl.col("game").n_unique(), first=pl.col("game").min()
     )
     seen = {subject: (games, first) for subject, games, first in tally.collect().iter_rows()}
-    counts = [(subject, *seen.get(subject, (0, None))) for subject in subjects]
+    counts = [(evidence.game.words.key(subject), *seen.get(subject, (0, None))) for subject in subjects]
     return [(estimate_share(metric, subject, games, evidence.frames.count), first) for subject, games, first in counts]
 
 

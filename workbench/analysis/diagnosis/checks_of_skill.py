@@ -15,10 +15,12 @@ from workbench.analysis.effort import searches
 from workbench.estimates.intervals import Sample
 from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.summary import best_game
+from workbench.messages import _, keyed
 from workbench.play.match import Match
 from workbench.players.bot import LEARNED, Bot, NothingToGoOn, bot
 
-_TOPIC = "skill and luck"
+_TOPIC = _("skill and luck")
+_DIFFICULTY = _("difficulty")
 _LEAST_SKILL = 0.25  # of the way from an even share to winning every game
 _LEAST_SKILL_TOGETHER = 0.05  # likewise, where all play against the game
 _MOST_LUCK = 0.8
@@ -29,20 +31,23 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
     """The best player against thoughtless ones. What it cannot win from them is down to luck."""
     arena, panel = evidence.arena, evidence.panel
     player = evidence.bot if evidence.first else panel.expert or evidence.bot
-    seconds, bots = SEARCH / 4 if searches(player) else DUEL, f"{player} against random"
+    seconds, bots = (
+        SEARCH / 4 if searches(player) else DUEL,
+        _("{bot} against {rival}", bot=str(player), rival="random"),
+    )
     duel = arena.duel(player, bot("random"), seconds)
     least = duel.even + duel.room * (_LEAST_SKILL_TOGETHER if evidence.together or arena.in_points else _LEAST_SKILL)
     yield Finding(
         _TOPIC,
-        replace(duel.steadied, metric="skill", subject="against random"),
-        f"Set against random play, the best bot {duel.told(FIGURE)}.",
-        Worry("give the choices more weight", 0.75, low=least, needs_good_play=True),
+        replace(duel.steadied, metric="skill", subject=keyed(_("against {bot}", bot="random"))),
+        _("Set against random play, the best bot {figure}.", figure=duel.told(FIGURE)),
+        Worry(_("give the choices more weight"), 0.75, low=least, needs_good_play=True),
         more=duel.caveat,
         bots=bots,
     )
     if not evidence.has_chance:
         nothing = Estimate("deal_decides", "game", True, Sample(evidence.games, 0, 0, (0, 0), (0, 0)))
-        yield Finding(_TOPIC, nothing, "Nothing is dealt or rolled, so luck settles no game.", bots=bots)
+        yield Finding(_TOPIC, nothing, _("Nothing is dealt or rolled, so luck settles no game."), bots=bots)
     elif not evidence.together:
         if arena.in_points:
             duel = arena.duel(player, bot("random"), seconds, for_the_win=True)
@@ -51,8 +56,8 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(
                 _TOPIC,
                 Estimate("deal_decides", "game", True, luck),
-                f"Luck settles {FIGURE} of games, even between a good player and thoughtless ones.",
-                Worry("give the players ways to answer a bad deal", 0.76, high=_MOST_LUCK, needs_good_play=True),
+                _("Luck settles {figure} of games, even between a good player and thoughtless ones.", figure=FIGURE),
+                Worry(_("give the players ways to answer a bad deal"), 0.76, high=_MOST_LUCK, needs_good_play=True),
                 bots=bots,
             )
 
@@ -69,13 +74,13 @@ def difficulty(evidence: Evidence) -> Iterator[Finding]:
         ]
     )
     most = evidence.decisions.select(options.max()).collect().item() or 0
-    sentence = f"A decision offers {FIGURE} options on average, and at most {most:,}."
-    yield Finding("difficulty", offered, sentence, None, best_game(evidence.decisions, options))
+    sentence = _("A decision offers {figure} options on average, and at most {most:,}.", figure=FIGURE, most=most)
+    yield Finding(_DIFFICULTY, offered, sentence, None, best_game(evidence.decisions, options))
     yield Finding(
-        "difficulty",
+        _DIFFICULTY,
         forced,
-        f"{FIGURE} of decisions have only one option.",
-        Worry("add choices, or skip those steps", 0.3, high=_MOST_FORCED),
+        _("{figure} of decisions have only one option.", figure=FIGURE),
+        Worry(_("add choices, or skip those steps"), 0.3, high=_MOST_FORCED),
     )
 
 
@@ -101,12 +106,15 @@ def obvious_move(evidence: Evidence) -> Iterator[Finding]:
             Measure("obvious_move_cost", "game", table, pl.col("cost"), pl.col("positions")),
         ]
     )
-    bots = f"{player} against {searcher}"
+    bots = _("{bot} against {rival}", bot=str(player), rival=str(searcher))
     yield Finding(
-        "difficulty", same, f"The obvious move is also the searched one in {FIGURE} of real choices.", bots=bots
+        _DIFFICULTY,
+        same,
+        _("The obvious move is also the searched one in {figure} of real choices.", figure=FIGURE),
+        bots=bots,
     )
     in_points = evidence.game.variant.blueprint.plays_for_score
-    unit = "expected score" if in_points else "chance to win"
-    sentence = f"By the search's reckoning, each obvious move costs {FIGURE} in {unit}."
+    unit = _("expected score") if in_points else _("chance to win")
+    sentence = _("By the search's reckoning, each obvious move costs {figure} in {unit}.", figure=FIGURE, unit=unit)
     cost = replace(cost, share=not in_points)
-    yield Finding("difficulty", cost, sentence, None, best_game(positions, pl.col("cost")), bots)
+    yield Finding(_DIFFICULTY, cost, sentence, None, best_game(positions, pl.col("cost")), bots)

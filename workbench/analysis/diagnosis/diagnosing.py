@@ -20,7 +20,6 @@ from workbench.analysis.diagnosis.panel import Panel, play_off
 from workbench.analysis.diagnosis.verdicts import BEGINNERS, EXPERTS, Check, Verdict, judge, looks_wrong, questions
 from workbench.analysis.duels import Arena
 from workbench.analysis.effort import Effort
-from workbench.analysis.naming import capital, joined
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Result, bullets
 from workbench.analysis.teaching import OneBot
@@ -28,7 +27,8 @@ from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import Key, to_frame
-from workbench.estimates.wording import counted
+from workbench.estimates.wording import game_count
+from workbench.messages import _, as_written, capitalised, joined, series
 from workbench.play.game import Game, checked_game
 from workbench.play.match import Match
 from workbench.progress import interim
@@ -44,10 +44,10 @@ _CHECKS = (
 )
 _GAMES_AT_FULL_EFFORT = 1000
 _CHARTS = {
-    "skill": ("Skill", "What one other player makes of these bots"),
-    "barred": ("Doing without an action", "What one player who avoids it gets"),
-    "earned": ("Ways to score", "Share of players who end with points from it"),
-    "action_used": ("Actions", "Share of games in which it is taken"),
+    "skill": (_("Skill"), _("What one other player makes of these bots.")),
+    "barred": (_("Doing without an action"), _("What one player who avoids it gets.")),
+    "earned": (_("Ways to score"), _("Share of players who end with points from it.")),
+    "action_used": (_("Actions"), _("Share of games in which it is taken.")),
 }
 
 
@@ -68,8 +68,14 @@ class Diagnosis(Result):
         finding = self._verdicts[whole_number("row", row, 0, len(self._verdicts) - 1)].finding
         if finding.example is None:
             rows = [str(i) for i, verdict in enumerate(self._verdicts) if verdict.finding.example is not None]
-            raise WorkbenchError(f"No single game shows row {row}. Rows that have one: {joined(rows)}.")
+            raise WorkbenchError(
+                _("No single game shows row {row}. Rows that have one: {rows}.", row=row, rows=series(rows))
+            )
         return self.run.replay(finding.example)
+
+    def frame_texts(self) -> list[str]:
+        found = ((it.text, it.finding.topic, it.finding.estimate.subject, it.finding.bots) for it in self._verdicts)
+        return [BEGINNERS, EXPERTS, *(text for texts in found for text in texts)]
 
     def charts(self) -> list[Chart]:
         from workbench.estimates.charts import run_charts
@@ -77,7 +83,7 @@ class Diagnosis(Result):
 
         charts = [
             interval_chart(
-                {"": [replace(it, subject=rung) for rung, it in each.ladder.items()]}, "By skill", each.finding.claim
+                {"": [replace(it, subject=rung) for rung, it in each.ladder.items()]}, _("By skill"), each.finding.claim
             )
             for each in to_tell(self._verdicts)
             if each.trend
@@ -87,14 +93,15 @@ class Diagnosis(Result):
             if found := [each.finding.estimate for each in self._verdicts if each.finding.estimate.metric == metric]:
                 found.sort(key=lambda each: -(each.value or 0))
                 even = self._even if metric in ("skill", "barred") else []
-                charts.append(interval_chart({"": found}, title, f"{note}.{' Dashed: even.' * len(even)}", guides=even))
+                dashes = _("Dashed: even.") if even else ""
+                charts.append(interval_chart({"": found}, title, joined([note, dashes]), guides=even))
         return charts
 
     def _answers_html(self) -> str:
         """The first screen in the open, and every finding folded away by topic."""
         folds: dict[str, list[str]] = {}
         for row, each in enumerate(self._verdicts):
-            fold = "Everything that is flagged" if each.flagged else capital(each.finding.topic)
+            fold = _("Everything that is flagged") if each.flagged else capitalised(each.finding.topic)
             folds.setdefault(fold, []).append(_cited(row, each))
         return bullets(self.answers) + "".join(
             f'<details><summary style="cursor:pointer">{html.escape(topic)} ({len(lines)})</summary>'
@@ -136,8 +143,11 @@ def diagnose(
     scale = 1 if games is None else max(games / _GAMES_AT_FULL_EFFORT, 0.1)
     arena = Arena(Effort(game, trials, scale), games or _GAMES_AT_FULL_EFFORT)
     rival = None if second is None else trials.one_bot(game, second)
-    panel = Panel(arena, play_off(arena) if bots is None else trials.one_bot(game, bots), rival)
-    with interim("So far, and not yet confirmed:", progress) as tell, trials.showing("Diagnosing", 2 * len(_CHECKS)):
+    panel = Panel(arena, play_off(arena) if bots is None else trials.one_bot(game, bots), rival, bots is not None)
+    with (
+        interim(_("So far, and not yet confirmed:"), progress) as tell,
+        trials.showing(_("Diagnosing"), 2 * len(_CHECKS)),
+    ):
         evidence, found = gather(panel, games), list[dict[Key, Finding]]()
         for check in _CHECKS:
             found.append(check.of(evidence))
@@ -150,12 +160,9 @@ def diagnose(
             trials.advance()
         verdicts += [Verdict(each, {}) for each in panel.findings()]
     verdicts = sorted(map(_with_a_game, verdicts), key=lambda verdict: -verdict.severity)
-    others = f", and more by {len(panel.peers)} that were taught apart" * bool(panel.peers)
     return Diagnosis(
-        title=f"{game.title}: diagnosis",
-        method=f"Mostly {counted(evidence.frames.count, 'game')} played by {panel.main} bots (seed {trials.seed})"
-        f"{others}. Ranges are 95% intervals{', which allow for their different habits' * bool(others)}. Bots show "
-        "how the rules behave, not whether the game is fun.",
+        title=_("{game}: diagnosis", game=game.name),
+        method=_method(panel, game_count(evidence.frames.count), trials.seed),
         answers=first_screen(verdicts, evidence),
         frame=_frame(verdicts),
         games=[game],
@@ -170,6 +177,23 @@ def diagnose(
     )
 
 
+def _method(panel: Panel, games: str, seed: int) -> str:
+    bot = str(panel.main)
+    played = _(
+        "Mostly {games} played by {bot} bots (seed {seed}). Ranges are 95% intervals.", games=games, bot=bot, seed=seed
+    )
+    if panel.peers:
+        played = _(
+            "Mostly {games} played by {bot} bots (seed {seed}), and more by {count} that were taught apart. "
+            "Ranges are 95% intervals, which allow for their different habits.",
+            games=games,
+            bot=bot,
+            seed=seed,
+            count=len(panel.peers),
+        )
+    return joined([played, _("Bots show how the rules behave, not whether the game is fun.")])
+
+
 def _with_a_game(verdict: Verdict) -> Verdict:
     """A fault that no one game shows best, such as that something never happens, is there in any."""
     is_wanting = verdict.flagged and verdict.finding.example is None
@@ -178,8 +202,9 @@ def _with_a_game(verdict: Verdict) -> Verdict:
 
 def _cited(row: int, verdict: Verdict) -> str:
     finding = verdict.finding
-    example = "" if finding.example is None else f"; see .replay({row})"
-    return f"{verdict.text} [{finding.bots}, {counted(finding.estimate.games, 'game')}{example}]"
+    example = "" if finding.example is None else _("see .replay({row})", row=row)
+    source = joined([joined([finding.bots, game_count(finding.estimate.games)], ", "), example], "; ")
+    return f"{verdict.text} [{source}]"
 
 
 def _frame(verdicts: Sequence[Verdict]) -> pl.DataFrame:
@@ -195,9 +220,14 @@ def _frame(verdicts: Sequence[Verdict]) -> pl.DataFrame:
         EXPERTS: pl.Float64,
     }
     rows = [
-        (each.flagged, each.text, found.bots, found.estimate.games, found.topic, each.holds, found.example, *rungs)
+        map(
+            as_written,
+            (each.flagged, each.text, found.bots, found.estimate.games, found.topic, each.holds, found.example, *rungs),
+        )
         for each in verdicts
         for found in [each.finding]
         for rungs in [[each.ladder[it].value if it in each.ladder else None for it in (BEGINNERS, EXPERTS)]]
     ]
-    return to_frame(each.finding.estimate for each in verdicts).hstack(pl.DataFrame(rows, schema=schema, orient="row"))
+    return to_frame(each.finding.estimate for each in verdicts).hstack(
+        pl.DataFrame(list(map(tuple, rows)), schema=schema, orient="row")
+    )

@@ -19,6 +19,7 @@ from workbench.estimates.measures import Estimate, Key, estimate
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import examples
 from workbench.estimates.wording import figure
+from workbench.messages import _
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.players.bot import LEARNED, Bot
@@ -151,15 +152,22 @@ class Evidence:
             return self.first.doubt
         frames = self.frames
         if frames.count - frames.unfinished < _HARDLY_EVER * frames.count:
-            return "they hardly ever finish a game"
+            return _("they hardly ever finish a game")
         outcomes = self.arena.outcomes(frames).select(won=pl.col("win").gt(0).sum(), score=pl.mean("score"))
         won, score = outcomes.collect().row(0)
         if self.together and won < _HARDLY_EVER * frames.count:
-            share = won / (frames.count - frames.unfinished)
-            scoring = f", and score {figure(score)} on average" * frames.has_scores
-            return f"they beat the game {figure(share, share=True)} of the time{scoring}"
+            share = figure(won / (frames.count - frames.unfinished), share=True)
+            if frames.has_scores:
+                return _(
+                    "they beat the game {share} of the time, and score {score} on average",
+                    share=share,
+                    score=figure(score),
+                )
+            return _("they beat the game {share} of the time", share=share)
         if self.together and not self.arena.in_points and won == frames.count and frames.has_scores:
-            return 'they win every game, so they have no reason to score well unless the rules say plays_for = "score"'
+            return _(
+                'they win every game, so they have no reason to score well unless the rules say plays_for = "score"'
+            )
         return self.panel.rout
 
     @cached_property

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from workbench.estimates.measures import Estimate, Key
-from workbench.estimates.wording import counted, with_range
+from workbench.estimates.wording import game_count, with_range
+from workbench.messages import shown, worded
 
 FIGURE = "\0"
 _FEWEST_FOR_NEVER = 90  # none in this many games puts a thing under 1 game in 20
@@ -98,16 +99,17 @@ class Finding:
     """The number of a game that shows it."""
     bots: str = ""
     never: str = ""
-    """What to say instead if it is 0, as in "The event “storm” never happened"."""
+    """What to say instead if it is 0, with FIGURE where the number of games goes."""
     more: str = ""
-    """Further sentences, each after a space."""
+    """Further sentences."""
 
     @property
     def key(self) -> Key:
         return self.estimate.key
 
     @property
+    @worded
     def claim(self) -> str:
         if self.never and self.estimate.value == 0:
-            return f"{self.never} in {counted(self.estimate.games, 'game')}."
-        return self.sentence.replace(FIGURE, with_range(self.estimate))
+            return shown(self.never).replace(FIGURE, game_count(self.estimate.games))
+        return shown(self.sentence).replace(FIGURE, with_range(self.estimate))

@@ -8,7 +8,8 @@ import polars as pl
 
 from workbench.analysis.diagnosis.evidence import Evidence
 from workbench.analysis.diagnosis.verdicts import Verdict
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure
+from workbench.messages import _, worded
 
 _SENTENCES = 5
 _FEW_GAMES = 200
@@ -31,14 +32,20 @@ def to_tell(verdicts: Sequence[Verdict]) -> list[Verdict]:
 
 
 def first_screen(verdicts: Sequence[Verdict], evidence: Evidence) -> list[str]:
-    problems = [
-        f"{each.headline.removesuffix('.')}; see .replay({verdicts.index(each)})." for each in to_tell(verdicts)
-    ]
+    problems = [_with_replay(each.headline, verdicts.index(each)) for each in to_tell(verdicts)]
     if not problems and evidence.together and not evidence.doubt:
-        problems = ["No fault showed at this level of play, which cannot tell what better players would meet."]
+        problems = [_("No fault showed at this level of play, which cannot tell what better players would meet.")]
     if not problems and not evidence.doubt:
-        few = ", though so few games can show only glaring faults" * (evidence.frames.count < _FEW_GAMES)
-        problems = [f"Nothing stands out as a problem among {counted(len(verdicts), 'finding')}{few}."]
+        count = len(verdicts)
+        problems = [_("Nothing stands out as a problem among {count:,} findings.", count=count)]
+        if evidence.frames.count < _FEW_GAMES:
+            problems = [
+                _(
+                    "Nothing stands out as a problem among {count:,} findings, though so few games can show only "
+                    "glaring faults.",
+                    count=count,
+                )
+            ]
     facts = [
         each.headline
         for metric in _ALWAYS_TOLD
@@ -48,18 +55,48 @@ def first_screen(verdicts: Sequence[Verdict], evidence: Evidence) -> list[str]:
     return [_competence(evidence), *problems, *facts][:_SENTENCES]
 
 
+@worded
+def _with_replay(headline: str, row: int) -> str:
+    return _("{finding}; see .replay({row}).", finding=headline.removesuffix("."), row=row)
+
+
 def _competence(evidence: Evidence) -> str:
-    panel = evidence.panel
-    if evidence.doubt:
-        advice = "leave out bots=, for the strongest" if panel.main.model is None and panel.can_learn else ""
-        if panel.main.model:
-            advice = 'try bots=wb.bot("learned", effort=10)' + ", or change the game's goal" * evidence.together
-        advice = advice or "mend the rules so that they compile, and a bot can learn them"
-        verdict = "may not be able to play it" if evidence.together and not panel.rout else "play badly"
-        return f"These bots {verdict} ({evidence.doubt}), so this cannot tell whether the game is sound: {advice}."
+    panel, tried = evidence.panel, evidence.panel.standing
+    if doubt := evidence.doubt:
+        advice = _way_to_better_bots(evidence)
+        if evidence.together and not panel.rout:
+            return _(
+                "These bots may not be able to play it ({doubt}), so this cannot tell whether the game is sound: "
+                "{advice}.",
+                doubt=doubt,
+                advice=advice,
+            )
+        return _(
+            "These bots play badly ({doubt}), so this cannot tell whether the game is sound: {advice}.",
+            doubt=doubt,
+            advice=advice,
+        )
+    if evidence.together and evidence.frames.has_scores:
+        score = figure(evidence.frames.finished_players.select(pl.mean("score")).collect().item())
+        return _(
+            "These bots score {score} on average, and may fall well short of people, with no rival to measure "
+            "them by: {tried}.",
+            score=score,
+            tried=tried,
+        )
     if evidence.together:
-        score = evidence.frames.finished_players.select(pl.mean("score")).collect().item()
-        scoring = f"score {figure(score)} on average, and " * evidence.frames.has_scores
-        return f"These bots {scoring}may fall well short of people, with no rival to measure them by: {panel.standing}."
-    level = "sensibly, but" if panel.can_be_bettered else "as well as any that we can make:"
-    return f"These bots play {level} {panel.standing}."
+        return _("These bots may fall well short of people, with no rival to measure them by: {tried}.", tried=tried)
+    if panel.can_be_bettered:
+        return _("These bots play sensibly, but {tried}.", tried=tried)
+    return _("These bots play as well as any that we can make: {tried}.", tried=tried)
+
+
+def _way_to_better_bots(evidence: Evidence) -> str:
+    panel = evidence.panel
+    if not panel.can_learn:
+        return _("mend the rules so that they compile, and a bot can learn them")
+    if panel.is_named and panel.main.model is None:
+        return _("leave out bots=, for the strongest")
+    if evidence.together:
+        return _('try bots=wb.bot("learned", effort=10), or change the game\'s goal')
+    return _('try bots=wb.bot("learned", effort=10)')

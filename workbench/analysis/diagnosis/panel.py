@@ -9,13 +9,13 @@ from functools import cached_property
 from workbench.analysis.diagnosis.findings import FIGURE, Finding
 from workbench.analysis.duels import Arena, Duel
 from workbench.analysis.effort import searching
-from workbench.analysis.naming import capital, joined
 from workbench.analysis.teaching import SPARRING, lesson_effort, taught_apart
 from workbench.estimates.wording import figure, with_range
+from workbench.messages import _, capitalised, joined, keyed, series
 from workbench.players.bot import LEARNED, Bot, bot
 from workbench.players.learning import best_kind, sparred
 
-TOPIC = "the bots"
+TOPIC = _("the bots")
 DUEL, SEARCH = 2, 14  # nominal seconds of one core (see effort.py)
 _SEARCHED_GAMES, _GAMES_TO_REST_ON = 200, 300
 _SLIPS = 0.25
@@ -51,6 +51,8 @@ class Panel:
     main: Bot
     second: Bot | None
     """The designer's choice for a second look."""
+    is_named: bool
+    """Whether the designer chose the main bot too."""
 
     @property
     def quick(self) -> Bot:
@@ -91,39 +93,50 @@ class Panel:
             if longer := min(self._over_peers, key=lambda duel: duel.edge, default=None):
                 found.append(
                     Challenge(
-                        "with a longer lesson",
-                        "a bot that has learned for longer than its rivals",
-                        "more learning",
+                        keyed(_("with a longer lesson")),
+                        _("a bot that has learned for longer than its rivals"),
+                        _("more learning"),
                         longer,
                         False,
                     )
                 )
             exploiter = sparred(self.quick, game, SPARRING * lesson_effort(main), supervision)
             duel = arena.duel(replace(main, model=exploiter.model), main, DUEL if main == self.quick else SEARCH / 2)
-            who = "a bot with a further lesson" if arena.together else "a bot taught only to beat them"
-            found.append(Challenge("taught to beat them", who, who.removeprefix("a bot with "), duel, False))
+            who = means = _("a bot taught only to beat them")
+            if arena.together:
+                who, means = _("a bot with a further lesson"), _("a further lesson")
+            found.append(Challenge(keyed(_("taught to beat them")), who, means, duel, False))
         else:
             found += [
-                Challenge(LEARNED, "a learned bot", "learning", arena.duel(it, main, DUEL))
+                Challenge(LEARNED, _("a learned bot"), _("learning"), arena.duel(it, main, DUEL))
                 for it in self._others_taught
             ]
-        subject = f"against {main.kind}" if main.kind in ("greedy", "mcts", LEARNED) else "with search"
+        subject = keyed(
+            _("against {bot}", bot=main.kind) if main.kind in ("greedy", "mcts", LEARNED) else _("with search")
+        )
         found.append(
-            Challenge(subject, "a bot that looks further ahead", "search", arena.duel(self.searcher, main, SEARCH))
+            Challenge(
+                subject, _("a bot that looks further ahead"), _("search"), arena.duel(self.searcher, main, SEARCH)
+            )
         )
         if main.kind != "greedy" and game.variant.blueprint.can_evaluate:
-            found.append(Challenge("greedy", "the greedy bot", "greedy play", arena.duel(bot("greedy"), main, DUEL)))
+            found.append(
+                Challenge("greedy", _("the greedy bot"), _("greedy play"), arena.duel(bot("greedy"), main, DUEL))
+            )
         if self.second:
             found.append(
                 Challenge(
-                    "second", f"the bot {self.second}", str(self.second), arena.duel(self.second, main, SEARCH / 2)
+                    "second",
+                    _("the bot {second}", second=self.second),
+                    str(self.second),
+                    arena.duel(self.second, main, SEARCH / 2),
                 )
             )
         return found
 
     def findings(self) -> Iterator[Finding]:
         for each in self.challenges:
-            sentence = f"{capital(each.who)} {each.duel.told(FIGURE)}."
+            sentence = capitalised(_("{who} {outcome}.", who=each.who, outcome=each.duel.told(FIGURE)))
             estimate = replace(each.duel.result, metric="skill", subject=each.subject)
             yield Finding(TOPIC, estimate, sentence, more=each.duel.caveat, bots=str(each.duel.player))
 
@@ -133,7 +146,7 @@ class Panel:
         worst = max(self._gainers, key=lambda each: each.duel.edge, default=None)
         if worst is None or not worst.duel.gains(_ROUT):
             return ""
-        return f"{worst.who} {worst.duel.told(with_range(worst.duel.result))}"
+        return _("{who} {outcome}", who=worst.who, outcome=worst.duel.told(with_range(worst.duel.result)))
 
     @property
     def can_be_bettered(self) -> bool:
@@ -147,13 +160,20 @@ class Panel:
     def standing(self) -> str:
         """What was tried against them, and what came of it."""
         if not self._gainers:
-            return f"no sure gain came from {joined([each.means for each in self.challenges], last='or')}"
+            *first, last = (each.means for each in self.challenges)
+            means = _("{first} or {last}", first=joined(first, ", "), last=last) if first else last
+            return _("no sure gain came from {means}", means=means)
         gains = [
-            f"{it.means} ({figure(it.duel.result.value, share)} against the usual {figure(it.duel.even, share)})"
+            _(
+                "{means} ({value} against the usual {even})",
+                means=it.means,
+                value=figure(it.duel.result.value, share),
+                even=figure(it.duel.even, share),
+            )
             for it in self._gainers
             for share in [it.duel.result.share]
         ]
-        return f"there is still something to gain from {joined(gains)}"
+        return _("there is still something to gain from {gains}", gains=series(gains))
 
     @cached_property
     def _gainers(self) -> list[Challenge]:

@@ -10,8 +10,10 @@ from workbench.analysis.diagnosis.findings import Finding, Never
 from workbench.analysis.diagnosis.switches import switched_off
 from workbench.estimates.measures import Estimate, Key, pooled
 from workbench.estimates.wording import figure
+from workbench.messages import _, joined, keyed, worded
 
-BEGINNERS, GOOD, EXPERTS = "beginners", "good players", "experts"
+BEGINNERS, GOOD, EXPERTS = map(keyed, (_("beginners"), _("good players"), _("experts")))
+_THESE_BOTS = keyed(_("these bots"))
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,27 @@ class Verdict:
 
     @property
     def trend(self) -> str:
-        steps = [f"among {rung} {figure(each.value, each.share)}" for rung, each in self.ladder.items()]
-        return ", ".join(steps) if len({figure(each.value, each.share) for each in self.ladder.values()}) > 1 else ""
+        steps = [
+            _("among {rung} {value}", rung=rung, value=figure(each.value, each.share))
+            for rung, each in self.ladder.items()
+        ]
+        return joined(steps, ", ") if len({figure(each.value, each.share) for each in self.ladder.values()}) > 1 else ""
 
     @property
+    @worded
     def headline(self) -> str:
         """One sentence, with the next thing to try."""
-        claim = self.finding.claim.removesuffix(".") + f" ({self.trend})" * bool(self.trend)
-        return f"{claim}: {self.finding.worry.advice}." if self.flagged and self.finding.worry else f"{claim}."
+        claim = self.finding.claim.removesuffix(".")
+        claim = _("{claim} ({trend})", claim=claim, trend=self.trend) if self.trend else claim
+        return (
+            _("{claim}: {advice}.", claim=claim, advice=self.finding.worry.advice)
+            if self.flagged and self.finding.worry
+            else f"{claim}."
+        )
 
     @property
     def text(self) -> str:
-        return f"{self.headline}{self.finding.more} {self.second_look}".strip()
+        return joined([self.headline, self.finding.more, self.second_look])
 
 
 def looks_wrong(found: Collection[Finding], among: int = 1) -> list[Finding]:
@@ -96,7 +107,7 @@ def _verdict(
     rungs = {BEGINNERS: None if slips_say_nothing else beginner, GOOD: finding, EXPERTS: expert}
     ladder = {rung: each.estimate for rung, each in rungs.items() if each}
     verdict = Verdict(
-        finding, {"these bots" if rung == GOOD and evidence.doubt else rung: it for rung, it in ladder.items()}
+        finding, {_THESE_BOTS if rung == GOOD and evidence.doubt else rung: it for rung, it in ladder.items()}
     )
     if worry is None:
         return verdict
@@ -104,30 +115,38 @@ def _verdict(
         # Where a stronger bot's games are few, a thing can go unused by chance.
         if expert and not slips_say_nothing and not worry.needs_good_play and looks_wrong([expert], 2 * among):
             finding = replace(expert, example=main.example)
-            return replace(verdict, finding=finding, flagged=True, second_look="It shows only with the stronger bot.")
+            return replace(
+                verdict, finding=finding, flagged=True, second_look=_("It shows only with the stronger bot.")
+            )
         return verdict
     if worry.needs_good_play and evidence.doubt:
-        return replace(verdict, second_look="Bots that play badly cannot tell whether that is the game's fault.")
+        return replace(verdict, second_look=_("Bots that play badly cannot tell whether that is the game's fault."))
     if isinstance(worry, Never) and (switch := switched_off(evidence, finding.key)):
-        return replace(verdict, second_look=f"It is switched off, and comes into play with {switch}.")
+        return replace(verdict, second_look=_("It is switched off, and comes into play with {switch}.", switch=switch))
     if second and evidence.second_level and not (slips_say_nothing and evidence.second_level.bot.mistakes):
         holds = worry.holds(finding.estimate, second.estimate)
         if holds is False:
-            said = f"It does not hold with {second.bots}: {second.claim}"
+            said = _("It does not hold with {bots}: {claim}", bots=second.bots, claim=second.claim)
             return replace(verdict, flagged=panel.second is not None, holds=False, second_look=said)
         if expert and holds is None:
             return replace(
-                verdict, flagged=True, second_look=f"The stronger {expert.bots} played too few games to say."
+                verdict,
+                flagged=True,
+                second_look=_("The stronger {bots} played too few games to say.", bots=expert.bots),
             )
     elif expert:
         expert = None
     if not expert and not _is_the_top_of_a_ladder(evidence, finding, beginner):
-        return replace(verdict, flagged=True, second_look="No stronger bot was found to try it with.")
+        return replace(verdict, flagged=True, second_look=_("No stronger bot was found to try it with."))
     if panel.main.model and not (peers and all(worry.holds(finding.estimate, each) for each in lessons)):
-        return replace(verdict, flagged=True, second_look="It is not sure to hold with bots that were taught apart.")
-    stronger = f"the stronger {expert.bots}" if expert else "the strongest bot that was found"
-    apart = f", and with {len(lessons)} that were taught apart" * bool(peers)
-    return replace(verdict, flagged=True, holds=True, second_look=f"It holds with {stronger}{apart}.")
+        return replace(verdict, flagged=True, second_look=_("It is not sure to hold with bots that were taught apart."))
+    stronger = _("the stronger {bots}", bots=expert.bots) if expert else _("the strongest bot that was found")
+    said = _("It holds with {stronger}.", stronger=stronger)
+    if peers:
+        said = _(
+            "It holds with {stronger}, and with {count} that were taught apart.", stronger=stronger, count=len(lessons)
+        )
+    return replace(verdict, flagged=True, holds=True, second_look=said)
 
 
 def _is_the_top_of_a_ladder(evidence: Evidence, finding: Finding, beginner: Finding | None) -> bool:

@@ -10,13 +10,17 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from workbench.messages import _
+
 
 class InterpretedWarning(UserWarning):
     """The rules use Python outside the compiled subset."""
 
 
 def warn_interpreted(title: str, reason: str) -> None:
-    message = f"{title} runs interpreted, which is hundreds of times slower, because of {reason}."
+    message = _(
+        "{title} runs interpreted, which is hundreds of times slower, because of {reason}.", title=title, reason=reason
+    )
     warnings.warn_explicit(message, InterpretedWarning, "workbench", 0)
 
 
@@ -26,7 +30,10 @@ def compiling(what: str) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    line, started = f"Compiling {what}. This happens once; changing a parameter never repeats it...", time.monotonic()
+    line, started = (
+        _("Compiling {what}. This happens once; changing a parameter never repeats it...", what=what),
+        time.monotonic(),
+    )
     shell: Any = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     if getattr(shell, "kernel", None):
         handle = sys.modules["IPython.display"].display({"text/plain": line}, raw=True, display_id=True)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench import rules
-from workbench.picture import Button, Die, Grid, Panel, Pile, PlayingCard, Scene, Sight, Symbol, Text, spread
+from workbench.picture import Button, Die, Grid, Panel, Pile, PlayingCard, Scene, Sight, Symbol, Text, phrase, spread
 
 from .cardsets import cards_and_jokers
 from .notation import COMBINATIONS, ChangeADie, Discard, Draw, Move, Pass, Set, Steal, Take
@@ -71,7 +71,7 @@ def _piles(scene: Scene, state: Any) -> None:
             scene.add(Pile(x, 52, 0, width=width))
         else:
             scene.add(PlayingCard(x, 52, str(shown[0]), width=width, spot=f"take {number}"))
-        scene.add(Pile(x, 140, len(pile), f"pile {number}", width=width, spot=f"draw {number}"))
+        scene.add(Pile(x, 140, len(pile), phrase("pile {number}", number=number), width=width, spot=f"draw {number}"))
 
 
 def _status(scene: Scene, sight: Sight) -> None:
@@ -89,18 +89,26 @@ def _status(scene: Scene, sight: Sight) -> None:
     if not all(sight.state.piles) and sight.player is not None:
         scene.add(Text(SIDE, 332, "A pile is empty: this is the last turn.", colour="bad", width=room))
     scene.add(Symbol(SIDE + 6, 360, "house", size=12))
-    scene.add(Text(SIDE + 18, 360, f"has not moved: −{sight.params.home_penalty} at the end", size=12, colour="muted"))
+    scene.add(
+        Text(
+            SIDE + 18,
+            360,
+            phrase("has not moved: −{points} at the end", points=sight.params.home_penalty),
+            size=12,
+            colour="muted",
+        )
+    )
 
 
 def _headline(sight: Sight) -> str:
     if sight.player is None:
         return "The game is over"
-    name = f"Seat {sight.player} ({COLOURS[sight.player]})"
+    name = phrase("Seat {seat} ({colour})", seat=sight.player, colour=COLOURS[sight.player])
     if owed := sight.state.cards_owed:
-        return f"{name} collects {_cards(owed)}"
+        return phrase("{name} collects {cards}", name=name, cards=_cards(owed))
     if cell := sight.state.changed_die:
-        return f"{name} moves the die on {cell}"
-    return f"{name} to play"
+        return phrase("{name} moves the die on {cell}", name=name, cell=cell)
+    return phrase("{name} to play", name=name)
 
 
 def _hand(scene: Scene, sight: Sight, seat: int) -> None:
@@ -110,7 +118,11 @@ def _hand(scene: Scene, sight: Sight, seat: int) -> None:
     hand = sight.state.hands[seat]
     seen = sorted(card for card in hand if card is not None)
     made = _combinations(seen, sight) if len(seen) == len(hand) else []
-    title, note, active = f"Seat {seat}", ", ".join([_cards(len(hand)), *made]), seat == sight.player
+    title, note, active = (
+        phrase("Seat {seat}", seat=seat),
+        phrase("{parts}", parts=(_cards(len(hand)), *made)),
+        seat == sight.player,
+    )
     scene.add(
         Panel(left, top, width, HAND_HEIGHT, title, colour=COLOURS[seat], note=note, active=active, spot=f"seat {seat}")
     )
@@ -125,8 +137,10 @@ def _hand(scene: Scene, sight: Sight, seat: int) -> None:
 def _combinations(hand: list[rules.PlayingCard], sight: Sight) -> list[str]:
     counts = best_split(*cards_and_jokers(hand), sight.params.points, sight.params.straights)
     made = zip(COMBINATIONS, counts, strict=True)
-    return [kind.value + (f" ×{count}" if count > 1 else "") for kind, count in made if count]
+    return [
+        phrase("{kind} ×{count}", kind=kind, count=count) if count > 1 else kind.value for kind, count in made if count
+    ]
 
 
 def _cards(count: int) -> str:
-    return f"{count} card{'' if count == 1 else 's'}"
+    return "1 card" if count == 1 else phrase("{count} cards", count=count)

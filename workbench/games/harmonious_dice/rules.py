@@ -1,7 +1,7 @@
 """The rules of Harmonious Dice. D1 to D17 are the numbers in docs/games/harmonious-dice.md."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from workbench.rules import (
     JOKER,
@@ -64,6 +64,7 @@ class Die(Struct):
 
 class HarmoniousDice(Rules):
     title = "Harmonious Dice"
+    translations: ClassVar = {"ko": "ko.po"}
     picture = staticmethod(draw)
     greedy_lookahead = 24  # more makes it slower, and hardly stronger
     patience = 60  # scoring the whole deck exactly can take seconds

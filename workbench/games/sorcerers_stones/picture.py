@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.picture import Box, Button, Circle, Line, Pawn, Ring, Scene, Sight, Text, Tile, Token
+from workbench.picture import Box, Button, Circle, Line, Pawn, Ring, Scene, Sight, Text, Tile, Token, phrase
 
 from .notation import (
     NAMES,
@@ -88,7 +88,9 @@ def _draw_markers(scene: Scene, x: float, y: float, markers: list[int]) -> None:
 
 def _draw_centre(scene: Scene, sight: Sight) -> None:
     done, rounds = sight.state.scorings, sight.params.rounds
-    scene.add(Text(X, Y - 42, f"Scorings: {done} of {rounds}", bold=True, align="centre"))
+    scene.add(
+        Text(X, Y - 42, phrase("Scorings: {done} of {rounds}", done=done, rounds=rounds), bold=True, align="centre")
+    )
     step = min(15, 126 / rounds)
     for number in range(rounds):
         x = X + (number - (rounds - 1) / 2) * step
@@ -120,35 +122,52 @@ def _prompt(sight: Sight) -> tuple[str, str]:
         best = [
             name.capitalize() for name, score in zip(NAMES, state.scores, strict=False) if score == max(state.scores)
         ]
-        return (
-            f"{' and '.join(best)} win{'s' * (len(best) == 1)}",
-            f"The game is over. Top score: {max(state.scores)}.",
+        *first, last = best
+        winners = (
+            phrase("{first} and {last} win", first=tuple(first), last=last) if first else phrase("{who} wins", who=last)
         )
+        return winners, phrase("The game is over. Top score: {score}.", score=max(state.scores))
     who = NAMES[sight.player].capitalize()
     if OFF_RING in state.pawns:
-        return f"{who} picks a miracle tile to start on", "The other tiles are turned up once every pawn stands."
+        return phrase(
+            "{who} picks a miracle tile to start on", who=who
+        ), "The other tiles are turned up once every pawn stands."
     if state.acting is None:
-        rebuild = " Rebuild first, or your broken sets score nothing." if state.broken[sight.player] else ""
-        return f"{who} plays a power card", f"High cards act first. The small number is how far a card moves.{rebuild}"
+        advice = "High cards act first. The small number is how far a card moves."
+        if state.broken[sight.player]:
+            advice = phrase("{advice} Rebuild first, or your broken sets score nothing.", advice=advice)
+        return phrase("{who} plays a power card", who=who), advice
     if _last_to_move(sight) is None:
         reach = params.movement[state.played[sight.player] - 1]
-        return f"{who} moves", f"Up to {reach} tile{'s' * (reach != 1)}, then does what the tile says."
+        tiles = "1 tile" if reach == 1 else phrase("{reach} tiles", reach=reach)
+        return phrase("{who} moves", who=who), phrase("Up to {tiles}, then does what the tile says.", tiles=tiles)
     tile, budget = state.ring[state.pawns[state.acting]].name.lower(), state.budget
     target = None if state.target is None else NAMES[state.target].capitalize()
     if tile == "miracle":
-        return f"{who} has a complete set", f"Cash it for {params.set_bonus} points, or keep it to score again."
+        return phrase("{who} has a complete set", who=who), phrase(
+            "Cash it for {set_bonus} points, or keep it to score again.", set_bonus=params.set_bonus
+        )
     if tile == "curse":
-        return f"{who} curses {target or 'a player'}", "One of their keys, or two of their set stones, leave the game."
+        return phrase(
+            "{who} curses {target}", who=who, target=target or "a player"
+        ), "One of their keys, or two of their set stones, leave the game."
     if tile == "alchemy":
         swap = "Give at most one stone of each colour, then take as many. A key in a set cannot be taken."
         return (
-            f"{who} trades with {target}: {budget} to take" if target else f"{who} may pick a player to trade with",
+            phrase("{who} trades with {target}: {budget} to take", who=who, target=target, budget=budget)
+            if target
+            else phrase("{who} may pick a player to trade with", who=who),
             swap,
         )
     if target:
-        prices = f"A set stone or a loose key costs 1, and a key in a set {params.set_key_cost} (on a bare tile, 1)."
-        return f"{who} raids {target}: {budget} to spend", prices
-    return f"{who} takes from the supply: {budget} to go", "Click a stone in the middle of the ring."
+        prices = phrase(
+            "A set stone or a loose key costs 1, and a key in a set {cost} (on a bare tile, 1).",
+            cost=params.set_key_cost,
+        )
+        return phrase("{who} raids {target}: {budget} to spend", who=who, target=target, budget=budget), prices
+    return phrase(
+        "{who} takes from the supply: {budget} to go", who=who, budget=budget
+    ), "Click a stone in the middle of the ring."
 
 
 def _spots_of(option: Any, sight: Sight) -> list[str]:

@@ -2,7 +2,7 @@
 
 import functools
 
-from workbench.picture import Box, Circle, Panel, Region, Scene, Sight, Symbol, Text, Token, spread
+from workbench.picture import Box, Circle, Panel, Region, Scene, Sight, Symbol, Text, Token, phrase, spread
 
 from .notation import NAMES, TOP_CARD
 from .sets import Layout, lay_out
@@ -13,10 +13,11 @@ CARD_WIDTH, CARD_HEIGHT = 22, 34
 def draw_player(scene: Scene, sight: Sight, seat: int, left: float, top: float, width: float, height: float) -> None:
     state, name = sight.state, NAMES[seat]
     layout = lay_out(state.stones[seat], seat, state.broken[seat])
-    counts = [f"{count} {word}" for count, word in ((layout.complete, "complete"), (layout.broken, "broken")) if count]
-    points = f"{state.scores[seat]} point{'s' * (state.scores[seat] != 1)}"
-    title = f"{name.capitalize()} · seat {seat}" + " · starts" * (seat == state.start_player)
-    active, note = seat == sight.player, " · ".join([*counts, points])
+    note = "1 point" if state.scores[seat] == 1 else phrase("{score} points", score=state.scores[seat])
+    note = phrase("{count} broken · {note}", count=layout.broken, note=note) if layout.broken else note
+    note = phrase("{count} complete · {note}", count=layout.complete, note=note) if layout.complete else note
+    title, active = phrase("{name} · seat {seat}", name=name.capitalize(), seat=seat), seat == sight.player
+    title = phrase("{title} · starts", title=title) if seat == state.start_player else title
     scene.add(Panel(left, top, width, height, title, colour=name, note=note, active=active, spot=f"seat {seat}"))
     scene.seat_colours[seat] = name
     _draw_cards(scene, sight, seat, left + 9, top + 31)

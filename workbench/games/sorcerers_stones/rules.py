@@ -45,6 +45,7 @@ class SorcerersStones(StonesState):
     """Circle a ring of twelve tiles, take each other's stones, and build sets of five colours."""
 
     title = "Sorcerer's Stones"
+    translations: ClassVar = {"ko": "ko.po"}
     picture = staticmethod(draw)
     evaluates_mid_turn = True
     greedy_lookahead = 1  # the evaluation allows for the rest of a tile's action, so searching it gains little

@@ -6,7 +6,7 @@ import re
 from enum import Enum
 
 from workbench.games.tir_na_nog.cards import Card
-from workbench.rules import Action, Event, Record
+from workbench.rules import Action, Event, Record, phrase
 
 SPOT = r"[ab][1-9]|leader [01]|item [0-9]+"
 
@@ -30,7 +30,11 @@ class Spot(Record):
             return f"{'ab'[self.seat]}{self.number + 1}"
         if self.area is Area.NOWHERE:
             return "nowhere"
-        return f"leader {self.seat}" if self.area is Area.LEADER else f"item {self.number}"
+        return (
+            phrase("leader {seat}", seat=self.seat)
+            if self.area is Area.LEADER
+            else phrase("item {number}", number=self.number)
+        )
 
     @classmethod
     def parse(cls, text: str) -> Spot:
@@ -45,7 +49,7 @@ class Spot(Record):
 
     def after(self, word: str) -> str:
         """A part of an action's text, which is left out for nowhere."""
-        return "" if self.area is Area.NOWHERE else f" {word} {self}"
+        return "" if self.area is Area.NOWHERE else phrase(f" {word} {{spot}}", spot=self)
 
 
 NOWHERE = Spot(Area.NOWHERE)
@@ -89,7 +93,10 @@ class Activate(Action, text="activate {card}{_details}"):
 
     @property
     def _details(self) -> str:
-        return self.origin.after("in") + (f" ability {self.ability}" if self.ability else "") + self.target.after("at")
+        ability = phrase(" ability {number}", number=self.ability) if self.ability else ""
+        return phrase(
+            "{origin}{ability}{target}", origin=self.origin.after("in"), ability=ability, target=self.target.after("at")
+        )
 
 
 class Move(Action, text="move {origin}-{target}"):

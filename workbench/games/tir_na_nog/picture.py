@@ -8,10 +8,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.games.tir_na_nog.cards import CardType, Design
-from workbench.games.tir_na_nog.notation import NOWHERE, Activate, Move, lane, leader
+from workbench.games.tir_na_nog.notation import NOWHERE, Activate, Move, Spot, lane, leader
 from workbench.games.tir_na_nog.params import Params
 from workbench.games.tir_na_nog.turn import TURN
-from workbench.picture import Box, Button, Card, Meter, Scene, Sight, Symbol, Text, seat_colour, spread, turn_chart
+from workbench.picture import (
+    Box,
+    Button,
+    Card,
+    Meter,
+    Scene,
+    Sight,
+    Symbol,
+    Text,
+    phrase,
+    seat_colour,
+    spread,
+    turn_chart,
+)
 
 Json = Mapping[str, Any]
 WIDTH, HEIGHT, MARGIN = 700, 684, 8
@@ -70,24 +83,37 @@ class _Table:
         add(Box(MARGIN, top, FIELD_RIGHT - MARGIN, BAR_HEIGHT, stroke=edge, weight=2.5 if active else 1, radius=9))
         add(Box(MARGIN + 4, top + 4, 150, BAR_HEIGHT - 8, fill=f"{colour}_tint", stroke=colour, spot=str(leader(seat))))
         add(Symbol(25, y - 10, "crown", size=15))
-        title = " · ".join(filter(None, (f"Seat {seat}", side["deck_name"])))
+        title = (
+            phrase("Seat {seat} · {deck}", seat=seat, deck=side["deck_name"])
+            if side["deck_name"]
+            else phrase("Seat {seat}", seat=seat)
+        )
         add(Text(37, y - 10, title, size=12, bold=True, width=120))
         add(Symbol(25, y + 11, "heart", size=14, colour="bad"))
         add(Text(37, y + 11, str(side["life"]), size=17, bold=True))
         add(Meter(70, y + 7, 84, 8, side["life"], self.params.leader_life, colour=colour))
         held = Counter(_state(card)["card"] for card in side["resource_zone"])
         income = self.params.base_income + sum(self.design(name).income * count for name, count in held.items())
-        add(Text(172, y - 11, f"resources {side['resources']}", bold=True))
-        add(Text(172, y + 4, f"income +{income}", size=11, colour="muted"))
-        add(Text(172, y + 18, f"deck {len(side['deck'])} · grave {len(side['graveyard'])}", size=11, colour="muted"))
+        add(Text(172, y - 11, phrase("resources {count}", count=side["resources"]), bold=True))
+        add(Text(172, y + 4, phrase("income +{income}", income=income), size=11, colour="muted"))
+        add(
+            Text(
+                172,
+                y + 18,
+                phrase("deck {deck} · grave {grave}", deck=len(side["deck"]), grave=len(side["graveyard"])),
+                size=11,
+                colour="muted",
+            )
+        )
         room = FIELD_RIGHT - 4 - 282
         width = max(min(room / max(len(held), 1) - 4, 150), 52)
         for x, (name, count) in zip(spread(len(held), 282, 282 + room, width), held.items(), strict=True):
             spot = self.remember(seat, "resource", name, f"resource {seat} {name}")
             add(Box(x - width / 2, top + 4, width, BAR_HEIGHT - 8, fill="yellow_tint", stroke="line", spot=spot))
             spent = sum(_state(card) == {"card": name, "exhausted": True} for card in side["resource_zone"])
-            title = f"{count}× {name}" if count > 1 else name
-            words = (f"{spent} exhausted. " if spent else "") + self.design(name).text
+            title = phrase("{count}× {name}", count=count, name=name) if count > 1 else name
+            words = self.design(name).text
+            words = phrase("{spent} exhausted. {text}", spent=spent, text=words) if spent else words
             add(Text(x, y - 15, title, size=11, bold=True, align="centre", width=width - 6))
             add(Text(x, y - 2, words, size=10, align="centre", width=width - 6, lines=2.45))
 
@@ -165,32 +191,57 @@ class _Table:
                 add(Button(FIELD_RIGHT - 92, top + 4, 86, 25, str(option).capitalize(), spot=option.kind))
         shown = stack[::-1][:ITEMS_SHOWN]
         more, pitch = len(stack) - len(shown), 436 / max(len(shown), 3)
-        heading = "Stack\nempty" if not stack else f"Stack\n+{more} more" if more else "Stack\ntop first"
+        heading = (
+            "Stack\nempty" if not stack else phrase("Stack\n+{more} more", more=more) if more else "Stack\ntop first"
+        )
         add(Text(MARGIN + 10, top + 54, heading, size=11, colour="muted"))
         for place, item in enumerate(shown):
             left, width = 70 + place * pitch, pitch - 4
             tint, edge = f"{seat_colour(item['player'])}_tint", "line" if place else "accent"
             add(Box(left, top + 33, width, 54, fill=tint, stroke=edge, spot=f"item {item['item']}"))
-            add(Text(left + 6, top + 44, f"{item['item']} · {item['card']}", size=11, bold=True, width=width - 12))
-            who = f"Seat {item['player']}" + (f" → {item['target']}" if item["target"] else "")
-            add(Text(left + 6, top + 58, f"{who}: {item['text']}", size=11, width=width - 12, lines=2.4))
+            add(
+                Text(
+                    left + 6,
+                    top + 44,
+                    phrase("{item} · {card}", item=item["item"], card=item["card"]),
+                    size=11,
+                    bold=True,
+                    width=width - 12,
+                )
+            )
+            who = phrase("Seat {seat}", seat=item["player"])
+            who = phrase("{who} → {target}", who=who, target=Spot.parse(item["target"])) if item["target"] else who
+            add(
+                Text(
+                    left + 6,
+                    top + 58,
+                    phrase("{who}: {text}", who=who, text=item["text"]),
+                    size=11,
+                    width=width - 12,
+                    lines=2.4,
+                )
+            )
 
     def prompt(self) -> str:
         seat = self.sight.player
         if seat is None:
             return "The game is over"
         if self.turn.get("priority") is not None:
-            return f"Seat {seat} holds priority"
+            return phrase("Seat {seat} holds priority", seat=seat)
         if owed := self.turn.get("discards_owed"):
-            return f"Seat {seat} discards {owed}"
+            return phrase("Seat {seat} discards {owed}", seat=seat, owed=owed)
         if triggers := self.turn.get("triggers"):
-            return f"Seat {seat} aims {triggers[0]['card']} ({triggers[0]['text']})"
-        return f"Seat {seat} " + ("moves units" if self.turn.get("step") == "move" else "may declare an attack")
+            return phrase(
+                "Seat {seat} aims {card} ({text})", seat=seat, card=triggers[0]["card"], text=triggers[0]["text"]
+            )
+        if self.turn.get("step") == "move":
+            return phrase("Seat {seat} moves units", seat=seat)
+        return phrase("Seat {seat} may declare an attack", seat=seat)
 
     def flowchart(self) -> None:
         left, top = FIELD_RIGHT + 6, self.centre - BAR_OUT - BAR_HEIGHT / 2
         if not self.view.get("over"):
-            heading = f"Turn {self.view['turns_played'] + 1}: seat {self.view['player']}"
+            heading = phrase("Turn {turn}: seat {seat}", turn=self.view["turns_played"] + 1, seat=self.view["player"])
             self.scene.add(Text((left + WIDTH - MARGIN) / 2, top + 7, heading, bold=True, align="centre"))
         for piece in turn_chart(TURN, left, top + 18, lit=self.turn.get("step"), skipped=self.params.skip_steps).pieces:
             self.scene.add(piece)

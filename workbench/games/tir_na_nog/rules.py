@@ -39,6 +39,7 @@ class TirNaNog(Board):
         "card lost": "A deployed resource card is kept inside a Resource record.",
     }
 
+    translations: ClassVar = {"ko": "ko.po"}
     picture = staticmethod(picture.draw)
     write_position = staticmethod(position.write)
     read_position = staticmethod(position.read)

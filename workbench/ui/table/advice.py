@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.play.match import Match
 from workbench.play.steps import PERSON, Chosen
 from workbench.players.bot import LEARNED, Bot, NothingToGoOn, as_bot, bot
@@ -43,7 +44,7 @@ class Expert(NamedTuple):
 
     @property
     def name(self) -> str:
-        return "the learned bot" if self.is_at_home else "a bot that learned another version"
+        return _("the learned bot") if self.is_at_home else _("a bot that learned another version")
 
 
 class TurningPoint(NamedTuple):
@@ -59,12 +60,16 @@ def sitters(given: object, seats: int) -> list[Bot | None]:
         given = [given] * seats
     if len(given) != seats:
         raise WorkbenchError(
-            f'seats={brief(given)} must have {seats} entries, each "person" or a bot such as "greedy".'
+            _(
+                'seats={given} must have {seats} entries, each "person" or a bot such as "greedy".',
+                given=brief(given),
+                seats=seats,
+            )
         )
     try:
         return [None if each in (None, PERSON) else as_bot(each) for each in given]
     except WorkbenchError as error:
-        raise WorkbenchError(f'{error} So does "person".') from None
+        raise WorkbenchError(_('{error} So does "person".', error=error)) from None
 
 
 def expert_for(match: Match, seated: Iterable[Bot]) -> Expert | None:
@@ -106,9 +111,14 @@ def moves(match: Match, seated: Mapping[int, Bot], most: int) -> Iterator[tuple[
 def hint(match: Match, expert: Expert | None = None) -> Hint:
     values = (expert.bot if expert else bot("mcts", simulations=HINT_SIMULATIONS)).values(match, _seed(match))
     in_points = match.variant.blueprint.plays_for_score
-    figures = "expected final scores" if in_points else "chances to win"
-    source = f"from a short search by {expert.name}" if expert else f"from {HINT_SIMULATIONS:,} simulations by mcts"
-    caption = f"Seat {match.player}'s {'' if expert and expert.is_at_home else 'rough '}{figures}, {source}."
+    figures = _("expected final scores") if in_points else _("chances to win")
+    figures = figures if expert and expert.is_at_home else _("rough {figures}", figures=figures)
+    source = (
+        _("from a short search by {bot}", bot=expert.name)
+        if expert
+        else _("from {count:,} simulations by mcts", count=HINT_SIMULATIONS)
+    )
+    caption = _("Seat {seat}'s {figures}, {source}.", seat=match.player, figures=figures, source=source)
     return Hint(list(values.items())[:3], caption, in_points)
 
 

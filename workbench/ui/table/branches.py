@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
+from workbench.messages import _
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.steps import Step
@@ -186,7 +187,10 @@ class Branches:
     def make_room(self, more: int) -> None:
         if len(self.all) + more > MOST_BRANCHES + (len(self.all) == 1):  # a table's only line may be among them
             raise WorkbenchError(
-                f"A table holds {MOST_BRANCHES:,} branches. Go on at a new one: wb.table(table.match)."
+                _(
+                    "A table holds {most_branches:,} branches. Go on at a new one: wb.table(table.match).",
+                    most_branches=MOST_BRANCHES,
+                )
             )
 
     def _last_shared(self, branch: Branch) -> int | None:
@@ -250,5 +254,6 @@ def differences(old: Game, new: Game) -> str:
     before, after = old.params, new.params
     changed = [name for name, declared in new.parameters.items() if not declared.same(before[name], after[name])]
     return ", ".join(
-        f"{name} edited" if hasattr(after[name], "height") else f"{name}={after[name]!r}" for name in changed
+        _("{name} edited", name=name) if hasattr(after[name], "height") else f"{name}={after[name]!r}"
+        for name in changed
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.files import checked_path
+from workbench.messages import _
 from workbench.play.match import Match
 from workbench.play.steps import PERSON
 from workbench.sharing.playtest import Playtest
@@ -100,7 +101,7 @@ class Safekeeping:
         except Exception as error:
             yield partial(setattr, self, "_problem", explain(error))
         else:
-            said = f"Added to {path}." if existed else f"Saved as {path}."
+            said = _("Added to {path}.", path=path) if existed else _("Saved as {path}.", path=path)
             yield partial(self._was_saved, path, as_they_were, said)
 
     def _was_saved(self, path: Path, lines: object, said: str) -> None:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import html
 from typing import Any
 
-from workbench.analysis.naming import joined
 from workbench.engine.known import Standing, known_scores
+from workbench.messages import _, capitalised, joined, ngettext, series, shown
 from workbench.picture import Scene, Text, seat_colour
-from workbench.picture.describe import label
 from workbench.picture.symbols import SYMBOLS
 from workbench.picture.theme import symbol_of
 from workbench.play.log import lines_of
 from workbench.play.match import Match
 from workbench.play.notes import with_notes
-from workbench.play.steps import PERSON, SEALED_TEXT
+from workbench.play.steps import SEALED_TEXT
 from workbench.players.bot import Bot, blindness
 from workbench.ui.table import advice
 from workbench.ui.table.branches import Branch, differences
@@ -22,7 +21,7 @@ from workbench.ui.table.state import TableState, explain
 from workbench.ui.table.viewer import Viewer, keeps_secrets
 
 Json = dict[str, Any]
-_WAITING = "Searching. The first time, this waits for the rules to compile."
+_WAITING = _("Searching. The first time, this waits for the rules to compile.")
 _ONLOOKER = -1  # in no seat, and so in on no secret
 
 
@@ -30,7 +29,7 @@ def scene_on_show(table: TableState) -> Scene:
     match, draft = table.match, table.draft
     scene = match.scene(table.viewpoint)
     if table.cover is not None:
-        blank = Scene(scene.width, scene.height, "The table is covered.")
+        blank = Scene(scene.width, scene.height, _("The table is covered."))
         blank.seat_colours = scene.seat_colours
         return blank
     notes = [note for note in table.notes if note.step == match.step and not (draft and note == draft.edited)]
@@ -42,7 +41,7 @@ def state(table: TableState, scene: Scene, scores: list[Json]) -> Json:
     match, cover = table.match, table.cover
     public = {
         "place": table.moment,
-        "title": match.game.title,
+        "title": match.game.name,
         "step": table.branches.step,
         "end": table.branches.end,
         "over": match.over,
@@ -96,6 +95,7 @@ def _uncovered(table: TableState, scene: Scene, scores: list[Json]) -> Json:
         "compared": _compared(old, match) if old else "",
         "board": _board(scene, actions, every_spot=draft is not None),
         "actions": actions,
+        "labels": _labels(match) if actions else {},
         "aside": _aside(table),
         "thinking": table.bots_busy or table.adviser.busy,
         "lesson": _lesson(table),
@@ -110,9 +110,18 @@ def _uncovered(table: TableState, scene: Scene, scores: list[Json]) -> Json:
     }
 
 
+def _labels(match: Match) -> dict[str, str]:
+    """How actions read, where that is not as they are written."""
+    words = match.description.words
+    return {str(it): label for it in match.machine.options if words.translations() and (label := words(it)) != str(it)}
+
+
 def scores(table: TableState) -> list[Json]:
     def written(standing: Standing | None) -> Json | None:
-        return standing and {"total": standing[0], "parts": {label(name): each for name, each in standing[1].items()}}
+        return standing and {
+            "total": standing[0],
+            "parts": {table.match.game.words.name(name): each for name, each in standing[1].items()},
+        }
 
     old, seat = table.branches.old_shown(), table.viewpoint
     before = dict(enumerate(known_scores(old.machine, seat))) if old and (seat or 0) < old.game.seats else {}
@@ -127,24 +136,28 @@ def status(table: TableState) -> str:
         return _result(match, table.viewer)
     sitter, name = table.sitter(match.player), table.viewer.name(match.player)
     if sitter and not table.pupils.ready(sitter) and table.pupils.doing:
-        return f"{name} is {table.pupils.doing}…"
-    return f"{name} is thinking…" if table.bots_busy else f"{name} to play"
+        return (
+            _("{name} is adapting…", name=name)
+            if table.pupils.doing == "adapting"
+            else _("{name} is learning…", name=name)
+        )
+    return _("{name} is thinking…", name=name) if table.bots_busy else _("{name} to play", name=name)
 
 
 def _result(match: Match, viewer: Viewer) -> str:
     winners = match.winners
     teams = {match.machine.team(seat) for seat in winners}
     if len(teams) == 1 and None not in teams and not match.variant.blueprint.is_cooperative:
-        result = f"Team {teams.pop()} wins"
+        result = _("Team {team} wins", team=match.game.words(teams.pop()))
     elif len(winners) < 2:
-        result = f"{viewer.name(winners[0])} wins" if winners else "The game wins"
+        result = _("{winners} wins", winners=viewer.name(winners[0])) if winners else _("The game wins")
     elif len(winners) == match.game.seats:
-        result = "Everyone wins" if match.variant.blueprint.can_defeat else "A draw"
+        result = _("Everyone wins") if match.variant.blueprint.can_defeat else _("A draw")
     elif any(viewer.names.get(seat) for seat in winners):
-        result = f"{joined(list(map(viewer.name, winners)))} share the win"
+        result = _("{names} share the win", names=series(map(viewer.name, winners)))
     else:
-        result = f"Seats {joined(list(map(str, winners)))} share the win"
-    return result + (f" ({match.ending})" if match.ending else "")
+        result = _("Seats {seats} share the win", seats=series(map(str, winners)))
+    return f"{result} ({match.game.words(match.ending)})" if match.ending else result
 
 
 def log(table: TableState) -> list[tuple[int, str, str]]:
@@ -152,20 +165,22 @@ def log(table: TableState) -> list[tuple[int, str, str]]:
     if table.cover is not None:
         return []
     lines, turn, name, viewpoint = [], 0, table.viewer.name, table.viewpoint
+    words = table.branches.current.match.description.words
     for number, step in enumerate(table.branches.current.match.steps):
         kind = "event"
-        for line in (each for each in lines_of(step, viewpoint) if each.text):
+        for line in (each for each in lines_of(step, viewpoint, words) if each.text):
             if line.turn != turn:
                 turn = line.turn
-                lines.append((number, "heading", f"Turn {turn}"))
+                lines.append((number, "heading", _("Turn {turn}", turn=turn)))
+            said = shown(line.text)
             if line.is_action:
-                text = f"{name(line.player)}{'' if line.text == SEALED_TEXT else ':'} {line.text}"
+                text = f"{name(line.player)}{'' if line.text == SEALED_TEXT else ':'} {said}"
             elif line.whose is not None:
-                kind, text = "apart", f"{name(line.whose)}: {line.text}"
+                kind, text = "apart", f"{name(line.whose)}: {said}"
             elif line.during is not None:
-                kind, text = "apart", f"{name(line.during)}'s turn: {line.text}"
+                kind, text = "apart", _("{name}'s turn: {event}", name=name(line.during), event=said)
             else:
-                text = line.text[0].upper() + line.text[1:]
+                text = capitalised(said)
             lines.append((number, "decision" if line.is_action else kind, text + "." * (text[-1] not in ".!?")))
     return lines
 
@@ -174,11 +189,28 @@ def still(table: TableState, scene: Scene) -> str:
     """The board, a caption and the notes at this step, as HTML for a notebook with no kernel."""
     match, step = table.match, table.branches.step
     if table.viewer.passing and table.viewpoint is not None:  # anyone may be looking when it shows
-        lines = [f"{match.game.title}, step {step} of {table.branches.end}. {status(table)}."]
-        scene = Scene(420, 80, "The table is covered.")
-        scene.add(Text(210, 40, "Pass and play: the table is covered.", align="centre"))
+        lines = [
+            _(
+                "{game}, step {step} of {end}. {status}.",
+                game=match.game.name,
+                step=step,
+                end=table.branches.end,
+                status=status(table),
+            )
+        ]
+        scene = Scene(420, 80, _("The table is covered."))
+        scene.add(Text(210, 40, _("Pass and play: the table is covered."), align="centre"))
     else:
-        lines = [f"{match.game.title}, seed {match.seed}, step {step} of {table.branches.end}. {status(table)}."]
+        lines = [
+            _(
+                "{game}, seed {seed}, step {step} of {end}. {status}.",
+                game=match.game.name,
+                seed=match.seed,
+                step=step,
+                end=table.branches.end,
+                status=status(table),
+            )
+        ]
         lines += [f"✎ {it.text}" + f" — {it.author}" * bool(it.author) for it in table.notes if it.step == step]
     return scene._repr_mimebundle_()["text/html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
 
@@ -189,14 +221,18 @@ def _branch_name(table: TableState, branch: Branch) -> str:
     if branch.title and not passing:
         name = branch.title
     elif step is not None and step < match.step and (move := match.steps[step + 1].decision):
-        name = f"From step {step}: {move.text_for(_ONLOOKER if passing else table.viewpoint)}"
+        name = _(
+            "From step {step}: {action}",
+            step=step,
+            action=move.text_for(_ONLOOKER if passing else table.viewpoint, match.game.words),
+        )
     elif branch is table.branches.all[0]:
-        name = "Main line"
+        name = _("Main line")
     elif branch.old:
-        return f"What if {values or differences(branch.old.game, match.game)}"
+        return _("What if {values}", values=values or differences(branch.old.game, match.game))
     else:
-        name = "Another game" if passing else f"Seed {match.seed}"
-    return f"{name}, with {values}" if values else name
+        name = _("Another game") if passing else _("Seed {seed}", seed=match.seed)
+    return _("{name}, with {values}", name=name, values=values) if values else name
 
 
 def _hand_over(table: TableState) -> str:
@@ -207,13 +243,13 @@ def _hand_over(table: TableState) -> str:
 
 def _compared(old: Match, new: Match) -> str:
     if not new.over:
-        return "old result → new" if old.over else "old → new"
-    return "old result → new result" if old.over else f"old, unfinished at step {old.step} → new result"
+        return _("old result → new") if old.over else _("old → new")
+    return _("old result → new result") if old.over else _("old, unfinished at step {step} → new result", step=old.step)
 
 
 def _menu_name(sitter: Bot | None) -> str:
     is_namesake = sitter not in advice.HOUSE_BOTS and str(sitter) in map(str, advice.HOUSE_BOTS)
-    return f"{sitter}, as given" if is_namesake else str(sitter or PERSON)
+    return _("{bot}, as given", bot=str(sitter)) if is_namesake else str(sitter or _("person"))
 
 
 def _lesson(table: TableState) -> Json | None:
@@ -221,22 +257,22 @@ def _lesson(table: TableState) -> Json | None:
     if not doing:
         return None
     if doing == "adapting":
-        return {"text": "The bot is adapting to these parameters.", "done": done}
-    text = f"The bot is learning {table.match.game.title} by playing against itself. This happens once."
-    return {"text": text + " The first time, it waits for a compile." * (done is None), "done": done}
+        return {"text": _("The bot is adapting to these parameters."), "done": done}
+    text = _("The bot is learning {game} by playing against itself. This happens once.", game=table.match.game.name)
+    return {"text": joined([text, _("The first time, it waits for a compile.") if done is None else ""]), "done": done}
 
 
 def _steps(count: int) -> str:
-    return f"{count} step{'s' * (count != 1)}"
+    return ngettext("{count} step", "{count} steps", count)
 
 
 def _aside(table: TableState) -> str:
     if table.adviser.busy:
-        return _WAITING
+        return shown(_WAITING)
     if not table.knows_actions and not table.match.over:
-        return f"{table.viewer.name(table.viewpoint)} cannot see these choices."
+        return _("{viewpoint} cannot see these choices.", viewpoint=table.viewer.name(table.viewpoint))
     if table.branches.step < table.branches.end:
-        return "Another choice here opens a branch."
+        return _("Another choice here opens a branch.")
     last, blueprint = table.match.steps[-1].decision, table.match.variant.blueprint
     return blindness(blueprint) if last and last.by == str(advice.STAND_IN) and not blueprint.can_evaluate else ""
 
@@ -263,13 +299,22 @@ def _look(scene: Scene, seat: int) -> Json:
 def _curve(table: TableState) -> Json:
     points = sorted(table.branches.current.chances.get(table.viewpoint, {}).items())
     if table.charter.busy:
-        return {"points": points, "turning": [], "caption": "Working…" if points else _WAITING}
+        return {"points": points, "turning": [], "caption": _("Working…") if points else shown(_WAITING)}
     if not table.curve_whole:
-        return {"points": points, "turning": [], "caption": "Stopped by an error"}
-    knowledge = "as the cards really lie" if table.viewpoint is None else f"as seat {table.viewpoint} could tell"
+        return {"points": points, "turning": [], "caption": _("Stopped by an error")}
+    knowledge = (
+        _("as the cards really lie")
+        if table.viewpoint is None
+        else _("as seat {viewpoint} could tell", viewpoint=table.viewpoint)
+    )
     expert = table.branches.current.expert
-    caption = "Judged" if expert and expert.is_at_home else "A rough estimate"
-    caption += f" by {expert.name if expert else 'mcts'}" + f", {knowledge}" * keeps_secrets(table.match)
+    judge = expert.name if expert else "mcts"
+    caption = (
+        _("Judged by {judge}", judge=judge)
+        if expert and expert.is_at_home
+        else _("A rough estimate by {judge}", judge=judge)
+    )
+    caption = joined([caption, knowledge if keeps_secrets(table.match) else ""], ", ")
     return {"points": points, "turning": [each._asdict() for each in advice.turning_points(points)], "caption": caption}
 
 
@@ -279,16 +324,31 @@ def _what_if(table: TableState) -> Json | None:
     if old is None:
         return None
     if step is None:
-        text = "The same seed and actions were replayed, and play is the same" + ("." if match.over else " so far.")
+        text = _("The same seed and actions were replayed, and play is the same so far.")
+        if match.over:
+            text = _("The same seed and actions were replayed, and play is the same.")
     elif table.viewpoint is None or table.viewpoint in match.divergence_seen_by:
-        text = f"Play differs from step {step}. {match.divergence}"
+        text = joined([_("Play differs from step {step}.", step=step), match.divergence])
     elif table.viewer.passing:
-        text = f"Play differs from step {step}."
+        text = _("Play differs from step {step}.", step=step)
     else:
-        text = f"Play differs from step {step}. Choose “See everything” for the reason."
+        text = _("Play differs from step {step}. Choose “See everything” for the reason.", step=step)
     if branch.trial_of and match.step < old.step and not match.over:
-        some = f"Only {match.step} of the {_steps(old.step)} could be replayed: after that, the moves no longer fit."
-        text += f" {some}" if match.step else " No move could be replayed, since the first no longer fits."
+        some = _(
+            "Only {step} of the {other_step} could be replayed: after that, the moves no longer fit.",
+            step=match.step,
+            other_step=_steps(old.step),
+        )
+        text = joined([text, some if match.step else _("No move could be replayed, since the first no longer fits.")])
     if old.over and table.match.over:
-        text += f" The old result, after {_steps(old.step)}: {_result(old, table.viewer)}."
-    return {"title": f"What if {differences(old.game, match.game)}?", "text": text, "step": step}
+        text = joined(
+            [
+                text,
+                _(
+                    "The old result, after {steps}: {result}.",
+                    steps=_steps(old.step),
+                    result=_result(old, table.viewer),
+                ),
+            ]
+        )
+    return {"title": _("What if {game}?", game=differences(old.game, match.game)), "text": text, "step": step}

@@ -10,6 +10,7 @@ from enum import Enum, auto
 from functools import partial
 
 from workbench.errors import WorkbenchError
+from workbench.messages import _
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.notes import Note
@@ -325,7 +326,9 @@ class TableState:
             if last:
                 self.mover.cancel()
                 if self.finishing and not self.match.over:
-                    raise WorkbenchError(f"The bots played {most:,} more steps, and the game has not ended.")
+                    raise WorkbenchError(
+                        _("The bots played {most:,} more steps, and the game has not ended.", most=most)
+                    )
                 self.finishing = False
 
         for actions, last in advice.moves(match, ready, most):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.play.match import Match
 from workbench.play.notes import checked_text
 from workbench.sharing.schema import MOST_IN_A_NAME
@@ -40,7 +41,7 @@ class Viewer:
         return self.chosen if self.chosen in range(match.game.seats) else None
 
     def name(self, seat: int | None) -> str:
-        return self.names.get(seat, "") or f"Seat {seat}" if seat is not None else ""
+        return self.names.get(seat, "") or _("Seat {seat}", seat=seat) if seat is not None else ""
 
     def names_for(self, matches: Sequence[Match]) -> list[str | None]:
         return [self.names.get(seat) or None for seat in range(max(match.game.seats for match in matches))]

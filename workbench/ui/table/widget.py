@@ -9,6 +9,7 @@ import traitlets
 from IPython import get_ipython
 
 from workbench.errors import WorkbenchError, brief
+from workbench.messages import _
 from workbench.picture import Scene, Text
 from workbench.play.game import Game
 from workbench.play.match import Match
@@ -51,7 +52,7 @@ def table(
     if isinstance(match, Game):
         match = match.new(seed)
     elif seed is not None:
-        raise WorkbenchError("A match has its seed already. To pick one, pass a game: wb.table(game, seed=1).")
+        raise WorkbenchError(_("A match has its seed already. To pick one, pass a game: wb.table(game, seed=1)."))
     elif hasattr(match, "resume"):  # a match from a playtest file
         match = match.resume()
     if isinstance(match, Playtest):
@@ -60,7 +61,10 @@ def table(
         branches = Branches(match)
     else:
         raise WorkbenchError(
-            f"wb.table takes a match or a game, as wb.load(...) gives, or a playtest, not {brief(match)}."
+            _(
+                "wb.table takes a match or a game, as wb.load(...) gives, or a playtest, not {match}.",
+                match=brief(match),
+            )
         )
     shown = branches.shown
     sitters, viewer = advice.sitters(seats, shown.game.seats), Viewer()
@@ -190,8 +194,8 @@ class Table:
 
     def _show(self) -> None:
         table = self._table
-        blank = Scene(640, 120, "No picture")
-        blank.add(Text(320, 60, "This step cannot be drawn.", align="centre"))
+        blank = Scene(640, 120, _("No picture"))
+        blank.add(Text(320, 60, _("This step cannot be drawn."), align="centre"))
         self._scene = self._tried(lambda: showing.scene_on_show(table), blank)
         if look := self._look:
             self._tried(lambda: self._board.draw(self._scene, *look), None)

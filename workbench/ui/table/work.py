@@ -11,7 +11,7 @@ import msgspec
 
 from workbench.engine.blueprint import Variant
 from workbench.errors import WorkbenchError, brief
-from workbench.estimates.wording import counted
+from workbench.messages import _, ngettext
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.play.notes import MOST_LETTERS, Note, NoteBook, checked_note
@@ -62,8 +62,12 @@ class TableWork(msgspec.Struct):
     def summary(self) -> str:
         lines, notes = len(self.lines), len({(line.match.seed, note.id) for line in self.lines for note in line.notes})
         steps = max(len(line.match.moves) for line in self.lines)
-        size = f"a game of {counted(steps, 'step')}" if lines == 1 else f"{lines:,} branches"
-        return f"{size} and {counted(notes, 'note')}" if notes else size
+        size = (
+            ngettext("a game of {count:,} step", "a game of {count:,} steps", steps)
+            if lines == 1
+            else _("{lines:,} branches", lines=lines)
+        )
+        return ngettext("{size} and {count:,} note", "{size} and {count:,} notes", notes, size=size) if notes else size
 
 
 class Scribe:
@@ -124,7 +128,7 @@ def restore(work: TableWork, branches: Branches, viewer: Viewer) -> list[str]:
         try:
             match = _replayed(line.match, work, branches)
         except WorkbenchError as error:
-            misfits.append(f"Line {number + 1} cannot be played. {error}")
+            misfits.append(_("Line {number} cannot be played. {error}", number=number + 1, error=error))
             misfits += [f"Its note at step {note.step} read: {note.text}" for note in line.notes]
             continue
         if match.step < len(line.match.moves):
@@ -186,7 +190,9 @@ def branches_of(playtest: Playtest) -> tuple[Branches, list[str]]:
         else:
             branches.adopt(Branch(at(match, match.step), title))
     if branches is None:
-        raise WorkbenchError(remarks[0] if remarks else f"The playtest {brief(playtest.title)} has no match in it.")
+        raise WorkbenchError(
+            remarks[0] if remarks else _("The playtest {title} has no match in it.", title=brief(playtest.title))
+        )
     branches.switch(0)
     return branches, remarks
 

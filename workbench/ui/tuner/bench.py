@@ -15,6 +15,7 @@ from workbench.errors import WorkbenchError, brief
 from workbench.estimates.charts import MOST_RUNS
 from workbench.estimates.custom import Metrics
 from workbench.estimates.marks import plain
+from workbench.messages import _, keyed
 from workbench.play.game import Game
 from workbench.players.bot import LEARNED
 from workbench.players.learning import usual_bot
@@ -30,7 +31,7 @@ from workbench.ui.tuner.drawing import Drawing, drawings
 from workbench.ui.tuner.trial import GLIMPSE, Cast, Trial
 from workbench.ui.tutor import AT_REST, Tutor
 
-BASELINE, NOW = "baseline", "now"
+BASELINE, NOW = keyed(_("baseline")), keyed(_("now"))
 MOST_GAMES = 100_000
 MOST_PINS = MOST_RUNS - 2
 MOST_LETTERS = 40
@@ -157,14 +158,31 @@ class Bench:
 
     def pin(self, name: str, game: Game | None = None) -> None:
         """By default, the values in the controls."""
-        if not isinstance(name, str) or not 0 < len(name := plain(name).strip()) <= MOST_LETTERS or name == NOW:
-            raise WorkbenchError(f"A name has 1 to {MOST_LETTERS} characters and is not {NOW!r}; got {brief(name)}.")
+        name = BASELINE if name == BASELINE else name
+        if name is not BASELINE and (
+            not isinstance(name, str) or not 0 < len(name := plain(name).strip()) <= MOST_LETTERS or name == NOW
+        ):
+            raise WorkbenchError(
+                _(
+                    "A name has 1 to {most_letters} characters and is not {now!r}; got {name}.",
+                    most_letters=MOST_LETTERS,
+                    now=NOW,
+                    name=brief(name),
+                )
+            )
         if self.refusal and not game:
-            raise WorkbenchError(f"These values cannot be pinned. {self.refusal}")
+            raise WorkbenchError(_("These values cannot be pinned. {refusal}", refusal=self.refusal))
         if name != BASELINE and name in self.pins:
-            raise WorkbenchError(f"There is a variant named {name!r} already. Remove it, or choose another name.")
+            raise WorkbenchError(
+                _("There is a variant named {name!r} already. Remove it, or choose another name.", name=name)
+            )
         if name != BASELINE and len(self.pins) > MOST_PINS:
-            raise WorkbenchError(f"At most {MOST_PINS} variants can be pinned beside the baseline. Remove one first.")
+            raise WorkbenchError(
+                _(
+                    "At most {most_pins} variants can be pinned beside the baseline. Remove one first.",
+                    most_pins=MOST_PINS,
+                )
+            )
         self.pins = {**self.pins, name: self._trial_for(game) if game else self.current}
         self.restart()
 
@@ -229,11 +247,11 @@ class Bench:
             while self.busy:
                 self._lock.wait(0.1)
             if self.refusal:
-                raise WorkbenchError(f"The values in the tuner cannot be played. {self.refusal}")
+                raise WorkbenchError(_("The values in the tuner cannot be played. {refusal}", refusal=self.refusal))
             if error := self.course.error or self.current.error:
                 raise error
             if self.untaught or self.current.count < self.games:
-                raise self.error or WorkbenchError("The tuner was stopped before its games were played.")
+                raise self.error or WorkbenchError(_("The tuner was stopped before its games were played."))
             return self.current.run
 
     def _trial_for(self, game: Game) -> Trial:

@@ -21,7 +21,8 @@ from workbench.estimates.frames import Frames
 from workbench.estimates.marks import plain
 from workbench.estimates.standard import standard_measures
 from workbench.estimates.summary import best_game
-from workbench.estimates.wording import counted, figure
+from workbench.estimates.wording import figure, game_count
+from workbench.messages import _, ngettext
 from workbench.picture.theme import palette
 
 Bar = dict[str, Any]  # its `series` and `text`, and either a `subject` or the edges `from` and `to`
@@ -62,7 +63,7 @@ def drawings(runs: Mapping[str, Frames], label: str, metrics: Metrics) -> Iterat
             spec = {**to_spec(chart), "background": palette("light")["panel"]}
             dark = {"config": to_spec(chart, dark=True)["config"], "background": palette("dark")["panel"]}
             _drop_legends(spec)
-            bars = _add_bars(key, spec, label)
+            bars = _add_bars(key, spec, label, {plain(it): it for it in runs})
             yield Drawing(key, mine.count, json.dumps(spec), describe(spec), bars, dark=dark)
         except WorkbenchError as error:
             yield Drawing(key, mine.count, problem=str(error))
@@ -75,7 +76,7 @@ def _drop_legends(spec: dict[str, Any]) -> None:
             layer["encoding"][channel]["legend"] = None
 
 
-def _add_bars(key: str, spec: dict[str, Any], label: str) -> list[Bar]:
+def _add_bars(key: str, spec: dict[str, Any], label: str, labels: Mapping[str, str]) -> list[Bar]:
     """Lays a clear, generous target over each bar. The page finds it by its description, which is its number."""
     if "layer" not in spec:
         return []
@@ -86,21 +87,22 @@ def _add_bars(key: str, spec: dict[str, Any], label: str) -> list[Bar]:
         place |= {"x": {"value": 0}, "x2": {"value": spec["width"] + 44}}
         bars = [{"subject": row["subject"], "text": f"{row['subject']}: {row['figure']}"} for row in rows]
     else:
-        rows = [row for row in rows if row["share"] and row["series"] in ("", label)]
+        rows = [row for row in rows if row["share"] and row["series"] in ("", plain(label))]
         place = {"x": {**first["x"], "field": "from"}, "x2": {"field": "to"}}
         bars = [{"from": row["from"], "to": row["to"], "text": _bin_text(key, row)} for row in rows]
     targets = [{**row, "target": f"bar {number}"} for number, row in enumerate(rows)]
     encoding = {**place, "description": {"field": "target"}}
     spec["layer"].append({"data": {"values": targets}, "mark": {"type": "rect", "opacity": 0}, "encoding": encoding})
-    return [{**bar, "series": row["series"] or label} for bar, row in zip(bars, rows, strict=True)]
+    return [{**bar, "series": labels.get(row["series"], label)} for bar, row in zip(bars, rows, strict=True)]
 
 
 def _bin_text(key: str, row: Mapping[str, Any]) -> str:
     low, high = row["from"], row["to"]
     if low % 1 == high % 1 == 0.5:  # a bin of whole numbers
         low, high = low + 0.5, high - 0.5
-    span = " to ".join(dict.fromkeys(f"{edge:,.10g}" for edge in (low, high)))
-    return f"{key} {span}: {figure(row['share'], share=True)}"
+    span = f"{low:,.10g}" if low == high else _("{low} to {high}", low=f"{low:,.10g}", high=f"{high:,.10g}")
+    unit = _("score") if key == "score" else _("turns")
+    return f"{unit} {span}: {figure(row['share'], share=True)}"
 
 
 def example_behind(key: str, bar: Bar, frames: Frames, metrics: Metrics) -> tuple[int, str]:
@@ -109,7 +111,9 @@ def example_behind(key: str, bar: Bar, frames: Frames, metrics: Metrics) -> tupl
         rows = frames.finished_players if key == "score" else frames.finished_games
         inside = rows.filter(pl.col(key).is_between(bar["from"], bar["to"], closed="left"))
         game, value = inside.select("game", key).head(1).collect().row(0)
-        return game, f"a player scores {figure(value)}" if key == "score" else f"it lasts {counted(value, 'turn')}"
+        return game, _("a player scores {score}", score=figure(value)) if key == "score" else ngettext(
+            "it lasts {count:,} turn", "it lasts {count:,} turns", value
+        )
     is_own = key in metrics
     measures = custom_measures(frames, {key: metrics[key]}) if is_own else standard_measures(frames)
     for measure in measures:
@@ -117,6 +121,6 @@ def example_behind(key: str, bar: Bar, frames: Frames, metrics: Metrics) -> tupl
             size = (measure.value.cast(pl.Float64) / measure.weight).abs()
             if (game := best_game(measure.table.filter(size.is_finite(), size > 0), size)) is not None:
                 if measure.metric == "win":
-                    return game, f"{measure.subject} wins"
-                return game, f"the extreme of {phrase(*measure.key)}"
-    raise WorkbenchError(f"There is no example: that is zero in all {counted(frames.count, 'game')}.")
+                    return game, _("{subject} wins", subject=measure.subject)
+                return game, _("the extreme of {measure}", measure=phrase(*measure.key))
+    raise WorkbenchError(_("There is no example: that is zero in all {games}.", games=game_count(frames.count)))

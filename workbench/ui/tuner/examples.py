@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from workbench.estimates.wording import counted
+from workbench.messages import _, ngettext
 from workbench.play.game import Game
 from workbench.play.match import Match
 from workbench.ui.controls import box
@@ -41,10 +41,19 @@ class Examples:
         if not self._pile:
             return {"example": "", "closing": ""}
         *beneath, (top, caption) = self._pile
-        hint = f". Close it to get back to {counted(len(beneath), 'game')} that you worked on."
+        hint = ngettext(
+            "{caption}. Close it to get back to {count} game that you worked on.",
+            "{caption}. Close it to get back to {count} games that you worked on.",
+            len(beneath),
+            caption=caption,
+        )
         work = self.asking and top._safekeeping.work
-        question = f"Closing discards {work.summary}. “Save playtest” on the table would keep that." if work else ""
-        return {"example": caption + hint * bool(beneath), "closing": question}
+        question = (
+            _("Closing discards {summary}. “Save playtest” on the table would keep that.", summary=work.summary)
+            if work
+            else ""
+        )
+        return {"example": hint if beneath else caption, "closing": question}
 
     def open(self, match: Match, caption: str) -> None:
         self._lay(inner_table(match), f"{caption} ({from_defaults(match.game)})")

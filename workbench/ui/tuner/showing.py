@@ -6,11 +6,11 @@ import dataclasses
 import html
 from typing import Any
 
-from workbench.analysis.naming import joined
 from workbench.engine import compiler
 from workbench.engine.compiler import NotCompilable
 from workbench.estimates.display import PALETTE
-from workbench.estimates.wording import counted
+from workbench.estimates.wording import game_count
+from workbench.messages import _, joined, series, shown
 from workbench.play.game import Game
 from workbench.players.bot import blindness
 from workbench.players.lessons import was_taught
@@ -28,12 +28,16 @@ _SYMBOLS = "●■▲◆✚▼▶◀"  # as the charts' legends have them
 def state(bench: Bench) -> dict[str, Any]:
     plan, trials = bench.current.plan, bench.trials
     drawn = [label for label, trial in trials.items() if not trial.error]
-    errors = [f"With {_spoken(label)}: {explain(trial.error)}" for label, trial in trials.items() if trial.error]
+    errors = [
+        _("With {variant}: {error}", variant=_spoken(label), error=explain(trial.error))
+        for label, trial in trials.items()
+        if trial.error
+    ]
     errors += [explain(error) for error in (bench.course.error, bench.error) if error]
     untaught = bench.untaught if bench.goal else []
     return {
         "moment": bench.moment,
-        "title": plan.game.title,
+        "title": plan.game.name,
         "played": bench.played,
         "games": bench.games,
         "seed": plan.seed,
@@ -45,6 +49,7 @@ def state(bench: Bench) -> dict[str, Any]:
         "variants": [
             {
                 "name": label,
+                "label": shown(label),
                 "setting": _setting(bench, label, trial),
                 "colour": PALETTE[drawn.index(label)] if label in drawn else "",
                 "symbol": _SYMBOLS[drawn.index(label)] if label in drawn else "⚠",
@@ -57,13 +62,18 @@ def state(bench: Bench) -> dict[str, Any]:
         "leftBehind": differences(bench.pins[BASELINE].plan.game, bench.left_behind) if bench.left_behind else "",
         "refusal": bench.refusal,
         "pins": list(bench.pins),
+        "pinLabels": list(map(shown, bench.pins)),
         "against": bench.against,
         "isAgainstItself": bench.pins[bench.against] is bench.current,
         "errors": errors,
         "crashed": getattr(bench.current.error, "match", None) is not None,
         "caveats": [*_teaching(bench), *_caveats(plan)],
         "unfinished": [
-            f"With {_spoken(label)}, {bench.unfinished[label]:,} of the games never finished, and are not charted."
+            _(
+                "With {variant}, {count:,} of the games never finished, and are not charted.",
+                variant=_spoken(label),
+                count=bench.unfinished[label],
+            )
             for label in trials
             if bench.unfinished.get(label) and not bench.verdict and not bench.refusal
         ],
@@ -72,25 +82,27 @@ def state(bench: Bench) -> dict[str, Any]:
 
 
 def _spoken(label: str) -> str:
-    return {NOW: "these values", BASELINE: "the baseline"}.get(label, label)
+    return {NOW: _("these values"), BASELINE: _("the baseline")}.get(label, label)
 
 
 def _lesson(bench: Bench) -> dict[str, Any] | None:
     if not (bench.tutor.busy and (untaught := bench.untaught)):
         return None
     if bench.course.is_in_first_lesson:
-        text = "Getting ready to learn" if bench.tutor.done is None else "The bot is learning"
+        text = _("Getting ready to learn") if bench.tutor.done is None else _("The bot is learning")
     else:
-        text = f"Showing the old bot while it adapts to {_spoken(untaught[0])}"
+        text = _("Showing the old bot while it adapts to {variant}", variant=_spoken(untaught[0]))
     return {"text": text, "done": bench.tutor.done}
 
 
 def _provisional(untaught: list[str]) -> str:
     if not untaught:
         return ""
-    return (
-        f"These charts are provisional: the old bot is playing {joined(list(map(_spoken, untaught)))}. "
-        "They are redrawn when every variant has had an equal lesson."
+    variants = map(_spoken, untaught)
+    return _(
+        "These charts are provisional: the old bot is playing {variants}. They are redrawn when every "
+        "variant has had an equal lesson.",
+        variants=series(variants),
     )
 
 
@@ -100,12 +112,15 @@ def _teaching(bench: Bench) -> list[str]:
         return []
     if not bench.goal:
         return [
-            f"The bot first teaches itself {plan.game.title}, by playing against itself. This happens once, and the "
-            "controls work meanwhile. For charts at once, choose other bots in the menu."
+            _(
+                "The bot first teaches itself {name}, by playing against itself. This happens once, and the "
+                "controls work meanwhile. For charts at once, choose other bots in the menu.",
+                name=plan.game.name,
+            )
         ]
     given = {player.model for player in plan.bots if player.model and player not in bench.current.cast.values()}
     if not all(was_taught(model, plan.variant) for model in given):
-        return ["The bot that you gave learned other values, and does not adapt. The menu's learned bots do."]
+        return [_("The bot that you gave learned other values, and does not adapt. The menu's learned bots do.")]
     return []
 
 
@@ -117,7 +132,9 @@ def _caveats(plan: Plan) -> list[str]:
         if plan.compiled and compiler.is_compiled(plan.variant):
             compiler.compiled(plan.variant)
     except NotCompilable as reason:
-        caveats.append(f"These rules run interpreted, so the games come in slowly, because of {reason}.")
+        caveats.append(
+            _("These rules run interpreted, so the games come in slowly, because of {reason}.", reason=reason)
+        )
     return caveats
 
 
@@ -137,15 +154,15 @@ def _setting(bench: Bench, label: str, trial: Trial) -> str:
     """The baseline's changes from the defaults, or a variant's from the baseline."""
     if label == BASELINE:
         return from_defaults(trial.plan.game)
-    return differences(bench.pins[BASELINE].plan.game, trial.plan.game) or "as the baseline"
+    return differences(bench.pins[BASELINE].plan.game, trial.plan.game) or _("as the baseline")
 
 
 def from_defaults(game: Game) -> str:
     changes = [
-        f"{name} edited" if isinstance(game.parameters[name], Table) else f"{name}={value!r}"
+        _("{name} edited", name=name) if isinstance(game.parameters[name], Table) else f"{name}={value!r}"
         for name, value in game.changes.items()
     ]
-    return ", ".join(changes) or "the defaults"
+    return ", ".join(changes) or _("the defaults")
 
 
 def charts(bench: Bench) -> list[dict[str, Any]]:
@@ -168,19 +185,23 @@ def load_line(game: Game) -> str:
 
 def still(bench: Bench) -> tuple[str, str]:
     """As HTML and as text. It names the values that it shows, and holds no chart of any others."""
-    shown = state(bench)
+    told = state(bench)
     fresh = [drawing for moment, drawing in bench.drawings.values() if moment == bench.moment and drawing.spec]
-    games = counted(min(drawing.games for drawing in fresh), "game") if fresh else "no games yet"
-    heading = f"Tuning {shown['title']}: {games}, {describe(bench.current.plan)}."
-    heading += " Provisional." * bool(shown["provisional"])
+    games = game_count(min(drawing.games for drawing in fresh)) if fresh else _("no games yet")
+    heading = _(
+        "Tuning {game}: {games}, {players}.", game=told["title"], games=games, players=describe(bench.current.plan)
+    )
+    heading = joined([heading, _("Provisional.") if told["provisional"] else ""])
     legend = " &ensp;".join(
         f'<span style="color:{each["colour"]}">{each["symbol"]}</span> '
-        f"<b>{html.escape(each['name'])}</b>: {html.escape(each['setting'])}"
-        for each in shown["variants"]
+        f"<b>{html.escape(each['label'])}</b>: {html.escape(each['setting'])}"
+        for each in told["variants"]
     )
-    remarks = [shown["refusal"], shown["provisional"], *shown["errors"], *shown["caveats"], *shown["unfinished"]]
-    remarks += [f"Against {_spoken(bench.against)}:"] * (bool(shown["verdict"]) and bench.against != BASELINE)
-    remarks += shown["verdict"]
+    remarks = [told["refusal"], told["provisional"], *told["errors"], *told["caveats"], *told["unfinished"]]
+    remarks += [_("Against {variant}:", variant=_spoken(bench.against))] * (
+        bool(told["verdict"]) and bench.against != BASELINE
+    )
+    remarks += told["verdict"]
     pictures = " ".join(
         f'<span style="display:inline-block;vertical-align:top">{each.picture}</span>' for each in fresh
     )

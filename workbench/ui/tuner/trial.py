@@ -94,7 +94,7 @@ class Trial:
             return whole
         early = pl.col("game") < games
         events = whole.events.filter(early) if whole.has_events else None
-        part = Frames(whole.games.filter(early), whole.players.filter(early), events)
+        part = Frames(whole.games.filter(early), whole.players.filter(early), events, whole.words)
         if games == GLIMPSE:
             self._glimpse = part
         return part

@@ -12,6 +12,7 @@ import traitlets
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics
 from workbench.estimates.summary import examples
+from workbench.messages import _
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED
 from workbench.runs.plan import DECISION_CAP
@@ -59,7 +60,7 @@ def tuner(
     baseline = checked_game(game if baseline is None else baseline)
     if checked_game(game).variant.blueprint.fingerprint != baseline.variant.blueprint.fingerprint:
         raise WorkbenchError(
-            "The baseline must have the same rules. To set two rule sets side by side, use wb.compare."
+            _("The baseline must have the same rules. To set two rule sets side by side, use wb.compare.")
         )
     options = {"bots": bots, "seed": checked_seed(seed), "rotate": rotate, "max_decisions": max_decisions}
     options |= {"events": events, "compiled": compiled}
@@ -215,7 +216,7 @@ class Tuner:
 
     def _rest_gently(self) -> Iterator[Delivery]:
         """Each picture holds up the kernel for a moment, so a change must be able to come between them."""
-        for _, drawing in self._bench.drawings.values():
+        for _moment, drawing in self._bench.drawings.values():
             if drawing.picture:
                 yield lambda: None
         yield self._rest
@@ -264,15 +265,23 @@ class Tuner:
     def _do_example(self, kind: str) -> None:
         bench = self._bench
         if kind == "failing":
-            self._examples.open(getattr(bench.current.error, "match"), "The game in which the rules went wrong")  # noqa: B009
+            self._examples.open(getattr(bench.current.error, "match"), _("The game in which the rules went wrong"))  # noqa: B009
             return
         found = examples(bench.current.run.frames) if bench.current.count else {}
+        how = {
+            "longest": _("longest"),
+            "shortest": _("shortest"),
+            "closest": _("closest"),
+            "most one-sided": _("most one-sided"),
+            "unfinished": _("unfinished"),
+        }.get(kind, kind)
         if kind not in found:
-            raise WorkbenchError(f"There is no {kind} game to show with these values.")
-        self._open(bench.label, found[kind], kind)
+            raise WorkbenchError(_("There is no {kind} game to show with these values.", kind=how))
+        self._open(bench.label, found[kind], how)
 
     def _open(self, label: str, number: int, how: str) -> None:
-        caption = f"Game {number:,} of {label}{', by the old bot' * (label in self._bench.untaught)}: {how}"
+        variant = _("{variant}, by the old bot", variant=label) if label in self._bench.untaught else label
+        caption = _("Game {number:,} of {variant}: {how}", number=number, variant=variant, how=how)
         self._examples.open(self._bench.trials[label].run.replay(number), caption)
 
     def _do_close_example(self, sure: bool = False) -> None:

@@ -7,9 +7,8 @@ from typing import Any
 
 import msgspec
 
-from workbench.analysis.naming import joined
 from workbench.errors import WorkbenchError, brief
-from workbench.estimates.wording import counted
+from workbench.messages import _, ngettext, series
 from workbench.play.game import Game
 from workbench.ui.keeping import stored_values, with_values
 from workbench.ui.table.branches import differences
@@ -29,12 +28,12 @@ class TunerWork(msgspec.Struct):
     def summary(self) -> str:
         pins = [name for name in self.pins if name != BASELINE]
         parts = {
-            f"{counted(len(pins), 'pin')} ({joined(pins, most=3)})": pins,
-            "another baseline": BASELINE in self.pins,
-            "values that are not pinned": self.unpinned,
-            counted(len(self.examples), "example game"): self.examples,
+            ngettext("{count} pin ({names})", "{count} pins ({names})", len(pins), names=series(pins, most=3)): pins,
+            _("another baseline"): BASELINE in self.pins,
+            _("values that are not pinned"): self.unpinned,
+            ngettext("{count} example game", "{count} example games", len(self.examples)): self.examples,
         }
-        return joined([text for text, is_there in parts.items() if is_there])
+        return series([text for text, is_there in parts.items() if is_there])
 
 
 def work_in(bench: Bench, examples: Examples, opening: Game, baseline: Game) -> TunerWork | None:
@@ -57,7 +56,7 @@ def restore(work: TunerWork, bench: Bench, examples: Examples) -> list[str]:
 
     def game_of(changes: Changes) -> Game:
         if gone := [name for name in changes if name not in rules.parameters]:
-            raise WorkbenchError(f"The rules no longer have the parameter {gone[0]}.")
+            raise WorkbenchError(_("The rules no longer have the parameter {gone}.", gone=gone[0]))
         return with_values(rules, changes)
 
     for name, changes in work.pins.items():
@@ -66,17 +65,17 @@ def restore(work: TunerWork, bench: Bench, examples: Examples) -> list[str]:
             if free := _free_name(name, game, bench):
                 bench.pin(free, game)
         except WorkbenchError as error:
-            misfits.append(f"{brief(name)} cannot be pinned again. {error}")
+            misfits.append(_("{name} cannot be pinned again. {error}", name=brief(name), error=error))
     for changes in work.unpinned:
         try:
             bench.recall(game_of(changes))
         except WorkbenchError as error:
-            misfits.append(f"The values that were not pinned cannot come back. {error}")
+            misfits.append(_("The values that were not pinned cannot come back. {error}", error=error))
     for caption, table in work.examples:
         try:
             misfits += examples.restore(rules, caption, table)
         except WorkbenchError as error:
-            misfits.append(f"{brief(caption)} cannot be opened again. {error}")
+            misfits.append(_("{caption} cannot be opened again. {error}", caption=brief(caption), error=error))
     return misfits
 
 
