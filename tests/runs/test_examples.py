@@ -34,6 +34,11 @@ def test_the_move_is_marked_before_and_after():
         assert mark.area.centre == pytest.approx(picture.at(cell), abs=0.2)
 
 
+def test_a_function_picks_by_the_state_before():
+    example = run_of(Meadow).example("put", lambda put, state: state.stones[0] == 3 and state.player == 0)
+    assert example.step == 5
+
+
 def test_a_part_of_the_score_changes_at_that_step():
     example = run_of(Folktale).example("upkeep")
     after = example.match

@@ -22,6 +22,7 @@ LAYOUTS = {
     "seats from 0": ("seat,player,score\n0,Ann,10\n1,Bo,5\n0,Bo,2\n1,Ann,8", "seats"),
     "sorted by name": ("Name,Game #,Score\nAnn,1,10\nAnn,2,8\nBo,1,5\nBo,2,2", ""),
     "numbers start again": ("Date,Game,Name,VP,Rank\nMon,1,Ann,10,1st\n,,Bo,5,2nd\nTue,1,Bo,2,2\n,,Ann,8,1", ""),
+    "a slip": ("Game,Name,Total\n,Ann,10\n1,Bo,5\n２,Bo,2\n2,Ann,8", ""),
     "gaps": ("Name,Power,Upkeep\nAnn,12,2\nBo,7,2\n\nName,Upkeep,Power\nBo,2,4\nAnn,2,10", "parts"),
     "names": ("Ann,Bo\n10,5\n8,2", ""),
     "names and more": ("Date,Ann,Cy,Bo,First,Minutes\nMon,10,,5,Ann,30\nTue,8,-,2,Bo,25\nAverage,9,,3.5,,", "seats"),

@@ -32,7 +32,8 @@ _GAMES_REPLAYED, _STEPS_DRAWN = 4, 16  # for the first choice
 _FEW_VALUES = 12  # a field with more, such as a card or a cell, has no typical one
 _MOST_LINES = 6
 
-Where = Mapping[str, object] | pl.Expr | None
+Test = Callable[[Any, Any], object]  # of the event or action, and the rules' fields just before it
+Where = Mapping[str, object] | pl.Expr | Test | None
 
 
 class Subject(NamedTuple):
@@ -151,6 +152,7 @@ def example_of(
         found = _scorings(frames, match, subject.name, seat)
     else:
         found = _occurrences(_events(frames, match), game.description, subject, where, seat)
+        found = list(_passing(found, match, subject, where)) if callable(where) else found
     ranked = _clearest(found, match, subject, seat, choice)
     if not ranked:
         raise WorkbenchError(
@@ -215,16 +217,20 @@ def _occurrences(
     for column in (column for column in columns.values() if found[column].n_unique() <= _FEW_VALUES):
         times = pl.len().over(column)
         oddness += (1 - times / times.max()).round(1)
-    best = found.select(oddness.round(1).alias("oddness"), *step, "at ").sort("oddness", *step).head(2000)
+    best = found.select(oddness.round(1).alias("oddness"), *step, "at ").sort("oddness", *step)
+    games = best["game"].unique(maintain_order=True)[:MOST_CHOICES]
+    best = best.filter(pl.col("game").is_in(games.to_list()))
     return [Found(*row) for row in best.iter_rows()]
 
 
 def _narrowed(rows: pl.LazyFrame, subject: Subject, columns: Mapping[str, str], where: Where) -> pl.LazyFrame:
-    if where is None or isinstance(where, pl.Expr):
-        return rows if where is None else rows.filter(where)
+    if where is None or callable(where):
+        return rows
+    if isinstance(where, pl.Expr):
+        return rows.filter(where)
     if not isinstance(where, Mapping):
         raise WorkbenchError(
-            _("where= takes a dict from a field to its value, or a polars expression, not {given}.", given=brief(where))
+            _("where= takes a dict of fields, a polars expression or a function, not {given}.", given=brief(where))
         )
     assert subject.type is not None
     for field, value in where.items():
@@ -243,13 +249,28 @@ def _narrowed(rows: pl.LazyFrame, subject: Subject, columns: Mapping[str, str], 
     return rows
 
 
+def _passing(found: Sequence[Found], match: Callable[[int], Match], subject: Subject, test: Test) -> Iterator[Found]:
+    """It takes a replay to ask, so only so many games are tried."""
+    passed = 0
+    for number in list(dict.fromkeys(it.game for it in found))[:_GAMES_WITHOUT_EVENTS]:
+        for it in (it for it in found if it.game == number):
+            state = match(number).at(max(it.step - 1, 0)).observe(None).state
+            if test(_illustration(match(number), it, subject, None).subject, state):
+                passed += 1
+                yield it
+        if passed >= _STEPS_DRAWN:
+            return
+
+
 def _scorings(frames: Frames, match: Callable[[int], Match], part: str, viewpoint: int | None) -> list[Found]:
-    """Steps at which the part changes, in games that end with a usual number of points for it."""
+    """Steps at which the part changes, in games that end with a usual number of points for it and little else."""
     points = pl.nth(frames.players.collect_schema().names().index(part))
     rows = frames.players.lazy().head(_GAMES_SEARCHED * len(frames.seats))
-    players = rows.select("game", "seat", points.alias("points")).collect()
+    others = [pl.nth(frames.players.collect_schema().names().index(name)) for name in frames.parts] or [points]
+    size, kinds = pl.sum_horizontal(it.abs() for it in others), pl.sum_horizontal(it != 0 for it in others)
+    players = rows.select("game", "seat", points=points, size=size, kinds=kinds).collect()
     players = players if viewpoint is None else players.filter(seat=viewpoint)
-    usual = players.sort(pl.col("points") == 0, -pl.len().over("points").cast(pl.Int64), "game")
+    usual = players.sort(pl.col("points") == 0, -pl.len().over("points").cast(pl.Int64), "kinds", "size", "game")
     changes: list[tuple[Found, float]] = []
     for number in usual["game"].unique(maintain_order=True)[: _GAMES_REPLAYED - 1]:
         before: Sequence[Mapping[str, float]] = ()
@@ -258,9 +279,10 @@ def _scorings(frames: Frames, match: Callable[[int], Match], part: str, viewpoin
             for seat in range(len(after)) if viewpoint is None else [viewpoint]:
                 old, new = before[seat] if before else dict.fromkeys(after[seat], 0), after[seat]
                 if change := new[part] - old[part]:
-                    others = sum(new[name] != old[name] for name in new) - 1 + len(moment.steps[-1].happenings) ** 0.5
+                    beside = sum((new[name] != old[name]) + 0.5 * bool(new[name]) for name in new if name != part)
                     is_undone = change * new[part] <= 0  # as when a flush makes way for something better
-                    oddness = others + 3 * is_undone + (old[part] != 0) + 10 * (not before)
+                    busy = beside + len(moment.steps[-1].happenings) ** 0.5
+                    oddness = busy + 3 * is_undone + (old[part] != 0) + 10 * (not before)
                     changes.append((Found(oddness, number, moment.step, seat), change))
             before = after
     sizes = Counter(change for found, change in changes)

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from workbench.estimates.custom import Metrics
     from workbench.estimates.display import Chart
     from workbench.picture import Scene
-    from workbench.runs.examples import Example
+    from workbench.runs.examples import Example, Where
 
 MOST_FRAME_BYTES = 2 * 10**9
 _GAMES_TRIED, _SECONDS_TRIED = 50, 5  # on opening, where the fingerprint cannot tell whether these are the rules
@@ -134,7 +134,7 @@ class Run:
     def example(
         self,
         what: str | type,
-        where: Mapping[str, object] | pl.Expr | None = None,
+        where: Where = None,
         *,
         of: str | None = None,
         seat: int | None = None,
@@ -143,7 +143,8 @@ class Run:
     ) -> Example:
         """A simple and typical step with that event, action or part of the score, pictured before and after.
 
-        where: values for its fields, such as {"pattern": "run"}, or an expression over `events`.
+        where: values for its fields, such as {"pattern": "run"}; an expression over `events`; or a function of the
+            event or action and of the rules' fields just before it.
         of: "event", "action" or "score part", where two of them share a name.
         seat: shows only what that seat saw.
         choice: 2 gives the next clearest, and so on.

@@ -22,6 +22,7 @@ from workbench.rules import (
     pile,
     sheet,
     teams,
+    up_to,
     zone,
 )
 
@@ -190,6 +191,56 @@ class Meadow(Rules):
         self.player = self.next_seat(self.player)
         if self.stones[self.player] == 0 or self.roll(8) == 8:
             self.end(self.player)
+
+
+class Woods(Rules):
+    """Pawns walk over the lakes, and fell the trees."""
+
+    land: Grid[str] = grid(3, 3)
+    pawns: Array[Cell] = per_seat()
+    player: Seat
+
+    async def setup(self):
+        for cell in self.land.places():
+            self.land[cell] = "lake" if cell.x == cell.y else "tree"
+        self.pawns = [Cell(0, 0), Cell(2, 2)]
+
+    async def turn(self):
+        cell = (await self.choose(self.player, map(Put, self.land.places()))).cell
+        self.pawns[self.player], self.player = cell, self.next_seat(self.player)
+        self.land[cell] = "lake" if cell.x == cell.y else ""
+        if all(word != "tree" for _, word in self.land.items()):
+            self.end(0)
+
+
+class Listed(Rules):
+    hand: list[Ware] = up_to(4)
+
+    async def setup(self):
+        deck = [Ware.SILK] * 3 + [Ware.TEA] * 2 + [Ware.JADE]
+        self.shuffle(deck)
+        self.hand = deck[:2]
+
+    async def turn(self):
+        await self.choose(0, map(Buy, self.hand))
+        self.end(0)
+
+
+class Numbered(Rules):
+    params: Folktale.Params
+    deck: Zone[int] = pile(12)
+
+    async def setup(self):
+        rows = [row for row, beast in enumerate(self.params.cards) for _ in range(beast.count)]
+        self.shuffle(rows)
+        self.deck.extend(rows)
+        self.shuffle(self.deck)
+        self.shuffle(self.deck)
+        self.deck.pop()
+
+    async def turn(self):
+        await self.choose(0, Buy(Ware.TEA))
+        self.end(0)
 
 
 class Bail(Action):

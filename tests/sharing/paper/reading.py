@@ -38,3 +38,8 @@ def centres_of(page, width, height):
 def fonts_are_embedded(page):
     texts = page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_TEXT])
     return all(pypdfium2.raw.FPDFFont_GetIsEmbedded(pypdfium2.raw.FPDFTextObj_GetFont(it.raw)) == 1 for it in texts)
+
+
+def images_on(page):
+    """Their sizes in pixels."""
+    return [image.get_px_size() for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]

@@ -7,7 +7,16 @@ from PIL import Image
 
 import workbench as wb
 from tests.sharing.paper import games
-from tests.sharing.paper.reading import all_text, boxes_of, centres_of, fonts_are_embedded, pages_of, size_of, text_of
+from tests.sharing.paper.reading import (
+    all_text,
+    boxes_of,
+    centres_of,
+    fonts_are_embedded,
+    images_on,
+    pages_of,
+    size_of,
+    text_of,
+)
 from workbench.sharing.paper import typesetting
 from workbench.sharing.paper.inventory import Inventory
 
@@ -56,6 +65,18 @@ def test_pieces_in_reserve_count_and_dice_are_named():
     assert copies(box_of(games.Meadow)) == {"Token (blue)": 5, "Token (red)": 5, "Die with 8 sides": "1?"}
 
 
+def test_terrain_is_printed_and_what_play_removes_is_a_token():
+    box = box_of(games.Woods)
+    (board,) = box.boards
+    assert (board.markup.count(">lake<"), board.markup.count(">tree<")) == (3, 0)
+    assert copies(box) == {"Token (tree)": 6, "Pawn (blue)": 1, "Pawn (red)": 1}
+
+
+def test_cards_in_lists_and_cards_by_their_row_number():
+    assert copies(box_of(games.Listed)) == {"silk": 3, "tea": 2, "jade": 1}
+    assert copies(box_of(games.Numbered)) == {"호랑이": 4, "까치": 5, "도깨비": 3}
+
+
 def test_a_starting_tile_and_the_pieces_of_a_board_that_grows():
     box = box_of("lakeland")
     assert sum(design.quantity.copies for design in box.designs) == 31
@@ -70,12 +91,13 @@ def test_a_face_has_the_pictures_looks_and_all_that_the_picture_leaves_out():
 
 
 @pytest.mark.parametrize("rules", [games.Folktale, games.PicturedFolktale, games.HandDrawnFolktale])
-def test_own_art_is_kept_at_the_size_for_print(rules, tmp_path):
+@korean
+def test_own_art_is_printed_at_300_to_the_inch(rules, tmp_path, kit):
     Image.new("RGB", (1500, 2100), "orange").save(tmp_path / "tiger.jpg")
     rows = [{**games.BEASTS[0], "art": str(tmp_path / "tiger.jpg")}, *games.BEASTS[1:]]
-    box = Inventory(wb.load(rules, cards=rows), POKER)
-    face = box.faces[box.designs[0]]
-    assert 'height="1040"' in face.whole if face.whole else max(face.art.width, face.art.height) == 1040
+    page = next(page for page in pages_of(kit(wb.load(rules, cards=rows))) if centres_of(page, *POKER))
+    assert [max(size) for size in images_on(page)] == [1040] * 4
+    assert text_of(page).count("끝맺음") == 4
 
 
 @korean

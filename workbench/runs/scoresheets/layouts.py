@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,7 +34,7 @@ from workbench.runs.scoresheets.headings import (
     vague_headings,
 )
 
-_NUMBER = re.compile(r"[+\-−–]?\d[\d., ]*(점|pts?|points?|vp)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+\-−–]?\d[\d., ’']*(e[+-]?\d+)?(점|pts?|points?|vp)?", re.IGNORECASE)
 
 
 class Text(NamedTuple):
@@ -259,7 +260,7 @@ class Layout:
         by_key: dict[tuple[str, ...], Played] = {}
         key, last = {DATE: "", GAME: ""}, None
         for number, cells in rows:
-            key |= {column: cells[column].text for column in key if column in cells and cells[column].text}
+            key |= {column: _key(cells[column].text) for column in key if column in cells and cells[column].text}
             player, now = Player(cells), tuple(key.values())
             game = by_key.get(now)
             if game and (not has_numbers or now != last):  # numbers may start again on another evening
@@ -270,7 +271,26 @@ class Layout:
                 games.append(game := Played(number, []))
             game.players.append(player)
             by_key[now], last = game, now
-        return games
+        return self._rejoined(games)
+
+    def _rejoined(self, games: Sequence[Played]) -> list[Played]:
+        """A slip in a game's number parts it in two, which together have just its players."""
+        whole: list[Played] = []
+        for game in games:
+            fits = whole and len(whole[-1].players) + len(game.players) == self.seats
+            is_lone = fits and min(len(whole[-1].players), len(game.players)) == 1
+            if is_lone and not any(_clashes(player, whole[-1]) for player in game.players):
+                problem = _(
+                    "{file}: rows {first} and {second} were read as one game, since each lacks the other's players.",
+                    file=self.name,
+                    first=whole[-1].row,
+                    second=game.row,
+                )
+                notify(problem)
+                whole[-1].players += game.players
+            else:
+                whole.append(game)
+        return whole
 
     def _labels_down_the_side(self) -> int | None:
         """The column that names the parts, on a score pad that has a column for each player."""
@@ -365,6 +385,10 @@ def _paired(meanings: dict[int, Meaning]) -> dict[int, Meaning]:
             whose = f"\0{at}" if it.column == NAME and not isinstance(whose, int) else whose  # no name, and no seat
             meanings[at] = Meaning(it.column, whose)
     return meanings
+
+
+def _key(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".0")
 
 
 def _clashes(player: Player, game: Played) -> bool:

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from workbench.messages import _, joined
-from workbench.picture import Box, Circle, Die, Line, Pawn, Token, seat_colour
+from workbench.picture import Box, Circle, Die, Line, Pawn, Text, Token, seat_colour
 from workbench.picture.excerpts import moved
 from workbench.picture.looks import colour_of
 from workbench.picture.piece import Piece
@@ -84,6 +84,8 @@ def pieces_on(table: Table, tallies: Sequence[Tally], anywhere: bool) -> Iterato
             return None
         if isinstance(piece, Token) and piece not in table.ground:
             return Token(30, 30, piece.colour, size=54, text=piece.text if lettered else "", symbol=piece.symbol)
+        if isinstance(piece, Text) and table.is_plain:  # a word on a place, which play puts down or takes away
+            return Token(30, 30, size=54, text=piece.text)
         colour = piece.fill if isinstance(piece, Circle) else piece.colour if isinstance(piece, Line) else None
         if colour and is_on_board and (colour in PIECE_COLOURS[:-3] or is_own(colour)):
             return Token(30, 30, colour, size=54) if isinstance(piece, Circle) else Box(2, 22, 56, 16, fill=colour)

@@ -27,6 +27,7 @@ from workbench.sharing.paper.sampling import Moment, Sample
 PIECE, TILE_SIDE, _PLACE = 16, 40, 24  # millimetres: of a die or pawn, of a tile, and of a place with nothing on it
 _GROUND = (Grid, Track, Ring, Image, Box, Circle, Polygon, Line, Text, Symbol, Tile, Token)
 _LEAST_PLACES = 6
+_ASIDE = 24  # units
 _WIDTH = 600
 
 
@@ -42,65 +43,80 @@ class Board:
 class Table:
     """Pictures of sample play, and where the boards lie in them."""
 
-    def __init__(self, scenes: Sequence[Sequence[Scene]], areas: Sequence[Area], moments: Sequence[Sequence[Moment]]):
-        self.scenes, self.areas, self.moments = scenes, areas, moments
+    def __init__(
+        self,
+        scenes: Sequence[Sequence[Scene]],
+        areas: Sequence[Area],
+        moments: Sequence[Sequence[Moment]],
+        is_plain: bool = False,
+    ):
+        self.scenes, self.areas, self.moments, self.is_plain = scenes, areas, moments, is_plain
         self.every = [scene for game in scenes for scene in game]
 
     @cached_property
     def fixed(self) -> set[Piece]:
-        return _in_all(self.every)
+        return _lasting_in(self.every)
 
     @cached_property
     def ground(self) -> set[Piece]:
         """What no game changes, even if setup lays it out afresh."""
-        lasting = (piece for game in self.scenes for piece in _in_all(game))
+        lasting = (piece for pieces in self.lasting for piece in pieces)
         return {it for it in lasting if not isinstance(it, Token) or it.colour == "paper"}
+
+    @cached_property
+    def lasting(self) -> list[set[Piece]]:
+        return list(map(_lasting_in, self.scenes))
 
     def is_on_board(self, piece: Piece) -> bool:
         return any(area.grown(4).holds(*piece.area.centre) for area in self.areas)
 
     def boards(self, card_size: tuple[float, float], has_tiles: bool) -> Iterator[Board]:
         for area in self.areas:
-            pieces = list(self._empty(self.scenes[0], area, has_tiles))
-            others = (list(self._empty(game, area, has_tiles)) for game in self.scenes[1:])
-            is_random = any(other != pieces and set(other) - self.fixed & self.ground for other in others)
+            pieces = list(self._empty(area, has_tiles))
+            is_random = any(it not in self.fixed and self._is_laid_out(it) for it in pieces)
             whole = union([area, *map(extent, pieces)]).grown(3)
             markup = drawings.drawing(whole, drawings.shapes_of(pieces))
             yield Board(whole, markup, *self._scale(area, pieces, card_size, has_tiles), is_random)
 
-    def _empty(self, game: Sequence[Scene], area: Area, has_tiles: bool) -> Iterator[Piece]:
+    def _empty(self, area: Area, has_tiles: bool) -> Iterator[Piece]:
         """As the first picture has it, without what is moved about."""
-        first, lasting = game[0], _in_all(game)
+        first, lasting = self.scenes[0][0], self.lasting[0]
         places = {it for it in first.spots.values() if inside(it, area)}
-        slots = _in_all_places(self.every)
         for piece in first.pieces:
             if type(piece) not in _GROUND or not inside(piece.area, area, 24):
                 continue
-            is_place = piece.area in slots and (piece.area in places or not isinstance(piece, Circle | Line | Text))
+            is_place = piece.area in self._slots and (
+                piece.area in places or not isinstance(piece, Circle | Line | Text)
+            )
             if isinstance(piece, Tile) and has_tiles:
                 yield Box(*piece.area, fill="panel", stroke="line", dashed=True)
             elif isinstance(piece, Token):
                 yield from [piece] * (piece in lasting and piece.colour == "paper")
             elif isinstance(piece, Text | Symbol | Circle | Line | Image) and piece not in self.fixed:
-                yield from [piece] * (self._is_laid_out(piece, lasting) or (is_place and isinstance(piece, Circle)))
-            elif (piece in self.fixed or is_place) and (overlap(piece.area, area) or isinstance(piece, Text | Line)):
+                yield from [piece] * (self._is_laid_out(piece) or (is_place and isinstance(piece, Circle)))
+            elif (piece in self.fixed or is_place or self._is_laid_out(piece)) and (
+                overlap(piece.area, area) or isinstance(piece, Text | Line)
+            ):
                 yield piece
 
-    def _is_laid_out(self, piece: Piece, lasting: set[Piece]) -> bool:
+    def _is_laid_out(self, piece: Piece) -> bool:
         """Terrain differs from one game to the next, but no game changes it. A piece that sat still is no terrain."""
-        if piece not in lasting:
+        if piece not in self.lasting[0]:
             return False
-        return all(
-            any(overlap(piece.area, it.area) and type(it) is type(piece) for it in kept) for kept in self._lasting
-        ) and not any(piece in kept for kept in self._left)
+        counts = [sum(type(it) is type(piece) for it in kept) for kept in self._varying]
+        return 2 * min(counts) >= max(counts) and not any(piece in left for left in self._left)
 
     @cached_property
-    def _lasting(self) -> list[set[Piece]]:
-        return [_in_all(game) - self.fixed for game in self.scenes]
+    def _slots(self) -> set[Area]:
+        return _in_all_places(self.every)
+
+    @cached_property
+    def _varying(self) -> list[set[Piece]]:
+        return [pieces - self.fixed for pieces in self.lasting]
 
     @cached_property
     def _left(self) -> list[set[Piece]]:
-        return [set(game[0].pieces) - _in_all(game) for game in self.scenes]
+        return [set(game[0].pieces) - kept for game, kept in zip(self.scenes, self.lasting, strict=True)]
 
     def _scale(
         self, area: Area, ground: Sequence[Piece], card_size: tuple[float, float], has_tiles: bool
@@ -118,6 +134,21 @@ class Table:
 
 def _in_all(scenes: Sequence[Scene]) -> set[Piece]:
     return set(scenes[0].pieces).intersection(*(scene.pieces for scene in scenes[1:]))
+
+
+def _lasting_in(scenes: Sequence[Scene]) -> set[Piece]:
+    """A label lasts too if it only makes way for a piece that comes to stand on it."""
+    lasting, labels = _in_all(scenes), list[dict[object, list[Text]]]()
+    for scene in scenes:
+        labels.append(defaultdict(list))
+        for piece in scene.pieces:
+            if isinstance(piece, Text) and piece not in lasting:
+                labels[-1][piece.text].append(piece)
+    for label in (label for found in labels for alike in list(found.values()) for label in alike):
+        near = ([it for it in each[label.text] if it.x == label.x and abs(it.y - label.y) <= _ASIDE] for each in labels)
+        if label not in lasting and all(near):
+            lasting.add(label)
+    return lasting
 
 
 def _in_all_places(scenes: Sequence[Scene]) -> set[Area]:
@@ -207,7 +238,7 @@ def plain_table(sample: Sample) -> Table:
         return scene
 
     scenes = [list(map(drawn, game)) for game in sample.drawn] if groups or implied else []
-    return Table(scenes, areas, sample.drawn)
+    return Table(scenes, areas, sample.drawn, is_plain=True)
 
 
 def _track(part: Component, items: Sequence[object]) -> Block:

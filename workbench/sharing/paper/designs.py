@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -174,7 +174,7 @@ class _Census:
             )
             return Quantity(max(peaks), Basis.PLAY, why)
         if start and is_start_sure:
-            if self.shuffled[value] > self.least[value]:
+            if self.shuffled[value] and self.shuffled != self.least:
                 return Quantity(start, Basis.RULES, _("Shuffled at the start. Not all of them are dealt."))
             return Quantity(start, Basis.RULES, self._where(value))
         if in_sheet is not None and in_sheet >= start and (start or self.least != self.most):
@@ -202,17 +202,21 @@ class _Census:
 
 def _always_shuffled(deals: Sequence[Deal], family: Family) -> Counter[Any]:
     """The piles that hold the same cards in every setup, each counted once however often it is shuffled."""
-    piles: dict[int, Counter[Any]] = {}
+    lists: dict[int, Counter[Any]] = defaultdict(Counter)
+    zones: dict[int, Counter[Any]] = defaultdict(Counter)
     for shuffles in zip(*(deal.chance.shuffled for deal in deals), strict=False):
         if all(family.takes(item) for pile, items in shuffles for item in items):
             first, *others = (Counter(items) for pile, items in shuffles)
             if all(other == first for other in others):
-                piles[id(shuffles[0][0])] = piles.get(id(shuffles[0][0]), Counter()) | first
-    shuffled = list(piles.values())
-    # Piles that are shuffled apart and then together are the same cards twice.
-    if len(shuffled) > 2 and sum(shuffled[:-1], Counter()) >= shuffled[-1] not in shuffled[:-1]:
-        shuffled.pop()
-    return sum(shuffled, Counter())
+                (lists if isinstance(shuffles[0][0], list) else zones)[id(shuffles[0][0])] |= first
+    return _together(list(lists.values())) | _together(list(zones.values()))  # a list may go on to fill a zone
+
+
+def _together(piles: list[Counter[Any]]) -> Counter[Any]:
+    """Piles that are shuffled apart and then as one are the same cards twice."""
+    if len(piles) > 2 and sum(piles[:-1], Counter()) >= piles[-1] not in piles[:-1]:
+        piles = piles[:-1]
+    return sum(piles, Counter())
 
 
 def _find_supplies(

@@ -14,7 +14,7 @@ from typing import Any
 
 from workbench.errors import WorkbenchError, notify
 from workbench.messages import _, joined
-from workbench.picture import Card, Image, Text, Token
+from workbench.picture import Box, Card, Image, Text, Token
 from workbench.picture.artwork import Artwork, artwork_of, images_beside
 from workbench.picture.cards import PlayingCard as DrawnCard
 from workbench.picture.excerpts import size_of
@@ -193,17 +193,18 @@ def _with_drawing(face: Face, design: Design, likeness: Likeness) -> Face:
     is_cut = any(isinstance(it, Words) and it.text.endswith("…") for it in drawings.shapes_of(pieces))
     images = sorted((it for it in pieces if isinstance(it, Image)), key=lambda it: size_of(it.area))
     is_upright = 1.2 <= area.height / area.width <= 1.8
-    is_own_face = bool(images) and size_of(images[-1].area) > 0.85 * size_of(area) and is_upright
-    markup = drawings.drawing(area.grown(0 if is_own_face else 0.5), drawings.shapes_of(pieces))
+    texts = [str(it.text) for it in pieces if isinstance(it, Text)]
+    # An image with words laid over it is only art. One with none is the designer's own face, and says it all.
+    is_own_face = bool(images) and size_of(images[-1].area) > 0.85 * size_of(area) and is_upright and not texts
+    markup = drawings.drawing(area.grown(0 if images else 0.5), drawings.shapes_of(pieces))
     says_all = not (face.texts or face.facts or face.cost or face.kind or is_cut)
-    if (is_own_face and not is_cut) or (design.shape != CARD and not design.sheet) or (says_all and is_upright):
+    if is_own_face or (says_all and is_upright) or (design.shape != CARD and (says_all or not design.sheet)):
         return Face(face.title, whole=markup)
-    if says_all and design.shape != CARD:
-        return Face(face.title, whole=markup)
-    if images or is_cut:  # its words are set again, at full length
-        texts = [str(it.text) for it in pieces if isinstance(it, Text) and it.text != face.title]
-        texts = [text for text in texts if not any(text in other for other in face.texts)]
-        return replace(face, art=images[-1].artwork if images else face.art, texts=(*texts, *face.texts))
+    if images or is_cut or all(isinstance(it, Box | Text) for it in pieces):  # its words are set again, in full
+        texts = [it for it in texts if it != face.title and not any(it.rstrip("…. ") in other for other in face.texts)]
+        fill = pieces[0].fill if isinstance(pieces[0], Box) else None
+        colour = fill if fill and fill not in ("paper", "panel") else face.colour
+        return replace(face, colour=colour, art=images[-1].artwork if images else face.art, texts=(*texts, *face.texts))
     return replace(face, art=markup)
 
 

@@ -109,8 +109,8 @@ class Family:
         return changed
 
     def takes(self, value: object) -> bool:
-        members = members_of(self.kind) if self.kind else ()
-        return any(type(value) is annotation_of(member) for member in members) and value is not None
+        types = map(annotation_of, members_of(self.kind)) if self.kind else [_item_type(self.holders[0])]
+        return value is not None and type(value) in types
 
     @cached_property
     def _decoded(self) -> dict[tuple[int, ...], Any]:

@@ -49,7 +49,7 @@
   }
   context {
     let needed = measure(text(2.8 * unit, body), width: inner - 2 * unit).height
-    let art = if face.art == "" { 0mm } else if has-words { calc.clamp(room - needed - 3 * unit, 0.22 * room, 0.58 * room) } else { room }
+    let art = if face.art == "" { 0mm } else if has-words { calc.min(calc.max(room - needed - 3 * unit, 0.22 * room), 0.58 * room) } else { room }
     if face.art != "" { at(edge, y, image(face.art, width: inner, height: art, fit: "contain")) }
     if has-words {
       let is-long = needed > 0.3 * room
