@@ -12,7 +12,7 @@ import polars as pl
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metric, Metrics, check_metrics, custom_measures
 from workbench.estimates.display import PALETTE, Chart
-from workbench.estimates.frames import Frames
+from workbench.estimates.frames import Frames, distinct
 from workbench.estimates.marks import WIDTH, empty_chart, grid, histogram_chart, interval_chart
 from workbench.estimates.measures import Estimate, Measure, estimate
 from workbench.estimates.standard import by_bot, by_role, by_seat, by_table, by_team
@@ -56,6 +56,12 @@ def chart_makers(runs: Runs, metrics: Metrics | None) -> dict[str, Callable[...,
     if any(run.has_scores for run in shown):
         makers["score"] = score_chart
     makers["turns"] = length_chart
+    if all(run.is_typed for run in shown):  # a score sheet may not say
+        known = {
+            "win": any(run.seats for run in shown),
+            "turns": any(distinct(it.games, pl.col("turns")) for it in shown),
+        }
+        makers = {name: make for name, make in makers.items() if known.get(name, True)} or makers
     return makers | {name: partial(metric_chart, name, metric) for name, metric in check_metrics(metrics).items()}
 
 
