@@ -1,36 +1,39 @@
 """Every example in the manual runs, and every link in it leads somewhere."""
 
 import re
-import sys
-import types
-from pathlib import Path
 
 import pytest
 
-from workbench.engine.sources import remember
+from tests.manual import ROOT, examples_in, examples_run, name_of
+from tests.manual_pictures import HOW_TO
+from workbench.play.loading import game_ids
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def examples_in(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
-def name_of(page):
-    return page.relative_to(ROOT).as_posix()
+SHORTENED = {
+    "appraise": {"games": 20},
+    "balance": {"games": 200, "stronger_games": 2},
+    "check": {"games": 10},
+    "compare": {"games": 200},
+    "diagnose": {"games": 30},
+    "sensitivity": {"games": 20},
+    "strategies": {"games": 10},
+    "sweep": {"games": 100},
+}
 
 
 @pytest.mark.filterwarnings("error::workbench.engine.compiler.InterpretedWarning")
 @pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=name_of)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    module = types.ModuleType("example")
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    for number, example in enumerate(examples_in(page), 1):
-        name = f"{name_of(page)}, example {number}"
-        remember(name, example)
-        exec(compile(example, name, "exec"), vars(module))
+    with examples_run(page, SHORTENED) as example:
+        assert "check" not in example.results or example.results["check"].ok
+
+
+def test_every_game_and_question_has_its_picture():
+    gallery = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"images/game-(.*?)\.png", gallery)) == game_ids()
+    for page in (ROOT / "docs" / "how-to").iterdir():
+        assert page.stem in HOW_TO and f"images/{page.stem}.png" in page.read_text(encoding="utf-8")
 
 
 def anchors_in(page):
