@@ -39,7 +39,8 @@ _ITEMS = 1 << 22  # features, in a decision or a round of training
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
 _LARGEST = 1e15  # score. An infinite one counts as this, and one that is no number as 0
 _ENDINGS = 8  # guesses that must agree on who wins, for an ending to count as known
-_SCORE, _LEAD, _GAIN, _CHANCE, _TEAM, _PARTNER = (number << 40 for number in range(21, 27))
+_SCORE, _LEAD, _GAIN, _CHANCE, _TEAM, _PARTNER, _GIVEN, _PROSPECT = (number << 40 for number in range(21, 29))
+_FEW_FOLLOW = 4
 
 
 class Agent(Struct):
@@ -48,6 +49,7 @@ class Agent(Struct):
     network: Network
     guess: Machine
     trial: Machine
+    sequel: Machine
     preferences: Numbers  # for each option of the decision in hand
     chances: Numbers
     digests: Words  # of each option's effects
@@ -81,6 +83,7 @@ def new_agent(
         network=new_network(weights),
         guess=machines[0],
         trial=machines[1],
+        sequel=machines[2],
         preferences=numbers(options),
         chances=numbers(options),
         digests=words(options),
@@ -227,6 +230,29 @@ def _try_option(agent: Agent, history: History, option: int, squares: int) -> No
     gain = score_of(agent, trial, features.viewer) - agent.scores[features.viewer] if is_scored else 0.0
     if gain:
         _add_points(agent, _GAIN, gain, agent.schema.score_scale / 4)
+    if agent.schema.scores_rivals:
+        _add_prospects(agent)
+
+
+def _add_prospects(agent: Agent) -> None:
+    """What an option gives the others, and the most that the seat's next choice adds, if that is among a few."""
+    features, trial, scale = agent.features, agent.trial, agent.schema.score_scale / 4
+    given, count = 0.0, ops.read(trial, header.COUNT)
+    for seat in range(agent.schema.seats):
+        if not are_partners(agent.guess, features.viewer, seat, agent.schema.has_teams) and seat != features.viewer:
+            given += score_of(agent, trial, seat) - agent.scores[seat]
+    if given:
+        _add_points(agent, _GIVEN, given, scale)
+    goes_on = ops.read(trial, header.PLAYER) == features.viewer and not ops.read(trial, header.OVER)
+    if goes_on and 0 < count <= _FEW_FOLLOW and ops.read(trial, header.TURN) == ops.read(agent.guess, header.TURN):
+        best = -_LARGEST
+        for option in range(count):
+            ops.copy(agent.sequel, trial)
+            ops.apply(agent.sequel, option)
+            count_fuel(agent, agent.sequel)
+            agent.steps += 1
+            best = max(best, score_of(agent, agent.sequel, features.viewer))
+        _add_points(agent, _PROSPECT, best - agent.scores[features.viewer], scale)
 
 
 def _apply_in_trial(agent: Agent, option: int) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.features import HALF, ONE, Features, add, add_value, digest_of, whose
-from workbench.bots.learned.schema import BITS, Board, Field, Schema
+from workbench.bots.learned.features import HALF, ONE, Features, add, add_value, digest_of, from_viewer, is_there, whose
+from workbench.bots.learned.schema import BITS, SEAT, Board, Field, Schema
 from workbench.engine.kernels import Words
 from workbench.rules.chance import mix
 
 BORDER = 2
 _EDGE, _LINE = 1, 1 << 40
+_SHARED = 16  # the weight of one terrain among all that a seat has
 
 
 def square_at(board: Board, x: int, y: int) -> int:
@@ -49,6 +50,22 @@ def lay_on(board: Board, field: Field, cells: Words) -> None:
         content = content & content - 1 if is_set else 0
 
 
+def add_piece(features: Features, schema: Schema, field: Field, cells: Words, family: int) -> None:
+    """A seat's piece, and the terrain that it has. Terrain with no piece on it tells nothing."""
+    piece, is_owned = family, False
+    for number in range(field.value.count):
+        part = field.value.parts[number]
+        if is_there(part, cells, field.at):
+            word = digest_of(cells, field.at + part.offset, part.width)
+            piece = mix(piece ^ (from_viewer(features, word) if part.sort == SEAT else word) ^ part.name)
+            is_owned = is_owned or part.sort == SEAT
+    if is_owned:
+        add(features, piece, HALF)
+        for number in range(field.ground_count):
+            ground = schema.fields[field.ground[number]]
+            add_value(features, ground.value, ground.value.count, cells, ground.at, piece ^ ground.family, _SHARED)
+
+
 def add_blocks(features: Features, board: Board) -> None:
     """Each two by two block that has something on it."""
     squares, up = board.squares, board.width + 2 * BORDER
@@ -83,6 +100,10 @@ def add_lines(features: Features, board: Board) -> None:
 def add_surroundings(features: Features, board: Board, at: int, context: int) -> None:
     """The four lines through a square and its four corners, wherever on the board it is."""
     squares, up = board.squares, board.width + 2 * BORDER
+    if board.is_placeless:
+        near = (squares[at - 1] != 0) + (squares[at + 1] != 0) + (squares[at - up] != 0) + (squares[at + up] != 0)
+        add(features, context ^ near, ONE)
+        return
     for way in range(4):
         step = 1 if way == 0 else up + way - 2
         line = _pattern(squares[at - 2 * step], squares[at - step], squares[at + step], squares[at + 2 * step])

@@ -11,7 +11,7 @@ from typing import Any
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
 from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value, name_of
-from workbench.bots.learned.vicinities import mapped_boards, place_kinds, vicinities_of
+from workbench.bots.learned.vicinities import ground_pieces, mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
 from workbench.engine.components import Component, Form, is_seat
@@ -34,7 +34,7 @@ from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event, holes_of, wording_of
 from workbench.rules.zones import MOST_FACTS
 
-SCORE, SCORE_STEP = "score", "score step"  # among the scales, and among what is tried
+SCORE, SCORE_STEP, ALL_SCORES = "score", "score step", "all scores"  # among the scales, and among what is tried
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
@@ -77,6 +77,7 @@ class Describer:
                 spans[-1] += each.width
             else:
                 spans += [each.at, each.at + each.width]
+        ground_pieces(mapped, self._fields, field_at, list(self._boards.values()))
         kinds = [each.kind for each in (*description.actions, *description.events)]
         # Texts that read alike are named for the first class that has one, so that rewording changes no feature.
         self._readings = {
@@ -94,6 +95,7 @@ class Describer:
             score_step=survey.scales.get(SCORE_STEP, 1.0),
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
+            scores_rivals=ALL_SCORES in survey.tried,
             can_defeat=blueprint.can_defeat,
             has_teams=bool(blueprint.teams),
             fuel=abi.fuel_for(blueprint.rules.patience),
@@ -176,6 +178,7 @@ class Describer:
     ) -> None:
         if width:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
+            where |= {"ground": words(0), "is_placeless": cell_at != 0}
             where |= {"cell_at": cell_at, "name": name_of(part.place.seatless_path + path)}
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
@@ -184,7 +187,7 @@ class Describer:
             squares = words((width + 2 * BORDER) * (height + 2 * BORDER))
             name = name_of(f"board {len(self._boards)}")
             self._boards[width, height] = schema.Board(
-                name=name, width=width, height=height, squares=squares, origin=origin
+                name=name, width=width, height=height, squares=squares, origin=origin, is_placeless=origin != 0
             )
         return list(self._boards).index((width, height))
 

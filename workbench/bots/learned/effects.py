@@ -71,7 +71,8 @@ def _add_events(features: Features, schema: Schema, history: History, after: Mac
 
 def _add_change(features: Features, field: Field, old: Words, new: Words) -> None:
     """By the field's family, a change is the same wherever in an array it happens."""
-    name, family = whose(features, field.name, field.owner), whose(features, field.family, field.owner)
+    family = whose(features, field.family, field.owner)
+    name = family if field.is_placeless else whose(features, field.name, field.owner)
     for number in range(field.value.count):
         part, at = field.value.parts[number], field.at
         was, now = digest_of(old, at + part.offset, part.width), digest_of(new, at + part.offset, part.width)

@@ -19,7 +19,7 @@ from workbench.engine.ops import Machine
 from workbench.engine.structs import UNUSED, Struct
 from workbench.engine.vectors import Rows, zero_rows
 
-LEARNER_MACHINES = 3
+LEARNER_MACHINES = 4
 _SAMPLES, _UNKNOWN = 1 << 14, 1 << 16  # a round's room
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.boards import add_blocks, add_lines, clear_boards, lay_on
+from workbench.bots.learned.boards import add_blocks, add_lines, add_piece, clear_boards, lay_on
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
 from workbench.bots.learned.schema import Field, Schema, Zone
 from workbench.engine import header, ops
@@ -44,16 +44,20 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
     for number in range(schema.field_count):
         field = schema.fields[number]
         if is_present(field, cells):
-            name = whose(features, field.name, field.owner)
-            add_value(features, field.value, field.value.count, cells, field.at, name, ONE)
-            if field.name != field.family and field.board < 0:  # what an array holds, wherever it is
-                family = whose(features, field.family, field.owner)
-                add_value(features, field.value, field.value.identity, cells, field.at, family, HALF)
+            family = whose(features, field.family, field.owner)
+            if field.is_placeless:
+                add_piece(features, schema, field, cells, family)
+            else:
+                name = whose(features, field.name, field.owner)
+                add_value(features, field.value, field.value.count, cells, field.at, name, ONE)
+                if field.name != field.family and field.board < 0:  # what an array holds, wherever it is
+                    add_value(features, field.value, field.value.identity, cells, field.at, family, HALF)
             if field.board >= 0:
                 lay_on(schema.boards[field.board], field, cells)
     for number in range(schema.board_count):
-        add_blocks(features, schema.boards[number])
-        add_lines(features, schema.boards[number])
+        if not schema.boards[number].is_placeless:
+            add_blocks(features, schema.boards[number])
+            add_lines(features, schema.boards[number])
     for number in range(schema.zone_count):
         if cells[schema.zones[number].at]:
             _add_zone(features, schema.zones[number], cells)

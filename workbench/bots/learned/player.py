@@ -22,7 +22,7 @@ from workbench.engine.ops import Machine
 from workbench.engine.structs import Struct
 
 MOST_WORLDS = 256
-PLAYER_MACHINES = 4
+PLAYER_MACHINES = 5
 LOOSE = 0.4  # the purity of a bot that has to vary its play, in a long game
 _MANY_OPTIONS = 8
 

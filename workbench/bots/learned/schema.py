@@ -51,6 +51,9 @@ class Field(Struct):
     board: int = -1  # its place in Schema.boards, if it lies on one
     square: int = 0  # which square; for a word of a CellSet, the number of its first bit
     cell_at: int = 0  # of a mosaic's tile: where its Cell lies, which says the square instead
+    is_placeless: int = 0  # whether it is told only by what it is, and not by where it lies
+    ground: Words  # of a seat's piece: the fields of the terrain under and beside it
+    ground_count: int = 0
 
 
 class Zone(Struct):
@@ -77,6 +80,7 @@ class Board(Struct):
     height: int
     squares: Words  # a digest of what is on each, with a border around them
     origin: int = 0  # the column and row of Cell(0, 0)
+    is_placeless: int = 0  # whether patterns on it hardly ever come again
 
 
 class Vicinities(Struct):
@@ -118,6 +122,7 @@ class Schema(Struct):
     score_scale: float  # 0 if the score is too slow to read at every decision
     score_step: float  # the least difference in it that counts
     scores_options: int  # whether it is quick enough to read after every option too
+    scores_rivals: int  # and then the other seats' as well, and after the seat's next choice
     fields: list[Field]
     field_count: int
     field_at: Words  # by cell

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.bots.learned.agent import MOST_TRIED, Agent, consider, new_agent
-from workbench.bots.learned.describing import SCORE, SCORE_STEP, Describer, Survey
+from workbench.bots.learned.describing import ALL_SCORES, SCORE, SCORE_STEP, Describer, Survey
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
@@ -84,7 +84,10 @@ def survey_of(
         is_whole = all(score.is_integer() for score in finite)
         scales[SCORE] = _scale(max(finite), is_whole)
         scales[SCORE_STEP] = 1.0 if is_whole else scales[SCORE] / 16
-        tried += [SCORE] * (sum(score_fuel) <= _CHEAP_SCORE * len(score_fuel))
+        is_cheap = sum(score_fuel) <= _CHEAP_SCORE * len(score_fuel)
+        # Beside moves that are slow to work out, a slow score costs little more.
+        is_slight = not is_cheap and variant.seats * sum(score_fuel) / len(score_fuel) <= walk.fuel_a_move
+        tried += [SCORE] * (is_cheap or is_slight) + [ALL_SCORES] * is_slight
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
     return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
@@ -98,9 +101,17 @@ class _Walk:
     fuel: int
     halt: Words
     work: int = 0
+    moves: int = 0
+    fuel_of_moves: int = 0
+
+    @property
+    def fuel_a_move(self) -> float:
+        return self.fuel_of_moves / max(self.moves, 1)
 
     def do(self, op: int, value: int) -> int:
         count = self.table.do(op, value)
+        if op == abi.APPLY:
+            self.moves, self.fuel_of_moves = self.moves + 1, self.fuel_of_moves + self.fuel - self.table[abi.FUEL]
         self.work += count * count // 32
         self.count_work()
         return count
