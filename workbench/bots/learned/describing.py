@@ -50,6 +50,7 @@ class Survey:
     tried: list[str] = field(default_factory=list)  # the kinds of action whose effects are worked out
     is_varied: bool = False  # whether luck makes games differ even if the players never do
     has_blind_choices: bool = False  # whether a seat ever chooses in secret
+    gambles: list[str] = field(default_factory=list)  # the kinds of action whose odds are worked out
 
 
 class Describer:
@@ -96,6 +97,7 @@ class Describer:
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
             scores_rivals=ALL_SCORES in survey.tried,
+            has_gambles=bool(survey.gambles),
             can_defeat=blueprint.can_defeat,
             has_teams=bool(blueprint.teams),
             fuel=abi.fuel_for(blueprint.rules.patience),
@@ -237,6 +239,7 @@ class Describer:
             witnesses=words(witnesses),
             witness_count=len(witnesses),
             is_tried=str(kind) in self._survey.tried,
+            is_gamble=str(kind) in self._survey.gambles,
         )
 
     def _reading(self, text: str) -> int:

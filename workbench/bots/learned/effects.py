@@ -111,10 +111,10 @@ def _add_moved_cards(features: Features, schema: Schema, before: Machine, after:
             zone = schema.zones[number]
             was, now = old[zone.at], new[zone.at]
             if was == now and (
-                was == 0 or (not zone.has_places and zone.has_top) or _alike(zone, before, after, was) == was
+                was == 0 or (not zone.has_places and zone.has_top) or count_alike(zone, before, after, was) == was
             ):
                 continue
-            first, name = _alike(zone, before, after, min(was, now)), whose(features, zone.family, zone.owner)
+            first, name = count_alike(zone, before, after, min(was, now)), whose(features, zone.family, zone.owner)
             while was > first and now > first and _is_same_card(zone, old, was - 1, new, now - 1):
                 was, now = was - 1, now - 1
             if not arriving:
@@ -129,7 +129,7 @@ def _add_moved_cards(features: Features, schema: Schema, before: Machine, after:
     return gains
 
 
-def _alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:
+def count_alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:
     """How many of the first `count` cards are as they were."""
     start = card_at(zone, 0)
     same = ops.first_difference(before, after, start, card_at(zone, count))

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from workbench.bots.learned.agent import Agent, consider, new_agent, sample
+from workbench.bots.learned.agent import Agent, new_agent, sample
+from workbench.bots.learned.considering import consider
 from workbench.bots.learned.describing import Describer
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.model import Model

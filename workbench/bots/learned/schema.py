@@ -110,6 +110,7 @@ class Record(Struct):
     witnesses: Words  # of an event: the offsets of the fields that name the seats that are in on it
     witness_count: int
     is_tried: int = 0  # of an action: whether what it changes is worth finding out
+    is_gamble: int = 0  # or whether that turns on a card that the seat knows only by clues
 
 
 class Schema(Struct):
@@ -123,6 +124,7 @@ class Schema(Struct):
     score_step: float  # the least difference in it that counts
     scores_options: int  # whether it is quick enough to read after every option too
     scores_rivals: int  # and then the other seats' as well, and after the seat's next choice
+    has_gambles: int
     fields: list[Field]
     field_count: int
     field_at: Words  # by cell

@@ -57,7 +57,7 @@ def search_choice(player: Player, tries_all: bool) -> int:
         done, squares = done + 1, squares + surprise * surprise
         spent += _FREE_DESCENTS if agent.network.passes > passes else 1
     chosen = _best(player, seat, options)
-    if is_secretive and player.purity < LOOSE:
+    if is_secretive and (player.purity < LOOSE or agent.schema.has_teams):
         return _mixed_choice(player, options, math.sqrt(squares / (1 + done)))
     return chosen
 
@@ -239,7 +239,10 @@ def _best(player: Player, seat: int, options: int) -> int:
 
 
 def _mixed_choice(player: Player, options: int, spread: float) -> int:
-    """Its learned mix, leaning towards what did better. Always to take the best would make it easy to read."""
+    """Its learned mix, leaning towards what did better.
+
+    Always to take the best would make it easy for rivals to read, and hard for partners, who go by its habits.
+    """
     agent, tree, whole, best = player.agent, player.tree, 0.0, -math.inf
     policy(player, player.table, player.history, 1.0)
     for option in range(options):

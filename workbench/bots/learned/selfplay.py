@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.agent import consider, count_fuel, draw, next_seed, sample, uniform
+from workbench.bots.learned.agent import count_fuel, draw, next_seed, sample, uniform
+from workbench.bots.learned.considering import consider
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import begin, play
 from workbench.bots.learned.learner import Learner, work_done

@@ -7,7 +7,8 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from workbench.bots.learned.agent import MOST_TRIED, Agent, consider, new_agent
+from workbench.bots.learned.agent import Agent, new_agent
+from workbench.bots.learned.considering import MOST_TRIED, consider
 from workbench.bots.learned.describing import ALL_SCORES, SCORE, SCORE_STEP, Describer, Survey
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
@@ -88,9 +89,11 @@ def survey_of(
         # Beside moves that are slow to work out, a slow score costs little more.
         is_slight = not is_cheap and variant.seats * sum(score_fuel) / len(score_fuel) <= walk.fuel_a_move
         tried += [SCORE] * (is_cheap or is_slight) + [ALL_SCORES] * is_slight
+    has_clues = SCORE in tried and any(zone.clues for zone in schema.zones)
+    gambles = [str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
     if earlier:
-        scales, tried = scales | earlier.scales, earlier.tried
-    return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
+        scales, tried, gambles = scales | earlier.scales, earlier.tried, earlier.gambles
+    return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind, gambles)
 
 
 @dataclass
@@ -193,6 +196,10 @@ class _Effects:
         self.latest[option] = digest
 
     @property
+    def are_lucky(self) -> bool:
+        return 2 * self.lucky > self.trials
+
+    @property
     def are_telling(self) -> bool:
         """They are not if luck mostly decides them, or if the option's name alone foretells them."""
-        return 2 * self.lucky <= self.trials and (self.repeats < 20 or 5 * self.surprises > self.repeats)
+        return not self.are_lucky and (self.repeats < 20 or 5 * self.surprises > self.repeats)
