@@ -35,6 +35,7 @@ def examples_run(page, shortened):
     with contextlib.ExitStack() as stack:
         sys.modules[module.__name__] = module
         stack.callback(sys.modules.pop, module.__name__)
+        stack.callback(wb.language, wb.language())
         for name in shortened:
             stack.enter_context(mock.patch.object(wb, name, functools.partial(call, name, getattr(wb, name))))
         for number, example in enumerate(examples_in(page), 1):

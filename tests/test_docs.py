@@ -8,7 +8,7 @@ from tests.manual import ROOT, examples_in, examples_run, name_of
 from tests.manual_pictures import HOW_TO
 from workbench.play.loading import game_ids
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.ko.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHORTENED = {
     "appraise": {"games": 20},
     "balance": {"games": 200, "stronger_games": 2},

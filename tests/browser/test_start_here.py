@@ -36,4 +36,10 @@ def test_it_shows_untrusted_then_runs_and_takes_a_move_and_a_drag(open_notebook)
     expect_settled(tuner, "card_points=0")
     expect(chart(tuner, "points").get_by_role("button", name="cards: 0 (now)")).to_have_count(1)
     assert notebook.value("[len(tuner.run), tuner.run.players['cards'].max()]") == [50, 0]
+
+    korean = notebook.add('wb.language("ko")\nagain = wb.table(game, seed=1)\nagain')
+    korean.get_by_role("button", name="b1에서 b2로 이동").click()
+    expect(korean.get_by_role("button", name="새 게임")).to_be_visible()
+    expect(korean).to_contain_text("1수 중 1수")
+    assert notebook.value("again.match.history") == ["move b1-b2"]
     assert page.errors == []
