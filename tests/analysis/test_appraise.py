@@ -119,3 +119,8 @@ def test_a_bot_avoids_or_prefers_one_card_or_option(kind):
     assert not bought(avoid=["Fan", "buy Eel"]) & {"buy Fan", "buy Eel"}
     visits = wb.simulate(wb.load(Stalls), 3, wb.bot(kind, prefer="visit 1"), 0).events
     assert set(visits["action"]) == {"visit 1"}
+
+
+def test_a_card_that_lies_only_in_a_sheet_is_called_by_its_name():
+    appraisal = wb.appraise(wb.load("deck-builder"), games=20, bots="greedy", seed=1, progress=False)
+    assert "“Grange”" in rows(appraisal)["Grange"]["text"]

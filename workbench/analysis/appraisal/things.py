@@ -62,7 +62,7 @@ class Catalogue:
             return [Thing(self.words.key(kind), text, kind, text, (exactly(action),), False)] * (len(values) == 1)
         for name, (group, forms) in named.items():
             if (kind, name) not in self._things:
-                thing = self.words.key(name, forms[0])
+                thing = self.words.key(name, next((form for form in forms if show(form) == name), name))
                 text = keyed(_("{kind} {thing}", kind=self.words(kind), thing=thing))
                 self._things[kind, name] = Thing(
                     self.words.key(group), thing if group == CARDS else text, kind, text, naming(record, forms)
