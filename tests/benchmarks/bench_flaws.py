@@ -2,7 +2,8 @@
 
 `tests/benchmarks/flaws.py` plants one flaw at a time in a shipped game, and has as many sound variants, in which a toss
 settles who starts. A flaw counts as named if it is among the first three flagged findings. Any flag at all on a sound
-variant counts as false. To keep this short, each diagnosis has 300 games and a twentieth of the usual lesson.
+variant counts as false, but for three actions that the trimmed deck builder truly never needs. To keep this short, each
+diagnosis has 300 games and a twentieth of the usual lesson.
 """
 
 import collections
@@ -15,13 +16,18 @@ from tests.benchmarks.learned import empty_cache
 from tests.benchmarks.measuring import Row
 
 GAMES, EFFORT = 300, 0.05
+DOUBTS = collections.Counter()  # by whether the game was sound
 
 
 def flags(case, seed):
     bot = wb.learn(case.game, seed, effort=EFFORT, progress=False)  # afresh, so that no case rests on another
-    found = wb.diagnose(case.game, games=GAMES, bots=bot, seed=seed, progress=False).findings.filter("flagged")
-    print(case.kind, case.name, *found["text"], sep="\n  ", file=sys.stderr, flush=True)
-    return found.select("metric", "subject").rows()
+    diagnosis = wb.diagnose(case.game, games=GAMES, bots=bot, seed=seed, progress=False)
+    found = [
+        key for key in diagnosis.findings.filter("flagged").select("metric", "subject").rows() if key not in flaws.IDLE
+    ]
+    DOUBTS[case.kind == "Sound"] += "cannot tell whether" in diagnosis.answers[0]
+    print(case.kind, case.name, diagnosis.answers[0], found, sep="\n  ", file=sys.stderr, flush=True)
+    return found
 
 
 def rows():
@@ -35,5 +41,15 @@ def rows():
     for kind, found in named.items():
         yield Row(kind, f"{sum(found)} of {len(found)} named")
     every = [each for found in named.values() for each in found]
-    yield Row("All flaws", f"{sum(every)} of {len(every)} named, or {sum(every) / len(every):.0%}", target="90%")
-    yield Row("Sound variants", f"{sum(false)} of {len(false)} flagged, or {sum(false) / len(false):.0%}", target="5%")
+    yield Row(
+        "All flaws",
+        f"{sum(every)} of {len(every)} named, or {sum(every) / len(every):.0%}",
+        f"“cannot tell” in {DOUBTS[False]}",
+        target="90%",
+    )
+    yield Row(
+        "Sound variants",
+        f"{sum(false)} of {len(false)} flagged, or {sum(false) / len(false):.0%}",
+        f"“cannot tell” in {DOUBTS[True]}",
+        target="5%",
+    )

@@ -7,7 +7,7 @@ import polars as pl
 import workbench as wb
 from workbench.games.connect_four.rules import ConnectFour
 from workbench.games.deck_builder import cards
-from workbench.games.deck_builder.rules import DeckBuilder, Play
+from workbench.games.deck_builder.rules import DeckBuilder
 from workbench.games.hex.rules import Hex
 from workbench.games.lakeland.rules import Lakeland
 from workbench.games.pig.rules import Pig
@@ -83,13 +83,6 @@ class FlawedDeckBuilder(DeckBuilder):
         await collect(self, self.tokens)
         await super().turn()
 
-    async def play_actions(self, me):
-        """With one plain action card, there is nothing to trash or to hold back."""
-        if held := self.held(me, "action"):
-            card = (await self.choose(self.player, Play(held[0]))).card
-            me.hand.give(card, self.played)
-            self.draw(self.player, self.design(card).cards)
-
     def score(self, seat):
         return super().score(seat) + self.tokens[seat]
 
@@ -118,6 +111,10 @@ def with_eclipses(game):
             await super().turn()
 
     return wb.load(Eclipsed).replace(**game.params)
+
+
+# With one plain action card, the deck builder truly has no use for these.
+IDLE = {("action_used", kind) for kind in ("end actions", "keep rest", "trash")}
 
 
 class Case(NamedTuple):

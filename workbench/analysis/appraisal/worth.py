@@ -25,6 +25,7 @@ from workbench.runs.experiments import Fork, Laboratory
 RARELY = 0.05  # of the players who are offered a thing
 _STANDS_OUT = 0.15  # standard deviations of the outcome, which is 7.5 percentage points in a game for two
 _SPREADS = 3  # by which a must-have is above the things like it
+_DECISIVE = 0.85  # of a player's usual chance to win, which is the most that going without a card can cost
 _WANTED_OVER_DEARER, _WANTED_AT_ONCE = 0.5, 0.8
 _FEWEST_FORKS, _FEWEST_CONTESTS = 30, 20
 _FIRST_GAMES, _MOST_GAMES, _MOST_OFFERS = 40, 30_000, 5_000_000
@@ -207,7 +208,15 @@ class Appraiser:
             spread = float(np.median(np.abs(levels - np.median(levels)))) / statistics.NormalDist().inv_cdf(0.75)
         if valuation.want is valuation.demand.over_dearer and (valuation.want.value or 0) >= _WANTED_AT_ONCE:
             spread = 0.0  # the players themselves say that it is too cheap, and it may have crowded out its like
-        return replace(valuation, usual=usual, ceiling=usual + max(_STANDS_OUT * self.spread, _SPREADS * spread))
+        least = usual + _STANDS_OUT * self.spread
+        valuation = replace(valuation, usual=usual, ceiling=max(least, usual + _SPREADS * spread))
+        if valuation.want and valuation.worth.share and valuation.thing.group == CARDS:
+            # One copy may be enough, so that dearer cards are still preferred, and yet nobody wins without it.
+            decisive, at_once = max(least, _DECISIVE * float(self.laboratory.payoffs.mean())), valuation.demand.at_once
+            if (valuation.worth.value or 0) > decisive and (at_once.value or 0) >= _WANTED_AT_ONCE:
+                ceiling = min(decisive, valuation.ceiling) if valuation.is_wanted else decisive
+                return replace(valuation, want=at_once, ceiling=ceiling)
+        return valuation
 
     def _want(self, demand: Demand, cost: float | None) -> Estimate | None:
         costs = self.catalogue.costs.values()
