@@ -1,4 +1,7 @@
-"""Runs a study notebook's own code with fewer games, so that tests can read what it found."""
+"""Runs a study notebook's own code with fewer games, so that tests can read what it found.
+
+A study's lessons take minutes, so `greedy` stands in for its bots. The conclusions are those on which both agree.
+"""
 
 import re
 import sys
@@ -6,10 +9,11 @@ import types
 
 import nbformat
 
+import workbench as wb
 from workbench.assets import NOTEBOOKS
 from workbench.engine.sources import remember
 
-_ONLY_FOR_SHOW = ("display_id=", "wb.tuner(", "tuner.run", "replay.annotate(", "wb.Playtest(")
+_ONLY_FOR_SHOW = ("display_id=", "wb.learn(", "wb.tuner(", "tuner.run", "replay.annotate(", "wb.Playtest(")
 
 
 def cells_of(name):
@@ -25,6 +29,8 @@ def run_study(name, size, **larger):
     """`size` multiplies the number of games. `larger` gives other sizes, to the cells that assign those names."""
     study = sys.modules[f"study_{name}"] = types.ModuleType(f"study_{name}")
     study.display, study.Markdown = lambda *_: None, str
+    study.bot = study.second = wb.bot("greedy")
+    study.taught = lambda *_: study.bot
     for number, cell in enumerate(cells_of(name)):
         if not any(mark in cell.source for mark in _ONLY_FOR_SHOW):
             study.SIZE = next((larger[key] for key in larger if re.search(rf"(?m)^{key}\b.* = ", cell.source)), size)
