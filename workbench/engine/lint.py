@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import dis
 import inspect
 import types
 from collections.abc import Collection, Iterable
@@ -11,7 +10,7 @@ from collections.abc import Collection, Iterable
 from workbench.engine.layout import Shape
 from workbench.engine.problems import Problems
 from workbench.engine.reach import Reach
-from workbench.engine.sources import NoSource, definition_of, nested_codes
+from workbench.engine.sources import NoSource, definition_of, instructions_of, nested_codes
 from workbench.errors import suggest
 
 _FOR_CHANCE = "For chance use self.roll(6), self.random(n), self.pick(items) or self.shuffle(deck)"
@@ -39,7 +38,7 @@ def lint(reach: Reach, rules: Shape, parameters: Collection[str], found: Problem
 
 def _bytecode_problems(function: types.FunctionType) -> Iterable[tuple[int, str]]:
     for code in nested_codes(function.__code__):
-        for step in dis.get_instructions(code):
+        for step in instructions_of(code):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
             outer = step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars
             if step.opname == "STORE_GLOBAL" or (outer and step.argval in code.co_freevars):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dis
 import functools
 import inspect
 import os
@@ -17,7 +16,7 @@ from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from enum import Enum
 from typing import Any
 
-from workbench.engine.sources import nested_codes
+from workbench.engine.sources import instructions_of, nested_codes
 
 PLAIN = (int, float, complex, str, bytes, type(None), type(...), range)
 MISSING: Any = object()
@@ -130,7 +129,7 @@ def globals_used(code: types.CodeType) -> list[tuple[tuple[str, ...], list[int]]
     found: dict[tuple[str, ...], list[int]] = {}
     for part in nested_codes(code):
         path: tuple[str, ...] = ()
-        for step in dis.get_instructions(part):
+        for step in instructions_of(part):
             if path and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                 path += (step.argval,)
             elif step.opname != "EXTENDED_ARG":
@@ -155,7 +154,7 @@ def modules_imported(function: types.FunctionType, home: str) -> Iterator[types.
 def _imports(code: types.CodeType) -> list[tuple[str, int, tuple[str, ...] | None]]:
     found = []
     for part in nested_codes(code):
-        steps = [step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG"]
+        steps = [step for step in instructions_of(part) if step.opname != "EXTENDED_ARG"]
         for level, wanted, step in zip(steps, steps[1:], steps[2:], strict=False):
             if step.opname == "IMPORT_NAME":
                 found.append((step.argval, level.argval, wanted.argval))

@@ -77,7 +77,8 @@ def _find(code: types.CodeType) -> Definition:
         named = [node for node in named if isinstance(node.body, ast.expr) and _start(node.body) in starts]
     if not named:
         raise NoSource(f"the source of {code.co_name} cannot be found. Keep the rules in a file or a notebook cell")
-    if _essence(code) not in map(_essence, codes.get((code.co_name, code.co_firstlineno), [])):
+    written = codes.get((code.co_name, code.co_firstlineno), [])
+    if code not in written and _essence(code) not in map(_essence, written):
         raise NoSource(f"the file of {code.co_name} has changed since it was imported. Import or load it again")
     return named[0]
 
@@ -88,7 +89,7 @@ def _start(node: ast.expr) -> tuple[int, int]:
 
 def _essence(code: types.CodeType) -> list[object]:
     """What a function does. A cell is compiled statement by statement, which changes only how calls are set up."""
-    kept = [step for step in dis.get_instructions(code) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")]
+    kept = [step for step in instructions_of(code) if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")]
     offsets = [step.offset for step in kept]
     steps: list[object] = []
     for step in kept:
@@ -120,6 +121,11 @@ def _parsed(
     for code in nested_codes(module):
         codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return definitions, codes
+
+
+@functools.lru_cache(maxsize=1024)
+def instructions_of(code: types.CodeType) -> list[dis.Instruction]:
+    return list(dis.get_instructions(code))
 
 
 def nested_codes(code: types.CodeType) -> Iterator[types.CodeType]:

@@ -6,7 +6,7 @@ import ast
 import functools
 import types
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from workbench.engine.compiler.ir import Block
@@ -40,13 +40,16 @@ class Scope:
         return self if name in self.names else self.parent.owner_of(name) if self.parent else None
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+@functools.lru_cache(maxsize=4096)
+def own_nodes(tree: ast.AST) -> list[ast.AST]:
     """The nodes of a function, without those of the functions and comprehension targets inside it."""
-    for child in ast.iter_child_nodes(node):
-        if not (isinstance(node, ast.comprehension) and child is node.target):
-            yield child
-            if not isinstance(child, FUNCTIONS):
-                yield from own_nodes(child)
+    found, waiting = [], [tree]
+    while waiting:
+        found.append(node := waiting.pop())
+        if node is tree or not isinstance(node, FUNCTIONS):
+            target = node.target if isinstance(node, ast.comprehension) else None
+            waiting += reversed([child for child in ast.iter_child_nodes(node) if child is not target])
+    return found[1:]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -59,5 +62,6 @@ def assigned_names(tree: ast.AST) -> Counter[str]:
             case ast.MatchAs(name=str(name)) | ast.AsyncFunctionDef(name=name):
                 names[name] += 1
     outer = {name for node in own_nodes(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
-    shared = {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
+    inner = (node for function in own_nodes(tree) if isinstance(function, FUNCTIONS) for node in ast.walk(function))
+    shared = {name for node in inner if isinstance(node, ast.Nonlocal) for name in node.names}
     return Counter({name: count + (name in shared) for name, count in names.items() if name not in outer})
