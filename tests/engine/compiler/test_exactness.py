@@ -56,6 +56,8 @@ EXACT = [
     "deck = [1, 2, 3, 4] ; list(zip(range(a), (deck.pop() for _ in range(b)))) ; return len(deck)",
     "deck = [1, 2, 3, 4] ; list(zip((deck.pop() for _ in range(b)), range(a))) ; return len(deck)",
     "deck = [1, a, b, b] ; any(x != y for x, y in itertools.pairwise(deck.pop() for _ in range(4))) ; return len(deck)",
+    "d = [1, a, b, 2] ; list(itertools.takewhile(lambda x: x > 1, (d.pop() for _ in range(4)))) ; return len(d)",
+    "return sum(itertools.dropwhile(lambda x: x < 2, [a, b, 1, 3, 0, 1]))",
     "row = [a] ; pairs, back = itertools.product(row, row), reversed(row) ; row += [b] ; return len([*pairs, *back])",
     "waiting = enumerate(None if a else [1]) ; return b",
     "cards = [7, 7, a] ; cards.sort(key=lambda card: cards.count(card)) ; return cards[0]",

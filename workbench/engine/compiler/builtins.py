@@ -190,6 +190,8 @@ def construct(code: Emitter, cls: type, arguments: Sequence[Value], named: Mappi
     if issubclass(cls, Enum) and len(arguments) == 1 and not named:
         return _enum_member(code, arguments[0], EnumKind(cls))
     if not issubclass(cls, Record):
+        if cls.__module__ == "itertools":
+            raise Unsupported(f"itertools.{cls.__name__} is not compiled. Write it out as a `for` loop")
         is_plain = dataclasses.is_dataclass(cls) or hasattr(cls, "_fields")
         advice = f"Write `class {cls.__name__}(Record):`" if is_plain else "Use a Record, a tuple or a list"
         raise Unsupported(f"making a {cls.__name__} is not compiled. {advice}")
@@ -338,7 +340,16 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     intrinsics.seen_as: lambda code, items, like: heap.flavoured(code, items, _flavour(like)),
     intrinsics.unordered: _unordered,
 }
-_OF_ITERTOOLS = ("chain", "combinations", "combinations_with_replacement", "pairwise", "permutations", "product")
+_OF_ITERTOOLS = (
+    "chain",
+    "combinations",
+    "combinations_with_replacement",
+    "pairwise",
+    "permutations",
+    "product",
+    "dropwhile",
+    "takewhile",
+)
 IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     all: functions.all_,
     any: functions.any_,

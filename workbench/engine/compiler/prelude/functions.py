@@ -132,6 +132,29 @@ def filter_(function: Any, items: Any) -> Any:
     return (item for item in items if (item if function is None else function(item)))
 
 
+def takewhile(test: Any, items: Any, /) -> Any:
+    return _taken(test, iter(items))
+
+
+def _taken(test: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if not test(item):
+            break
+        yield item
+
+
+def dropwhile(test: Any, items: Any, /) -> Any:
+    return _left(test, iter(items))
+
+
+def _left(test: Any, items: Any) -> Iterator[Any]:
+    started = False
+    for item in items:
+        started = started or not test(item)
+        if started:
+            yield item
+
+
 def pairwise(items: Any) -> Any:
     return _neighbours(iter(items))
 
