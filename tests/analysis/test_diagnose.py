@@ -173,3 +173,11 @@ def test_a_second_look_with_few_games_settles_nothing():
 def test_a_mix_of_bots_is_refused():
     with pytest.raises(wb.WorkbenchError, match="one bot"):
         diagnose(options={"bots": ["greedy", "random"]})
+
+
+def test_a_dead_card_is_found_though_most_of_the_sheet_is_in_other_decks():
+    game = wb.load("tir-na-nog")
+    dear = pl.when(name="Hunt Captain").then(12).otherwise("cost")
+    game = game.replace(cards=game.params["cards"].with_columns(cost=dear))
+    found = wb.diagnose(game, games=100, bots="greedy", seed=0, progress=False).findings
+    assert found.filter(metric="card_used", estimate=0)["subject"].to_list() == ["Hunt Captain"]

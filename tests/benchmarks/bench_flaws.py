@@ -2,8 +2,8 @@
 
 `tests/benchmarks/flaws.py` plants one flaw at a time in a shipped game, and has as many sound variants, in which a toss
 settles who starts. A flaw counts as named if it is among the first three flagged findings. Any flag at all on a sound
-variant counts as false, but for three actions that the trimmed deck builder truly never needs. To keep this short, each
-diagnosis has 300 games and a twentieth of the usual lesson.
+variant counts as false, but for four that are true of a deck builder with one action card. To keep this short, each
+diagnosis has 300 games and a lesson of effort 0.15.
 """
 
 import collections
@@ -15,7 +15,7 @@ from tests.benchmarks import flaws
 from tests.benchmarks.learned import empty_cache
 from tests.benchmarks.measuring import Row
 
-GAMES, EFFORT = 300, 0.05
+GAMES, EFFORT = 300, 0.15
 DOUBTS = collections.Counter()  # by whether the game was sound
 
 

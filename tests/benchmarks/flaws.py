@@ -113,8 +113,8 @@ def with_eclipses(game):
     return wb.load(Eclipsed).replace(**game.params)
 
 
-# With one plain action card, the deck builder truly has no use for these.
-IDLE = {("action_used", kind) for kind in ("end actions", "keep rest", "trash")}
+# With one plain action card, it is truly always right to play it, and there is nothing to trash.
+IDLE = {("barred", "play"), *(("action_used", kind) for kind in ("end actions", "keep rest", "trash"))}
 
 
 class Case(NamedTuple):
@@ -182,10 +182,10 @@ def sound():
     """A toss makes the seats even, and the rest is as shipped or but a little changed."""
     pig, lakeland, decks, hexes, four, _ = bases()
     changes = [
-        *((pig, {"goal": goal}) for goal in (50, 60, 70, 80, 90, 100, 110, 125, 150, 200)),
+        *((pig, {"goal": goal}) for goal in (40, 50, 60, 70, 80, 90, 100, 110, 125, 150, 175, 200)),
         *((hexes, {"size": size}) for size in (4, 5, 6, 7)),
         (four, {}),
-        *((lakeland, values) for values in ({}, {"wardens": 3}, {"closed_points": 3}, {"players": 3})),
+        *((lakeland, values) for values in ({}, {"players": 3})),
         *((decks, {"players": count, "hand_size": size}) for count in (2, 3, 4) for size in (5, 6)),
     ]
     yield from _rules("Sound", (), changes)

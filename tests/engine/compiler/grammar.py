@@ -86,7 +86,7 @@ def reach(row, n):
 def same(x): return x
 def lengthen(items, n):
     scratch = [n] * 9
-    items += scratch[: n % 10]
+    items += scratch[: n % 10 * (len(items) < 300)]
     return len(items)
 def stock(table, n):
     for k in range(n % 25): table[k * 3] = len([k, n])

@@ -83,7 +83,10 @@ def _cards(evidence: Evidence, group: Sequence[Card]) -> Iterator[Finding]:
         if not (mentions := [rows for schema in schemas for rows in _mentions(evidence, column, schema, group)]):
             continue
         usage = _usage(evidence, "card_used", pl.concat(mentions), names)
-        if 2 * sum(example is not None for _, example in usage) < len(usage):
+        dealt, used = {card.name for card in group if card.count}, {it.subject for it, _ in usage if it.value}
+        if 2 * len(used & dealt) > len(used):  # then the parameters have left the other cards out of the game
+            usage = [use for use in usage if use[0].subject in used | dealt]
+        if 2 * len(used) < len(usage) or not used:
             continue
         usage.sort(key=lambda use: use[0].value or 0)
         rare = _RARE * (usage[len(usage) // 2][0].value or 0)
