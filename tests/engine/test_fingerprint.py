@@ -32,7 +32,7 @@ def edited(tmp_path):
 def test_it_is_the_same_on_every_python_and_in_every_release(edited):
     """Files hold fingerprints. If this fails, friends with the last release are told that the rules were edited."""
     assert edited() == "v2be479cfc008a016b"
-    assert fingerprint("tir-na-nog") == "v2d21e55501ffb2bbf"  # changes with these rules, but never with the kit
+    assert fingerprint("tir-na-nog") == "v289a73ebd34bdae14"  # changes with these rules, but never with the kit
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """A mistake in the rules is named, with its line, at either speed. None hangs, and none changes a result in silence."""
 
+import subprocess
+import sys
 import warnings
 
 import pytest
@@ -125,6 +127,18 @@ def test_an_endless_loop_is_stopped(turn, outside, compiled):
         simulate(game_from(turn, "x: int\ny: int\npatience = 0.1", outside), compiled)
 
 
+def test_a_debugger_still_works_after_an_endless_loop():
+    program = """
+import sys, pytest, workbench as wb
+from tests.engine.compiler.programs import game_from
+with pytest.raises(wb.WorkbenchError, match="endless loop"):
+    game_from("while self.x == 0: abs(1)", "x: int\\npatience = 0.1").new()
+sys.settrace(lambda *_: None)
+print((lambda: "traced")())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, timeout=60) == "traced\n"
+
+
 def test_a_list_that_grows_for_ever_is_stopped():
     game = game_from("items = [1]\nfor item in items: items.append(item)", "patience = 0.2")
     with pytest.raises(wb.WorkbenchError, match=r"line \d+ \(`for item in items"):
@@ -178,13 +192,13 @@ def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("self.x = len(f'{[self.x]}')", "Show its items one by one"),
-        ("self.x = collections.deque([1])[0]", "Use a Record, a tuple or a list"),
-        ("self.x = sum([k for k in {1, self.x}])", r"sorted\(...\)"),
+        ("self.x = sum(itertools.compress([self.x], [1]))", "Write it out as a `for` loop"),
+        ("self.x = collections.deque([1])[0]", "Use a list"),
+        ("self.x = [k for k in {1, self.x}][0]", r"sorted\(...\)"),
     ],
 )
 def test_other_python_runs_interpreted_after_one_notice(line, advice):
-    game = game_from(CHOOSE + line, "x: int", "import collections")
+    game = game_from(CHOOSE + line, "x: int", "import collections, itertools")
     with pytest.warns(InterpretedWarning, match=rf"program_\d+.py, line \d+ \(`.*`\): .*{advice}") as notices:
         runs = [wb.simulate(game, games=5, bots="random", seed=0, progress=False) for _ in range(2)]
     assert len(notices) == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import sys
 import threading
@@ -42,11 +43,14 @@ def end() -> None:
     with _lock:
         stint = _stints.pop(threading.get_ident(), None)
         if stint and stint.interrupted:
-            _raise_in(threading.get_ident(), None)
+            # One more takes the place of any that still waits. Withdrawing it would hang Python 3.11 under a tracer.
+            with contextlib.suppress(Runaway):
+                _raise_in(threading.get_ident())
+                time.sleep(0)  # by when it has arrived
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error) if error else None)
+def _raise_in(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Runaway))
 
 
 def _watch() -> None:
@@ -59,4 +63,4 @@ def _watch() -> None:
                 stint.seconds_left -= worked
                 if stint.seconds_left < 0:
                     stint.interrupted = True
-                    _raise_in(thread, Runaway)
+                    _raise_in(thread)

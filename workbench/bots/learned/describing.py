@@ -35,6 +35,7 @@ from workbench.rules.records import Action, Event, holes_of, wording_of
 from workbench.rules.zones import MOST_FACTS
 
 SCORE, SCORE_STEP, ALL_SCORES = "score", "score step", "all scores"  # among the scales, and among what is tried
+ODDS = "odds of "  # before a kind of action that is tried in several guesses
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
@@ -50,7 +51,6 @@ class Survey:
     tried: list[str] = field(default_factory=list)  # the kinds of action whose effects are worked out
     is_varied: bool = False  # whether luck makes games differ even if the players never do
     has_blind_choices: bool = False  # whether a seat ever chooses in secret
-    gambles: list[str] = field(default_factory=list)  # the kinds of action whose odds are worked out
 
 
 class Describer:
@@ -97,7 +97,7 @@ class Describer:
             has_hands=any(zone.is_held for zone in self._zones),
             scores_options=SCORE in survey.tried,
             scores_rivals=ALL_SCORES in survey.tried,
-            has_gambles=bool(survey.gambles),
+            has_gambles=any(each.is_gamble for each in actions),
             can_defeat=blueprint.can_defeat,
             has_teams=bool(blueprint.teams),
             fuel=abi.fuel_for(blueprint.rules.patience),
@@ -239,7 +239,7 @@ class Describer:
             witnesses=words(witnesses),
             witness_count=len(witnesses),
             is_tried=str(kind) in self._survey.tried,
-            is_gamble=str(kind) in self._survey.gambles,
+            is_gamble=ODDS + str(kind) in self._survey.tried,
         )
 
     def _reading(self, text: str) -> int:

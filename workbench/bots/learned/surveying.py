@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
-from workbench.bots.learned.describing import ALL_SCORES, SCORE, SCORE_STEP, Describer, Survey
+from workbench.bots.learned.describing import ALL_SCORES, ODDS, SCORE, SCORE_STEP, Describer, Survey
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
@@ -90,10 +90,10 @@ def survey_of(
         is_slight = not is_cheap and variant.seats * sum(score_fuel) / len(score_fuel) <= walk.fuel_a_move
         tried += [SCORE] * (is_cheap or is_slight) + [ALL_SCORES] * is_slight
     has_clues = SCORE in tried and any(zone.clues for zone in schema.zones)
-    gambles = [str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
+    tried += [ODDS + str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
     if earlier:
-        scales, tried, gambles = scales | earlier.scales, earlier.tried, earlier.gambles
-    return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind, gambles)
+        scales, tried = scales | earlier.scales, earlier.tried
+    return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
 
 
 @dataclass
