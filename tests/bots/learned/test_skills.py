@@ -118,3 +118,10 @@ def test_it_avoids_what_it_is_told_to(simulations):
     bot = wb.learn(game).replace(simulations=simulations, avoid="roll")
     run = wb.simulate(game, 5, [bot, "greedy"], seed=0)
     assert set(run.events.filter(event="decision", player=0)["action"]) == {"hold"}
+
+
+def test_it_plays_cards_that_it_knows_only_by_clues():
+    """Random play builds about one card, and a bot that went by the options' names alone about four."""
+    game = wb.load("beacons")
+    run = wb.simulate(game, 50, wb.learn(game, effort=0.04, progress=False), 0, events=False, progress=False)
+    assert run.players["score"].mean() > 8
