@@ -68,12 +68,13 @@ def at(path: Path) -> Model | None:
     with contextlib.suppress(OSError):
         os.utime(path)
     digest = path.stem.rpartition("-")[2]
-    try:
-        return _in_memory.get(digest) or _in_memory.setdefault(digest, from_bytes(read_at_most(path, MOST_BYTES), ""))
-    except WorkbenchError:
-        with contextlib.suppress(OSError):
-            path.unlink()
-        return None
+    with contextlib.suppress(WorkbenchError):
+        model = _in_memory.get(digest) or from_bytes(read_at_most(path, MOST_BYTES), "")
+        if model.digest == digest:  # or else nothing could find it again by its digest
+            return _in_memory.setdefault(digest, model)
+    with contextlib.suppress(OSError):
+        path.unlink()
+    return None
 
 
 def _first(pattern: str) -> Model | None:
