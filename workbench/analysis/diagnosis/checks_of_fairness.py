@@ -17,6 +17,7 @@ from workbench.messages import _, capitalised, keyed
 
 _TOPIC = _("fairness")
 _SEAT_SLACK, _ROLE_SLACK = 0.02, 0.05
+_SLACK_IN_DOUBT = 0.2  # a bad bot may simply have learned one seat better than another
 _LOPSIDED = 0.3  # of the way from even to every win. Sides that are dealt are often meant to be a little uneven
 _MOST_TIES = 0.2
 _NEARLY_ALL = 0.95
@@ -51,6 +52,7 @@ def _seats(evidence: Evidence) -> Iterator[Finding]:
     sides = _seated_sides(evidence)
     even = _even(_seated_sides(evidence.first) if evidence.first else sides)
     apart = even - _even(sides)
+    slack = _SLACK_IN_DOUBT if evidence.doubt else _SEAT_SLACK
     for seats, won in sides.items():
         if won.sample and apart:
             won = replace(won, sample=replace(won.sample, mean=won.sample.mean + apart).within(0, 1))
@@ -69,7 +71,7 @@ def _seats(evidence: Evidence) -> Iterator[Finding]:
                 figure=FIGURE,
                 even=figure(even, share=True),
             ),
-            Worry(advice, 0.8 if ahead else 0.75, even, even, _SEAT_SLACK),
+            Worry(advice, 0.8 if ahead else 0.75, even, even, slack),
             evidence.examples.get(f"seat {seats[0]} wins") if ahead else best_game(lost, pl.col("win")),
         )
 
