@@ -125,6 +125,16 @@ def score_of(agent: Agent, machine: Machine, seat: int) -> float:
     return max(-_LARGEST, min(_LARGEST, score)) if score == score else 0.0
 
 
+def score_after(agent: Agent, option: int, seat: int) -> float:
+    """Plays on from the trial, in the sequel, within the turn."""
+    ops.copy(agent.sequel, agent.trial)
+    ops.set_flag(agent.sequel, header.STOP_AT_TURN_END, 1)
+    ops.apply(agent.sequel, option)
+    count_fuel(agent, agent.sequel)
+    agent.steps += 1
+    return score_of(agent, agent.sequel, seat)
+
+
 def add_points(agent: Agent, name: int, score: float, scale: float) -> None:
     steps = max(-_LARGEST, min(_LARGEST, score / agent.schema.score_step))
     add_number(agent.features, name, int(steps), scale / agent.schema.score_step, ONE)

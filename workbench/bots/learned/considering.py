@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.agent import Agent, add_points, count_fuel, next_seed, redeal, score_of
+from workbench.bots.learned.agent import Agent, add_points, count_fuel, next_seed, redeal, score_after, score_of
 from workbench.bots.learned.boards import add_surroundings, add_vicinity, square_at
 from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option
 from workbench.bots.learned.effects import add_effects
@@ -147,11 +147,7 @@ def _add_prospects(agent: Agent) -> None:
     if goes_on and 0 < count <= _FEW_FOLLOW and ops.read(trial, header.TURN) == ops.read(agent.guess, header.TURN):
         best = 0.0
         for option in range(count):
-            ops.copy(agent.sequel, trial)
-            ops.apply(agent.sequel, option)
-            count_fuel(agent, agent.sequel)
-            agent.steps += 1
-            score = score_of(agent, agent.sequel, features.viewer)
+            score = score_after(agent, option, features.viewer)
             best = max(best, score) if option else score
         add_points(agent, _PROSPECT, best - agent.scores[features.viewer], scale)
 

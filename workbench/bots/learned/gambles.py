@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.agent import Agent, count_fuel, next_seed, redeal, score_of
+from workbench.bots.learned.agent import Agent, count_fuel, next_seed, redeal, score_after, score_of
 from workbench.bots.learned.effects import count_alike
 from workbench.bots.learned.features import HALF, ONE, add, add_size, add_value
 from workbench.bots.learned.history import History, read_option
@@ -26,7 +26,7 @@ def weigh_gambles(agent: Agent, history: History) -> None:
         redeal(agent, agent.trial, agent.guess, viewer, next_seed(agent))
         for option in range(ops.read(agent.guess, header.COUNT)):
             if read_option(history, agent.schema, agent.guess, option).is_gamble:
-                scores = _scores(agent, option, viewer, agent.scores[viewer])
+                scores = score_after(agent, option, viewer) > agent.scores[viewer]
                 agent.gains[option] = scores + (agent.gains[option] if number else 0)
                 if number == 0:
                     place = count_alike(hand, agent.trial, agent.sequel, cells[hand.at])
@@ -77,18 +77,9 @@ def _find_scoring_places(agent: Agent, history: History, clue: int) -> None:
     seat = agent.tipped = ops.read(trial, header.PLAYER) if count else agent.features.viewer
     hand, score, agent.scoring_places = _hand_of(agent, seat), score_of(agent, trial, seat), 0
     for option in range(min(count, _MOST_PLACES)):
-        if read_option(history, agent.schema, trial, option).is_gamble and _scores(agent, option, seat, score):
+        if read_option(history, agent.schema, trial, option).is_gamble and score_after(agent, option, seat) > score:
             place = count_alike(hand, trial, agent.sequel, ops.cells(trial)[hand.at])
             agent.scoring_places |= 1 << min(place, _MOST_PLACES)
-
-
-def _scores(agent: Agent, option: int, seat: int, before: float) -> bool:
-    ops.copy(agent.sequel, agent.trial)
-    ops.set_flag(agent.sequel, header.STOP_AT_TURN_END, 1)
-    ops.apply(agent.sequel, option)
-    count_fuel(agent, agent.sequel)
-    agent.steps += 1
-    return score_of(agent, agent.sequel, seat) > before
 
 
 def _hand_of(agent: Agent, seat: int) -> Zone:
