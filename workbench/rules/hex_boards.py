@@ -73,18 +73,36 @@ class _Outlined:
     height: int
     _outline: int
 
-    def _has(self, cell: Cell) -> bool:
-        if not (0 <= cell.x < self.width and 0 <= cell.y < self.height):
-            return False
+    def _columns(self, y: int) -> tuple[int, int]:
+        """The first of a row's hexes, and the one after its last."""
+        if not 0 <= y < self.height:
+            return 0, 0
         if self._outline == Outline.HEXAGON:
-            return self.width // 2 <= cell.x + cell.y <= 3 * (self.width // 2)
-        return self._outline == Outline.RHOMBUS or (self.height - 1) // 2 <= cell.x + cell.y // 2 < self.width
+            return max(0, self.width // 2 - y), min(self.width, 3 * (self.width // 2) - y + 1)
+        if self._outline == Outline.RHOMBUS:
+            return 0, self.width
+        return (self.height - 1) // 2 - y // 2, self.width - y // 2
+
+    def _has(self, cell: Cell) -> bool:
+        first, end = self._columns(cell.y)
+        return first <= cell.x < end
+
+    def _spans(self, y: int, left: int, right: int) -> bool:
+        """Whether a row of hexes has the corners from one `x` to another."""
+        first, end = self._columns(y)
+        return first < end and 2 * first + y <= left and right <= 2 * end + y
+
+    def _has_edge(self, edge: Edge) -> bool:
+        x, y = edge.start.x, edge.start.y
+        if edge.end == Corner(x + 1, y):
+            return self._spans(y, x, x + 1) or self._spans(y - 1, x, x + 1)
+        return edge.end == Corner(x, y + 1) and (x - y) % 2 == 0 and self._spans(y, x, x)
 
     def hexes(self) -> Iterator[Cell]:
         for y in range(self.height):
-            for x in range(self.width):
-                if self._has(Cell(x, y)):
-                    yield Cell(x, y)
+            first, end = self._columns(y)
+            for x in range(first, end):
+                yield Cell(x, y)
 
     def _row(self) -> int:
         """The most corners on a zigzag line."""
@@ -145,7 +163,7 @@ class Corners(_Outlined, Board[Corner, T]):
         return (2 * header[0] + header[1]) * (header[1] + 1)
 
     def inside(self, corner: Corner) -> bool:
-        return any(self._has(cell) for cell in cells_at(corner))
+        return self._spans(corner.y, corner.x, corner.x) or self._spans(corner.y - 1, corner.x, corner.x)
 
     def places(self) -> Iterator[Corner]:
         for y in range(self.height + 1):
@@ -155,7 +173,7 @@ class Corners(_Outlined, Board[Corner, T]):
 
     def neighbours(self, corner: Corner) -> Iterator[Corner]:
         for edge in edges_at(corner):
-            if any(self._has(cell) and edge.end in corners_of(cell) for cell in cells_at(edge.start)):
+            if self._has_edge(edge):
                 yield edge.end if edge.start == corner else edge.start
 
     def _slot(self, corner: Corner) -> int:
@@ -176,15 +194,14 @@ class Edges(_Outlined, Links[Corner, Edge, T]):
         return 2 * Corners._room(header)
 
     def inside(self, edge: Edge) -> bool:
-        is_side = edge.start < edge.end and edge in edges_at(edge.start)
-        return is_side and any(self._has(cell) and edge.end in corners_of(cell) for cell in cells_at(edge.start))
+        return self._has_edge(edge)
 
     def places(self) -> Iterator[Edge]:
         for y in range(self.height + 1):
             for x in range(self._row()):
-                for edge in edges_at(Corner(x, y)):
-                    if edge.start == Corner(x, y) and self.inside(edge):
-                        yield edge
+                for end in (Corner(x + 1, y), Corner(x, y + 1)):
+                    if self._has_edge(Edge(Corner(x, y), end)):
+                        yield Edge(Corner(x, y), end)
 
     def ends(self, edge: Edge) -> tuple[Corner, Corner]:
         return edge.start, edge.end

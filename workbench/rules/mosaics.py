@@ -89,10 +89,11 @@ class Mosaic(Board[Cell, T]):
 
     def frontier(self) -> list[Cell]:
         """The free cells beside a tile, or `Cell(0, 0)` while there is none."""
-        free = [] if self._size else [Cell(0, 0)]
+        free, met = [] if self._size else [Cell(0, 0)], set(self.places())
         for cell in self.places():
             for near in self.around(cell):
-                if near not in free and near not in self:
+                if near not in met:
+                    met.add(near)
                     free.append(near)
         return free
 

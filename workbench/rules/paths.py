@@ -193,9 +193,9 @@ class Links(Board[P, T], Generic[N, P, T]):
     def longest_route(self, where: Callable[[P], bool], through: Test[N] = None) -> int:
         """The length of the longest line of those that pass `where`, with none twice. `through` tests the ends."""
         free, most = [False] * self._slots(), 0
-        for link in self.places():
-            free[self._slot(link)] = where(link)
-        links = [link for link in self.places() if free[self._slot(link)]]
+        links = [link for link in self.places() if where(link)]
+        for link in links:
+            free[self._slot(link)] = True
         stops = [end for link in links for end in self.ends(link) if through is not None and not through(end)]
         for link in links:
             for end in self.ends(link):
