@@ -109,7 +109,7 @@ def sample(agent: Agent, chances: Numbers, count: int) -> int:
 def count_fuel(agent: Agent, machine: Machine) -> None:
     """Weeding equal options out of a long list burns none, but takes time."""
     options = ops.read(machine, header.COUNT)
-    agent.fuel_spent += agent.schema.fuel - ops.fuel_left(machine) + (options * options // 32 if options > 100 else 0)
+    agent.fuel_spent += agent.schema.fuel - ops.fuel_left(machine) + (options * options // 10 if options > 100 else 0)
 
 
 def redeal(agent: Agent, guess: Machine, machine: Machine, seat: int, seed: int) -> None:

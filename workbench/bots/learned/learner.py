@@ -118,7 +118,7 @@ def work_done(learner: Learner) -> int:
 
 
 def _work_of(agent: Agent) -> int:
-    playing = 60 * agent.steps + 60 * agent.guesses + 6 * agent.fuel_spent + 20 * agent.features.lookups
+    playing = 60 * agent.steps + 60 * agent.guesses + 7 * agent.fuel_spent // 4 + 20 * agent.features.lookups
     return playing + _work_in(agent.network)
 
 

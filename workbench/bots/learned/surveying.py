@@ -25,8 +25,8 @@ from workbench.engine.structs import Struct
 from workbench.engine.vectors import zero_rows
 
 _DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
-_MOST_WORK = 10**8  # rounds of the rules' loops: about half a second
-_CHEAP_SCORE, _AFFORDABLE_SCORE = 30, 1000  # rounds of its loops: after each option, and at each decision
+_MOST_WORK = 3 * 10**8  # fuel: about half a second
+_CHEAP_SCORE, _AFFORDABLE_SCORE = 90, 3000  # its fuel: after each option, and at each decision
 
 
 class Probe(Struct):
@@ -115,7 +115,7 @@ class _Walk:
         count = self.table.do(op, value)
         if op == abi.APPLY:
             self.moves, self.fuel_of_moves = self.moves + 1, self.fuel_of_moves + self.fuel - self.table[abi.FUEL]
-        self.work += count * count // 32
+        self.work += count * count // 10
         self.count_work()
         return count
 

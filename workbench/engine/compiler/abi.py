@@ -13,7 +13,7 @@ OPTIONS = -4  # the address of the options: each is its key, its tag, then its f
 OPTION_STRIDE = -5  # words from one option to the next
 REALLOCATE = -6  # the address of a C `realloc`
 LOG_LENGTH = -7  # in words
-FUEL = -8  # loop rounds left before the next decision
+FUEL = -8  # what loops may still burn before the next decision
 HEAP_TOP = -9
 FAULT = -10
 TOTAL = -11  # a float: what EVALUATE or a later op found
@@ -39,10 +39,11 @@ SCORE = 6  # a: the seat
 TEAM, ROLE, PARTNERS, TEAM_SCORE = range(7, 11)  # a: the seat. Only where the rules declare teams or roles
 
 HEAP_CELLS = 8_000_000  # the most that the heap grows to
-ROUNDS_A_SECOND = 100_000_000  # turns the rules' `patience` into fuel
+FUEL_A_SECOND = 400_000_000  # turns the rules' `patience` into fuel
+USUAL_LAP = 3  # the fuel for a lap whose code is not measured
 MOST_DEPTH = 800  # a little under Python's own limit
 COPY_BLOCK = 16  # words. A copy may run this far past the end of a state
 
 
 def fuel_for(patience: float) -> int:
-    return min(1 << 62, int(patience * ROUNDS_A_SECOND))
+    return min(1 << 62, int(patience * FUEL_A_SECOND))

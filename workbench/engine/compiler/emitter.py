@@ -28,6 +28,7 @@ from workbench.engine.ops import key_factor
 OVERFLOW = "a number here does not fit in 64 bits"
 ENDLESS = "endless"
 READ_ONLY = "read only"
+_LINES_A_UNIT, _DEAREST_LAP = 32, 8  # of fuel. Long code has many branches that are not taken
 _MEMO_SLOTS = 4096  # answers in a table. A new one takes the place of any other with the same slot
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
@@ -229,8 +230,15 @@ class Emitter:
         if not self.ir.enter(block):
             raise Dead
 
-    def spend_fuel(self, rounds: int = 1) -> None:
-        left = self.op("sub", self.control(abi.FUEL), rounds)
+    @contextlib.contextmanager
+    def paid_lap(self) -> Iterator[None]:
+        """A lap of a loop burns fuel by the length of its code, so that fuel goes with time."""
+        with self.ir.measuring(lambda lines: min(1 + lines // _LINES_A_UNIT, _DEAREST_LAP)) as fuel:
+            self.spend_fuel(fuel)
+            yield
+
+    def spend_fuel(self, fuel: Word) -> None:
+        left = self.op("sub", self.control(abi.FUEL), fuel)
         self.set_control(abi.FUEL, left)
         self.fail_if(self.compare("slt", left, 0), ENDLESS)
 

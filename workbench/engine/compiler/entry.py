@@ -33,7 +33,7 @@ from workbench.rules.chance import GAMMA
 from workbench.rules.components import Roster
 from workbench.rules.zones import Zone
 
-_FUEL_A_TURN = 20
+_FUEL_A_TURN = 20 * abi.USUAL_LAP
 _OF_SIDES = {
     abi.TEAM: sides.team_of,
     abi.ROLE: sides.role_of,

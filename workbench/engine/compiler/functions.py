@@ -205,7 +205,7 @@ def invoke(code: Emitter, instance: Instance, arguments: Sequence[Value], pauses
     recursive = instance in code.program.open or code.instance in instance.reach()
     depth: Word | None = None
     if recursive:
-        code.spend_fuel()
+        code.spend_fuel(abi.USUAL_LAP)
         depth = code.control(abi.DEPTH)
         code.fail_if(code.compare("sge", depth, abi.MOST_DEPTH), f"recursion is over {abi.MOST_DEPTH} calls deep")
         code.set_control(abi.DEPTH, code.op("add", depth, 1))

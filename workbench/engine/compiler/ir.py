@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
-from collections.abc import Callable, Hashable, Mapping, MutableSet
+from collections.abc import Callable, Hashable, Iterator, Mapping, MutableSet
 from dataclasses import dataclass, field
 
 Word = int | str  # a constant, or the name of a temporary
@@ -41,6 +42,7 @@ class FunctionIR:
         self._slots: list[str] = []
         self._vector_slots: MutableSet[str] = set()
         self._count = 0
+        self.length = 0  # the lines written, less those of finished loops that pay for themselves
         self.pause_number = self.slot()  # which of the resumptions is next
 
     def block(self) -> Block:
@@ -56,6 +58,18 @@ class FunctionIR:
         if self.current is None:
             raise Dead
         self.current.lines.append(text)
+        self.length += 1
+
+    @contextlib.contextmanager
+    def measuring(self, worth: Callable[[int], int]) -> Iterator[str]:
+        """A word that holds the `worth` of the number of lines that are then written."""
+        word, block, start = self.word("add i64 0, 0"), self.current, self.length
+        assert block is not None
+        line = len(block.lines) - 1
+        try:
+            yield word
+        finally:
+            block.lines[line], self.length = f"{word} = add i64 0, {worth(self.length - start)}", start
 
     def word(self, text: str) -> str:
         return self._named("%t", text)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import EnumType
 from typing import Any
 
-from workbench.engine.compiler import heap, texts
+from workbench.engine.compiler import abi, heap, texts
 from workbench.engine.compiler.classes import CHANGING_A_CONSTANT, method_of, refusal, written_method
 from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import coerce, for_each_member, split, table, whole
@@ -303,12 +303,11 @@ def fuelled_loop(code: Emitter, items: Value, lap: Consumer) -> None:
         rounds = len(range(*map(int, items.words))[:_SHORT_LOOP])
     prepaid = rounds is not None and rounds < _SHORT_LOOP
     if rounds and prepaid and not code.scope.is_kit:
-        code.spend_fuel(rounds)
+        code.spend_fuel(rounds * abi.USUAL_LAP)
     free = prepaid or (code.scope.is_kit and items.kind != RANGE and not isinstance(items.thing, Lazy))
 
     def paid_lap(item: Value) -> None:
-        if not free:
-            code.spend_fuel()
-        lap(item)
+        with code.paid_lap():
+            lap(item)
 
-    iterate(code, items, code.here(paid_lap))
+    iterate(code, items, code.here(lap if free else paid_lap))

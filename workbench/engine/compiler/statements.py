@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
 from collections.abc import Sequence
 
@@ -119,9 +120,8 @@ def _while(code: Emitter, node: ast.While) -> None:
     head, inside, ended, after = (code.ir.block() for _ in range(4))
 
     def lap() -> None:
-        if not code.scope.is_kit:
-            code.spend_fuel()
-        _lap(code, node.body, after)
+        with contextlib.nullcontext() if code.scope.is_kit else code.paid_lap():
+            _lap(code, node.body, after)
         code.loop_back(head)
 
     code.ir.jump(head)
