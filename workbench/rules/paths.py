@@ -126,10 +126,11 @@ class Board(Container[T], Generic[P, T]):
         met[self._checked_slot(start)] = True
         while done < len(found):
             for near in self.neighbours(found[done]):
-                if met[self._slot(near)] or (where is None and joined is None and self[near] != self[start]):
+                slot = self._slot(near)
+                if met[slot] or (where is None and joined is None and self[near] != self[start]):
                     continue
                 if (where is None or where(near)) and (joined is None or joined(found[done], near)):
-                    met[self._slot(near)] = True
+                    met[slot] = True
                     found.append(near)
             done += 1
         return found

@@ -13,7 +13,7 @@ from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 
-_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS, _SAME, _NEAR = (number << 40 for number in range(31, 38))
+_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS, _SAME, _NEAR, _UNSEEN = (number << 40 for number in range(31, 39))
 _MOST_COMPARED = 16  # options
 _MOST_KIN, _MOST_PARTS = 32, 4  # cards of a zone, and parts of each, that are gone through
 _WIDE_RANGE = 4.0  # the scale from which a number is more likely a size than an index
@@ -58,6 +58,22 @@ def add_kinship(features: Features, zone: Zone, cells: Words, words: Words, at: 
         if part.sort == NUMBER:
             add(features, context ^ _NEAR ^ min(near, 8), HALF)
             add(features, context ^ _NEAR ^ 1 << 8 ^ min(suited, 6), ONE)
+
+
+def add_standing(features: Features, schema: Schema, record: Record, fields: Words, cells: Words) -> None:
+    """How a card that an option names ranks among the unseen cards of its suit. A 1 is noted apart: it may be high."""
+    higher = lower = has_one = 0
+    at, name = record.card_at, mix(record.name ^ _UNSEEN)
+    for number in range(schema.zone_count):
+        zone = schema.zones[number]
+        for place in range(cells[zone.at] if zone.kind == record.card_kind else 0):
+            other, parts = card_at(zone, place), min(zone.card.count, _MOST_PARTS)
+            if not is_seen(zone, cells, place, features.viewer) and _is_suited(zone, parts, cells, other, fields, at):
+                rank, own = cells[other + record.rank_at], fields[at + record.rank_at]
+                higher, lower, has_one = higher + (rank > own), lower + (rank < own), has_one | (rank == 1)
+    add(features, name ^ _HIGHER ^ min(higher, 5) ^ has_one << 8, ONE)
+    add(features, name ^ _LOWER ^ min(lower, 5) ^ has_one << 8, HALF)
+    add(features, name ^ _SAME ^ bucket(higher + lower), HALF)
 
 
 def _is_suited(zone: Zone, parts: int, cells: Words, one: int, words: Words, other: int) -> bool:

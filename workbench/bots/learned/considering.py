@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.bots.learned.agent import Agent, add_points, count_fuel, next_seed, redeal, score_after, score_of
 from workbench.bots.learned.boards import add_surroundings, add_vicinity, square_at
-from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option
+from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option, add_standing
 from workbench.bots.learned.effects import add_effects
 from workbench.bots.learned.features import (
     HALF,
@@ -62,6 +62,8 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
         record = read_option(history, agent.schema, machine, option)
         _add_option(features, agent.schema, record, history.fields, ops.cells(agent.guess))
         add_comparisons(features, agent.schema, record, history.fields, agent.guess)
+        if record.rank_at >= 0:
+            add_standing(features, agent.schema, record, history.fields, ops.cells(agent.guess))
         if may_try and record.is_tried:
             features.digest = 0
             _try_option(agent, history, option, 0 if record.cell_count else 1)

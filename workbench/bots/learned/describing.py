@@ -218,7 +218,7 @@ class Describer:
         text, secret = _texts(kind)
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
         places = [(offsets[each], it.width, it.tag) for each, it in kind.named.items() if it in self._place_kinds]
-        cards = [(part.tag, offsets[each]) for each, part in kind.named.items() if part in self._cards] + [(0, 0)]
+        card, card_at = next(((it, offsets[each]) for each, it in kind.named.items() if it in self._cards), (None, 0))
         witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
         return schema.Record(
             tag=kind.tag,
@@ -226,8 +226,9 @@ class Describer:
             value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
             cells=words(cells),
             cell_count=len(cells),
-            card_kind=cards[0][0],
-            card_at=cards[0][1],
+            card_kind=card.tag if card else 0,
+            card_at=card_at,
+            rank_at=_rank_in(self._value(f"card {card}", card)) if card else -1,
             places=words([word for place in places for word in place]),
             place_count=len(places),
             name=name_of(str(kind)),
@@ -298,6 +299,12 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
             )
     elif kind.width:
         yield kind, path, offset, guard, tag
+
+
+def _rank_in(card: Value) -> int:
+    printed = [part for part in card.parts[card.identity :] if part.guard < 0]
+    has_suit = any(part.sort == CATEGORY for part in printed)
+    return next((part.offset for part in printed if part.sort == NUMBER and has_suit), -1)
 
 
 def _texts(kind: RecordKind) -> tuple[str, str]:

@@ -44,6 +44,8 @@ class Tally(Struct):
 
     games: int = 0
     decisions: int = 0
+    lucky_games: int = 0  # with something rolled or shuffled after the setup
+    doubt: float = 0.0  # for each decision kept: 0 if it was sure of its choice, and 1 if it chose at random
     points: float = 0.0  # of every seat
     squares: float = 0.0
     points_won: float = 0.0  # points times the share of the win

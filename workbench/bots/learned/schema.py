@@ -99,6 +99,7 @@ class Record(Struct):
     cell_count: int
     card_kind: int  # as in Zone, of the first field that is a card; or 0
     card_at: int
+    rank_at: int  # within that card, if it has a number and a suit; or -1
     places: Words  # of each field that names a place with a vicinity: its offset, width and tag
     place_count: int
     name: int

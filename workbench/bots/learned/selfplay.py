@@ -41,7 +41,7 @@ def _play_game(learner: Learner) -> None:
     count, decisions = begin(history, agent.schema, table, next_seed(agent) >> 16), 0
     count_fuel(agent, table)
     opening = draw(agent, learner.random_opening + 1) if uniform(agent) < _RANDOM_OPENINGS else 0
-    seat = draw(agent, agent.schema.seats) if learner.has_rival else 0
+    seat, luck = draw(agent, agent.schema.seats) if learner.has_rival else 0, ops.read(table, header.RNG)
     while count and decisions < MOST_DECISIONS and not agent.halt[0]:
         if count == 1 or decisions < opening:
             option = draw(agent, count)
@@ -53,6 +53,7 @@ def _play_game(learner: Learner) -> None:
         count_fuel(agent, table)
         decisions += 1
     agent.steps += decisions + 1
+    learner.tally.lucky_games += ops.read(table, header.RNG) != luck
     final_values(agent, learner.aim, table, learner.final)
     _count_game(learner, decisions)
 
@@ -79,6 +80,7 @@ def _decide(learner: Learner, count: int) -> int:
         known = samples.standings[number * width + place] = standing(agent, learner.aim, place)
         samples.values[number * width + place] = output(agent.network, place, known)
     samples.count += 1
+    learner.tally.doubt += (1 - agent.chances[option]) * count / max(1, count - 1)
     return learner.allowed[option]
 
 

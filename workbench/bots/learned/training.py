@@ -38,6 +38,7 @@ _LONG_LESSON = 4  # the effort from which there are four copies, not two
 _RATE, _LAST_RATE, _WARMING = 0.007, 0.005, 8  # the last is a share of the first, which is reached after so many rounds
 _DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.5, 1.0
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.2, 0.03
+_FIRST_DOUBT, _LAST_DOUBT, _LEAST_DARING, _STEERING = 0.6, 0.45, 0.3, 0.3
 _BARRIER = 0.6  # times the curiosity, shared among a seat's decisions in a game
 _MAGNETISM, _MAGNET_MEMORY = 0.6, 0.05  # shared in the same way; a share of the lesson
 _SOFTENING = 0.7  # of the preferences of a bot that goes on, so that it tries again what it had given up
@@ -81,6 +82,7 @@ class Trainer:
         self._seats_taken = variant.seats
         self._newness = effort / (effort + effort_before)
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
+        self._daring = 1.0  # the share of the usual curiosity that it has
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
         self._survey = survey_of(
             variant, new_machines(LEARNER_MACHINES), KERNELS, start.survey if start else None, halt
@@ -145,9 +147,10 @@ class Trainer:
         self._rounds += 1
         self._move_magnet()
         warmth = min(1, (self._rounds - 1) / _WARMING)  # the first round only finds features and the scores' scale
+        curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
         for learner in learners:
             learner.optimiser.rate = _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * warmth
-            learner.curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
+            learner.curiosity = curiosity * self._daring
             learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0
             learner.barrier = learner.curiosity * _BARRIER / self._choices
             # Where there are hands, moves at random would teach it to read too little into the others' play.
@@ -183,6 +186,17 @@ class Trainer:
         beliefs = sum(tally.beliefs for tally in tallies)
         self._insight += share * (math.fsum(tally.insight for tally in tallies) / max(1, beliefs) - self._insight)
         self._goals.take_in(tallies, (1 - self.done) * self._newness)
+        has_luck = self._learners[0].agent.schema.has_secrets or any(tally.lucky_games for tally in tallies)
+        if has_luck and samples and not self._is_damped:
+            self._steer(math.fsum(tally.doubt for tally in tallies) / samples)
+
+    def _steer(self, doubt: float) -> None:
+        """Beside much luck, every gain looks small, and the usual curiosity would keep it playing almost at random.
+
+        With no luck, curiosity is all that shows it new positions, and it needs the whole of it.
+        """
+        wanted = _LAST_DOUBT + (_FIRST_DOUBT - _LAST_DOUBT) * (1 - self.done)
+        self._daring = max(_LEAST_DARING, min(1.0, self._daring * (1 + _STEERING * (wanted - doubt))))
 
     def _admit_unknown(self) -> None:
         """A feature gets weights once it has come up often enough in one round. The fuller it is, the more often."""
