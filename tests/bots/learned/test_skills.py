@@ -123,5 +123,5 @@ def test_it_avoids_what_it_is_told_to(simulations):
 def test_it_plays_cards_that_it_knows_only_by_clues():
     """Random play builds about one card, and a bot that went by the options' names alone about four."""
     game = wb.load("beacons")
-    run = wb.simulate(game, 50, wb.learn(game, effort=0.04, progress=False), 0, events=False, progress=False)
-    assert run.players["score"].mean() > 8
+    run = wb.simulate(game, 50, wb.learn(game, effort=0.1, progress=False), 0, events=False, progress=False)
+    assert run.players["score"].mean() > 12
