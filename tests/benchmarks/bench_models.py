@@ -1,13 +1,18 @@
 """The learned bot against scripted players
 
-Each model game has one lesson at the default effort, with seed 0, and the bot plays with no search. The scripted
-players are those of `tests/references/`. In a game of two sides, each bot takes a whole side, and they change sides
-from game to game. The 95% intervals allow for the luck of the games, but not for that of the lesson.
+Each model game has one lesson at the default effort, with seed 0. The bot plays with no search, and then with 100
+simulations. The scripted players are those of `tests/references/`. In a game of two sides, each bot takes a whole side,
+and they change sides from game to game. The 95% intervals allow for the luck of the games, but not for that of the
+lesson.
 """
 
+import dataclasses
+import functools
 import math
 import random
 import statistics
+
+import polars as pl
 
 import workbench as wb
 from tests.benchmarks.learned import play
@@ -40,19 +45,29 @@ def side_against_side(game, bot, scripted, games=300):
     return share_row(game, shares, 1 / 2)
 
 
-def one_among_others(game, bot, scripted, games=120):
+def pair_against_pair(game, bot, scripted, games=600):
+    run = play(game, [bot.replace(name="measured"), scripted] * 2, games, rotate=True)
+    return share_row(game, run.players.filter(bot="measured").group_by("game").agg(pl.sum("win"))["win"].to_list(), 1 / 2)
+
+
+def one_among_others(game, bot, scripted, games=240):
     run = play(game, [bot.replace(name="measured"), *[scripted] * (game.seats - 1)], games, rotate=True)
     return share_row(game, run.players.filter(bot="measured")["win"].to_list(), 1 / game.seats)
 
 
+@functools.cache
+def scores(game, bot, games):
+    return play(game, bot, games).players.filter(seat=0)["score"].to_list()
+
+
 def crew_against_crew(game, bot, scripted, games=200):
-    ours, theirs = (play(game, each, games).players.filter(seat=0)["score"].to_list() for each in (bot, scripted))
+    ours, theirs = (scores(game, each, games) for each in (bot, scripted))
     baseline = f"scripted, {with_interval(theirs, '{:.1f}')}"
     return Row(f"{game.title}, mean score", with_interval(ours, "{:.1f}"), baseline, sum(ours) / sum(theirs), "over 1×")
 
 
 CONTESTS = {
-    "spades": (side_against_side, spades.beginner),
+    "spades": (pair_against_pair, spades.beginner),
     "beacons": (crew_against_crew, beacons.beginner),
     "missions": (side_against_side, missions.beginner),
     "island-traders": (one_among_others, island_traders.beginner),
@@ -63,4 +78,6 @@ CONTESTS = {
 def rows():
     for name, (contest, scripted) in CONTESTS.items():
         game = wb.load(name)
-        yield contest(game, wb.learn(game, 0, effort=1, progress=False), scripted)
+        bot = wb.learn(game, 0, effort=1, progress=False)
+        yield contest(game, bot, scripted)
+        yield dataclasses.replace(contest(game, bot.replace(simulations=100), scripted), what="… with search")

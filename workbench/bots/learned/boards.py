@@ -8,8 +8,8 @@ from workbench.engine.kernels import Words
 from workbench.rules.chance import mix
 
 BORDER = 2
-_EDGE, _LINE = 1, 1 << 40
-_SHARED = 16  # the weight of one terrain among all that a seat has
+_EDGE, _LINE, _OPEN = 1, 1 << 40, 2 << 40
+_SHARED = 48  # the weight of one terrain among all that a seat has
 
 
 def square_at(board: Board, x: int, y: int) -> int:
@@ -60,10 +60,22 @@ def add_piece(features: Features, schema: Schema, field: Field, cells: Words, fa
             piece = mix(piece ^ (from_viewer(features, word) if part.sort == SEAT else word) ^ part.name)
             is_owned = is_owned or part.sort == SEAT
     if is_owned:
-        add(features, piece, HALF)
-        for number in range(field.ground_count):
-            ground = schema.fields[field.ground[number]]
-            add_value(features, ground.value, ground.value.count, cells, ground.at, piece ^ ground.family, _SHARED)
+        _add_ground(features, schema, field, cells, piece)
+
+
+def _add_ground(features: Features, schema: Schema, field: Field, cells: Words, context: int) -> None:
+    add(features, context, HALF)
+    for number in range(field.ground_count):
+        ground = schema.fields[field.ground[number]]
+        add_value(features, ground.value, ground.value.count, cells, ground.at, context ^ ground.family, _SHARED)
+
+
+def _is_open(field: Field, cells: Words) -> bool:
+    """Whether no piece stands on a place, or next to it."""
+    taken = digest_of(cells, field.at, field.width)
+    for number in range(field.neighbour_count):
+        taken |= digest_of(cells, field.neighbours[number], field.width)
+    return taken == 0
 
 
 def add_blocks(features: Features, board: Board) -> None:
@@ -114,7 +126,7 @@ def add_surroundings(features: Features, board: Board, at: int, context: int) ->
 
 
 def add_vicinity(features: Features, schema: Schema, cells: Words, key: int, context: int) -> None:
-    """What lies at and beside a corner, edge, route or named place, wherever on the board it is."""
+    """What lies at and beside a corner, edge, route or named place, wherever on the board it is, and the open sites."""
     table, items, mask = schema.vicinities.table, schema.vicinities.items, schema.vicinities.mask
     slot = key >> 8 & mask
     while table[3 * slot] and table[3 * slot] != key:
@@ -123,6 +135,8 @@ def add_vicinity(features: Features, schema: Schema, cells: Words, key: int, con
         field = schema.fields[items[at]]
         name = whose(features, context ^ items[at + 1] ^ field.family, field.owner)
         add_value(features, field.value, field.value.count, cells, field.at, name, HALF)
+        if field.neighbour_count and _is_open(field, cells):
+            _add_ground(features, schema, field, cells, mix(name ^ _OPEN))
 
 
 def _pattern(first: int, second: int, third: int, fourth: int) -> int:

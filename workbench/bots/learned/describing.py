@@ -180,7 +180,7 @@ class Describer:
     ) -> None:
         if width:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
-            where |= {"ground": words(0), "is_placeless": cell_at != 0}
+            where |= {"ground": words(0), "neighbours": words(0), "is_placeless": cell_at != 0}
             where |= {"cell_at": cell_at, "name": name_of(part.place.seatless_path + path)}
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 

@@ -54,6 +54,8 @@ class Field(Struct):
     is_placeless: int = 0  # whether it is told only by what it is, and not by where it lies
     ground: Words  # of a seat's piece: the fields of the terrain under and beside it
     ground_count: int = 0
+    neighbours: Words  # and where the same field of each next place lies
+    neighbour_count: int = 0
 
 
 class Zone(Struct):

@@ -58,8 +58,12 @@ def ground_pieces(
         for place in board.places:
             near = [it for relation, it in _beside(place, routes) if relation in ("here", "beside")]
             ground = [number for it in near for number in _fields_at(it, terrain, fields, field_at)]
+            others = [it for relation, it in _beside(place, routes) if relation == "next" and it in board.places]
             for number in _fields_at(place, [board], fields, field_at):
-                fields[number].ground, fields[number].ground_count = words(ground), len(ground)
+                field = fields[number]
+                field.ground, field.ground_count = words(ground), len(ground)
+                field.neighbours = words([field.at + board.places[it].at - board.places[place].at for it in others])
+                field.neighbour_count = len(others)
     if any(each.ground_count for each in fields):
         for number in (number for board in boards for number in on_boards[board]):
             fields[number].is_placeless = 1
