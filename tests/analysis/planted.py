@@ -3,6 +3,7 @@
 As it stands it is fair by symmetry: the start player is drawn by lot, and both have the same turns.
 """
 
+from workbench.games.connect_four.rules import ConnectFour
 from workbench.rules import (
     Action,
     Array,
@@ -213,3 +214,40 @@ class Gamble(Rules):
 
     def score(self, seat) -> Takings:
         return Takings(self.stake[seat], self.crumbs[seat], self.fine[seat])
+
+
+class Pass(Action): ...
+
+
+class Nap(Action): ...
+
+
+class Sprint(Rules):
+    """Four run by the dice for ten rounds. Passing and napping both do nothing."""
+
+    class Params:
+        slipstream: int = param(0, 0, 9, "Points in each turn for a sole leader")
+
+    seats = 4
+    scores: Array[int] = per_seat()
+    played: int
+
+    async def turn(self):
+        leaders = self.leaders()
+        for seat in range(4):
+            dice = [self.roll(), self.roll()]
+            if isinstance(action := await self.choose(seat, Visit(0), Visit(1), Pass(), Nap()), Visit):
+                self.scores[seat] += dice[action.stall] + self.params.slipstream * (leaders == [seat])
+        self.played += 1
+        if self.played == 10:
+            self.end(self.leaders())
+
+    def score(self, seat):
+        return self.scores[seat]
+
+
+class TossedFour(ConnectFour):
+    """Fair by symmetry, though a bot can learn one colour better than the other."""
+
+    def setup(self):
+        self.player = self.random(2)

@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.analysis.bazaar import WARES, Bazaar, ware
-from tests.analysis.planted import Camp, Gamble, Race, Spies, Stalls, UndeclaredSpies
+from tests.analysis.planted import Camp, Gamble, Race, Spies, Sprint, Stalls, TossedFour, UndeclaredSpies
 from tests.estimates.made_up import row
 from workbench.analysis.diagnosis.findings import Worry
 from workbench.estimates.measures import estimate_share, pooled
@@ -87,6 +87,26 @@ def test_a_dominant_action_and_the_dead_ones_beside_it():
     assert found[0] == ("barred", "dig")
     assert {("action_used", "fish"), ("action_used", "play")} <= set(found)
     assert row(diagnosis.findings, "action_used", "fish")["holds"] is not False  # slips refute nothing
+
+
+def test_a_way_out_may_go_unused_but_another_idle_action_may_not():
+    found = flagged(wb.diagnose(wb.load(Sprint), games=200, bots="greedy", seed=0))
+    assert found == [("barred", "visit"), ("action_used", "nap")]
+
+
+def test_a_runaway_leader_is_judged_by_the_size_of_the_table():
+    """Among four, a fair race's halfway leader wins under 60%. Under 90% would be fair enough between two."""
+    diagnosis = wb.diagnose(wb.load(Sprint, slipstream=1), games=300, bots="greedy", seed=0)
+    leader = row(diagnosis.findings, "halfway_leader_wins")
+    assert leader["flagged"] and leader["low"] < 0.9
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_poor_bots_liking_for_one_seat_is_not_the_games_fault(seed):
+    game = wb.load(TossedFour)
+    diagnosis = wb.diagnose(game, games=100, bots=wb.learn(game, seed, effort=0.01), seed=seed)
+    assert "cannot tell" in diagnosis.answers[0]
+    assert "win" not in dict(flagged(diagnosis))
 
 
 def test_pure_luck():

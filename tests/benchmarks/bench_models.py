@@ -47,7 +47,9 @@ def side_against_side(game, bot, scripted, games=300):
 
 def pair_against_pair(game, bot, scripted, games=600):
     run = play(game, [bot.replace(name="measured"), scripted] * 2, games, rotate=True)
-    return share_row(game, run.players.filter(bot="measured").group_by("game").agg(pl.sum("win"))["win"].to_list(), 1 / 2)
+    return share_row(
+        game, run.players.filter(bot="measured").group_by("game").agg(pl.sum("win"))["win"].to_list(), 1 / 2
+    )
 
 
 def one_among_others(game, bot, scripted, games=240):

@@ -53,6 +53,7 @@ def _seats(evidence: Evidence) -> Iterator[Finding]:
     even = _even(_seated_sides(evidence.first) if evidence.first else sides)
     apart = even - _even(sides)
     slack = _SLACK_IN_DOUBT if evidence.doubt else _SEAT_SLACK
+    behind = 0.75 if len(sides) > 2 else 0.1  # of two sides, that only repeats the other's edge
     for seats, won in sides.items():
         if won.sample and apart:
             won = replace(won, sample=replace(won.sample, mean=won.sample.mean + apart).within(0, 1))
@@ -71,7 +72,7 @@ def _seats(evidence: Evidence) -> Iterator[Finding]:
                 figure=FIGURE,
                 even=figure(even, share=True),
             ),
-            Worry(advice, 0.8 if ahead else 0.75, even, even, slack),
+            Worry(advice, 0.8 if ahead else behind, even, even, slack, may_be_a_habit=True),
             evidence.examples.get(f"seat {seats[0]} wins") if ahead else best_game(lost, pl.col("win")),
         )
 

@@ -15,7 +15,8 @@ from workbench.estimates.summary import best_game
 from workbench.messages import _, quoted
 
 _LENGTH, _TENSION, _SCORING = _("length"), _("tension"), _("scoring")
-_RUNAWAY = 0.9
+_FAIR_RACE = -0.415  # the halfway leader of a race by even steps wins about the number of sides to this power
+_RUNAWAY = 0.4  # of the way from there to every game
 _MOST_FROM_ONE_PART = 0.8
 _OFTEN_SCORED, _HARDLY_EVER = 0.2, 0.02  # of the players, and of the games
 
@@ -96,6 +97,7 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
             Measure("halfway_leader_wins", "game", halfway, pl.col("win"), share=True),
         ]
     )
+    fair = (len(evidence.frames.seats) - len(partners) + len(evidence.frames.teams)) ** _FAIR_RACE
     yield Finding(
         _TENSION,
         swings,
@@ -107,7 +109,7 @@ def tension(evidence: Evidence) -> Iterator[Finding]:
         _TENSION,
         holds_on,
         _("Whoever leads on points at halfway goes on to win {figure} of the time.", figure=FIGURE),
-        Worry(_("shorten the game, or help those behind"), 0.6, high=_RUNAWAY),
+        Worry(_("shorten the game, or help those behind"), 0.6, high=fair + _RUNAWAY * (1 - fair)),
         best_game(halfway, pl.col("win")),
     )
 

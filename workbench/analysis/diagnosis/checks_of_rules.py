@@ -27,6 +27,7 @@ _MOST_OPTIONS = 60  # a kind with more, such as every move on a board, will alwa
 _OFTEN_OFFERED = 10  # of the replayed games
 _MOST_BARRED = 12
 _RARE = 0.1  # of the use that a middling card gets
+_WAYS_OUT = {"pass", "skip", "decline", "cancel", "undo", "패스", "넘기기", "취소"}  # needed, even if never taken
 
 
 def actions(evidence: Evidence) -> Iterator[Finding]:
@@ -39,7 +40,8 @@ def actions(evidence: Evidence) -> Iterator[Finding]:
         if found.value and found.subject in offered and _is_often_offered(evidence, found.subject):
             worry = Worry(advice, 0.5, low=_HARDLY_EVER, needs_good_play=True, is_about_disuse=True)
         example = offered.get(found.subject) if example is None else example
-        yield _taken(_("The action “{name}”", name=found.subject), found, worry, example)
+        is_a_way_out = found.subject in offered and found.subject in _WAYS_OUT
+        yield _taken(_("The action “{name}”", name=found.subject), found, None if is_a_way_out else worry, example)
 
 
 def _is_often_offered(evidence: Evidence, kind: str) -> bool:
@@ -51,7 +53,9 @@ def events(evidence: Evidence) -> Iterator[Finding]:
     uses = evidence.frames.events.lazy().select("game", subject="event")
     names = list(dict.fromkeys(event.name for event in evidence.game.description.events))
     for found, example in _usage(evidence, "event_seen", uses, names):
-        worry = Never(_("check what sets it off, or drop its rule"), 0.3)
+        # Among rivals, the expert who routs bad bots can say whether better play would set it off.
+        needs_good_play = evidence.together or not (evidence.panel.rout and evidence.panel.expert)
+        worry = Never(_("check what sets it off, or drop its rule"), 0.3, needs_good_play=needs_good_play)
         # What careless players do meet is a rule that works, by keeping good ones away from it.
         is_avoided = not found.value and not evidence.first and _befalls_beginners(evidence, found.subject)
         sentence = _("The event “{name}” happens in {figure} of games.", name=found.subject, figure=FIGURE)

@@ -180,6 +180,10 @@ class Evidence:
         return [self._played_by(peer, seconds, stage) for stage, peer in enumerate(self.panel.peers, 3)]
 
     @cached_property
+    def outclassed(self) -> list[Evidence]:
+        return [self._played_by(it, _PEERS_TABLE, stage) for stage, it in enumerate(self.panel.outclassed, 5)]
+
+    @cached_property
     def second_level(self) -> Evidence | None:
         player = self.panel.second or self.panel.expert
         if player is None:

@@ -28,6 +28,8 @@ class Worry:
     """Whether bad play alone would raise it."""
     is_about_disuse: bool = False
     """Then a bot's random slips say nothing against it."""
+    may_be_a_habit: bool = False
+    """Whether the luck of one poor lesson could raise it."""
     is_a_test: ClassVar[bool] = True
     """Whether chance could raise it falsely. That something never or once happened is a plain fact."""
 

@@ -73,6 +73,11 @@ class Panel:
         pairs = zip(self._others_taught, self._over_peers, strict=False)
         return [replace(self.main, model=peer.model) for peer, duel in pairs if not duel.gains(_OUTCLASSED)]
 
+    @property
+    def outclassed(self) -> list[Bot]:
+        """The rest of those that were taught apart."""
+        return [it for it in self._others_taught if it.model not in [peer.model for peer in self.peers]]
+
     @cached_property
     def expert(self) -> Bot | None:
         """One that has shown itself to be stronger."""

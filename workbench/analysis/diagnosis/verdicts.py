@@ -86,10 +86,29 @@ def judge(check: Check, found: dict[Key, Finding], evidence: Evidence, among: in
     peers = [check.of(peer, suspects) for peer in evidence.peers]
     beginners = check.of(evidence.beginners, suspects)
     seconds = check.of(evidence.second_level, suspects) if evidence.second_level else {}
-    return [
+    verdicts = [
         _verdict(each, [it[key] for it in peers if key in it], beginners.get(key), seconds.get(key), evidence, among)
         for key, each in found.items()
     ]
+    if not (evidence.doubt and evidence.bot.model and any(map(_may_be_a_habit, verdicts))):
+        return verdicts
+    others = [*peers, *(check.of(each, suspects) for each in evidence.outclassed)]
+    return [_unless_a_habit(each, others) if _may_be_a_habit(each) else each for each in verdicts]
+
+
+def _may_be_a_habit(verdict: Verdict) -> bool:
+    return verdict.flagged and verdict.finding.worry is not None and verdict.finding.worry.may_be_a_habit
+
+
+def _unless_a_habit(verdict: Verdict, lessons: Sequence[dict[Key, Finding]]) -> Verdict:
+    """What a bad bot shows counts only if every other lesson leans the same way, however short it was."""
+    finding, worry = verdict.finding, verdict.finding.worry
+    assert worry
+    leaning, found = replace(worry, slack=0), (each[finding.key] for each in lessons if finding.key in each)
+    if all(leaning.holds(finding.estimate, each.estimate) for each in found):
+        return verdict
+    said = _("Bots that play badly cannot tell whether that is the game's fault.")
+    return replace(verdict, flagged=False, holds=None, second_look=said)
 
 
 def _verdict(
