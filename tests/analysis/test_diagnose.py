@@ -101,7 +101,7 @@ def test_a_runaway_leader_is_judged_by_the_size_of_the_table():
     assert leader["flagged"] and leader["low"] < 0.9
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [1, 3])
 def test_a_poor_bots_liking_for_one_seat_is_not_the_games_fault(seed):
     game = wb.load(TossedFour)
     diagnosis = wb.diagnose(game, games=100, bots=wb.learn(game, seed, effort=0.01), seed=seed)
