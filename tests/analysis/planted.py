@@ -251,3 +251,25 @@ class TossedFour(ConnectFour):
 
     def setup(self):
         self.player = self.random(2)
+
+
+class Stake(Action, text="stake {chips}"):
+    chips: int
+
+
+class Wager(Rules):
+    """Each stakes 1 to 8 chips on a fair coin, six times, so that any stake is as good as the next."""
+
+    plays_for = "score"
+    chips: Array[int] = per_seat()
+    played: int
+
+    async def turn(self):
+        stake = await self.choose(self.played % 2, map(Stake, range(1, 9)))
+        self.chips[self.played % 2] += stake.chips * (2 * self.random(2) - 1)
+        self.played += 1
+        if self.played == 12:
+            self.end(self.leaders())
+
+    def score(self, seat):
+        return self.chips[seat]

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.analysis.bazaar import WARES, Bazaar, ware
-from tests.analysis.planted import Stalls
+from tests.analysis.planted import Stalls, Wager
 from workbench.analysis.recipes import reproduce
 from workbench.rules import Action, Rules
 
@@ -74,3 +74,10 @@ def test_a_card_with_no_equal_leaves_one_way_to_win(twins, verdict):
 def test_learned_strategies_have_a_lesson_each():
     result = wb.strategies(wb.load(Signs), games=40, seed=0)
     assert len({player.model for player in result.bots.values()}) == len(result.bots) > 1
+
+
+def test_the_steps_of_a_scale_go_by_halves():
+    result = wb.strategies(wb.load(Wager), games=200, bots="random", seed=0)
+    named = set(result.habits["subject"])
+    assert len(named) == 2 and {name.split()[-1] for name in named} == {"less", "more"}
+    assert 2 <= len(result.bots) <= 3  # the usual way, low stakes and high stakes

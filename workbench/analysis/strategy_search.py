@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import polars as pl
 
@@ -27,7 +29,7 @@ from workbench.messages import _, joined, keyed, quoted, series
 from workbench.play.game import Game, checked_game
 from workbench.players.bot import LEARNED, Bot
 from workbench.players.learning import sparred
-from workbench.rules.records import kind_of_action
+from workbench.rules.records import field_values, kind_of_action
 from workbench.runs.plan import DECISION_CAP
 from workbench.tracebacks import short_traceback
 
@@ -35,6 +37,7 @@ USUAL = keyed(_("the usual way"))
 _WATCHING, _SCREENING, _LEAGUE = 8, 1, 40  # nominal seconds of one core: in all, for each way, and in all
 _MOST_IDEAS, _MOST_TRIED, _MOST_LABELS = 24, 6, 60
 _GAMES_WATCHED = 300
+_SCALE = 5  # the fewest numbered options that make one
 _VIABLE = 0.2  # the most edge that a good way may give up, which leaves it 40% in a game for two
 
 
@@ -90,16 +93,18 @@ class _Scout:
         demands = sorted(
             self._appraiser.demands, key=lambda it: (it.thing.group != CARDS, -it.offered * (it.ever.value or 0))
         )
-        words = self.arena.effort.game.words
-        texts = [each.thing.text for each in demands if each.thing.name not in self._appraiser.catalogue.basic]
+        words, ends = self.arena.effort.game.words, self._ends
+        things = (each.thing for each in demands if each.thing.name not in self._appraiser.catalogue.basic)
+        texts = list(dict.fromkeys(ends.get(thing.text, thing.text) for thing in things))
         kinds = sorted({words.key(kind_of_action(type(action))) for action in self._appraiser.laboratory.actions})
         kinds = kinds if kinds[1:] else []
         room = max(_MOST_IDEAS // 2 - len(kinds), _MOST_IDEAS // 3)
         usual = self.usual
         for text in dict.fromkeys([*texts[:room], *kinds[: _MOST_IDEAS // 2]]):
-            if text not in (*usual.avoid, *usual.prefer):
-                yield usual.replace(avoid=(*usual.avoid, str(text)), name=keyed(_("without {text}", text=text)))
-                yield usual.replace(prefer=(*usual.prefer, str(text)), name=keyed(_("always {text}", text=text)))
+            options = [str(option) for option, end in ends.items() if end == text] or [str(text)]
+            if {*usual.avoid, *usual.prefer}.isdisjoint(options):
+                yield usual.replace(avoid=(*usual.avoid, *options), name=keyed(_("without {text}", text=text)))
+                yield usual.replace(prefer=(*usual.prefer, *options), name=keyed(_("always {text}", text=text)))
 
     def _way(self, player: Bot, seconds: float = _SCREENING) -> _Way:
         duel = self.arena.duel(player, self.usual, seconds)
@@ -133,16 +138,33 @@ class _Scout:
         return Appraiser(effort, self.usual, Catalogue(effort.game.description), _WATCHING, _GAMES_WATCHED)
 
     @cached_property
+    def _ends(self) -> dict[str, str]:
+        """For each step of a scale, such as a bid, the half that it is in. To skip one step is no new way to play."""
+        appraiser, scales, ends = self._appraiser, defaultdict[str, dict[int, str]](dict), {}
+        use = {each.thing.text: each.offered * (each.ever.value or 0) for each in appraiser.demands}
+        for action in appraiser.laboratory.actions:
+            for thing in appraiser.catalogue.things_in(action):
+                if not thing.is_named and type(number := field_values(action)[0]) is int:
+                    scales[thing.kind][number] = thing.text
+        for scale in (each for each in scales.values() if len(each) >= _SCALE):
+            steps = [scale[number] for number in sorted(scale)]
+            so_far = list(accumulate(use.get(step, 0) for step in steps))
+            middle = min(bisect_left(so_far, so_far[-1] / 2), len(steps) - 2)
+            ends |= dict.fromkeys(steps[: middle + 1], keyed(_("{option} or less", option=steps[middle])))
+            ends |= dict.fromkeys(steps[middle + 1 :], keyed(_("{option} or more", option=steps[middle + 1])))
+        return ends
+
+    @cached_property
     def _labels(self) -> dict[str, list[str]]:
         catalogue, actions = self._appraiser.catalogue, self._appraiser.laboratory.actions
         offered = Counter(
             {each.thing.text: each.offered + (each.thing.group == CARDS) for each in self._appraiser.demands}
         )
-        common = {text for text, _ in offered.most_common(_MOST_LABELS)}
+        common = {text for text, _ in offered.most_common(_MOST_LABELS)} | self._ends.keys()
         return {
             str(action): sorted(
                 {catalogue.words.key(kind_of_action(type(action)))}
-                | {it.text for it in catalogue.things_in(action) if it.text in common}
+                | {self._ends.get(it.text, it.text) for it in catalogue.things_in(action) if it.text in common}
             )
             for action in actions
         }
