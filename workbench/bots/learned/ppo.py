@@ -1,4 +1,4 @@
-"""One round of one learner: self-play, then proximal policy optimisation over its decisions."""
+"""One round of one learner: self-play, then a pass of proximal policy optimisation over its decisions."""
 
 from __future__ import annotations
 
@@ -6,12 +6,11 @@ import math
 
 from workbench.bots.learned.agent import draw
 from workbench.bots.learned.gradients import add_group_slope, add_slope, backward, descend
-from workbench.bots.learned.learner import Learner, work_done
+from workbench.bots.learned.learner import Learner
 from workbench.bots.learned.network import OUTPUTS, POINTS, forward, logistic, output, prefer, preference, softmax
 from workbench.bots.learned.selfplay import play_games
 
 _BATCH = 256
-_MOST_PASSES, _REVISING = 3, 0.1  # it goes over them again while that costs under this share of playing them
 _CLIP = 0.25
 _WIN_WEIGHT, _POINTS_WEIGHT, _BELIEF_WEIGHT = 0.4, 0.1, 0.25  # of those losses, beside the policy's
 _LEAST_SPREAD = 0.02  # of the advantages. In a game that one seat always wins, they are only noise
@@ -20,7 +19,6 @@ _LEAST_SPREAD = 0.02  # of the advantages. In a game that one seat always wins, 
 def learn_round(learner: Learner) -> int:
     """Returns the number of decisions that it learned from."""
     agent, samples, squares = learner.agent, learner.samples, 0.0
-    before = work_done(learner)
     play_games(learner)
     if agent.halt[0] or not samples.count:
         return 0
@@ -32,20 +30,12 @@ def learn_round(learner: Learner) -> int:
         samples.order[number] = samples.order[other]
         samples.order[other] = number
     learner.variance += (squares - learner.variance) * (0.2 if learner.variance else 1.0)
-    played = work_done(learner)
-    for passes in range(1, _MOST_PASSES + 1):
-        _learn_pass(learner)
-        if (work_done(learner) - played) * (passes + 1) > _REVISING * passes * (played - before):
-            break
-    return samples.count
-
-
-def _learn_pass(learner: Learner) -> None:
-    samples, batches = learner.samples, max(1, learner.samples.count // _BATCH)
+    batches = max(1, samples.count // _BATCH)
     for batch in range(batches):
         for place in range(batch * samples.count // batches, (batch + 1) * samples.count // batches):
             _learn_from(learner, samples.order[place], math.sqrt(learner.variance) + _LEAST_SPREAD)
-        descend(learner.optimiser, learner.agent.network.weights)
+        descend(learner.optimiser, agent.network.weights)
+    return samples.count
 
 
 def _learn_from(learner: Learner, number: int, spread: float) -> None:
