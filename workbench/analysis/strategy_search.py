@@ -140,7 +140,7 @@ class _Scout:
     @cached_property
     def _ends(self) -> dict[str, str]:
         """For each step of a scale, such as a bid, the half that it is in. To skip one step is no new way to play."""
-        appraiser, scales, ends = self._appraiser, defaultdict[str, dict[int, str]](dict), {}
+        appraiser, scales, ends = self._appraiser, defaultdict[str, dict[int, str]](dict), dict[str, str]()
         use = {each.thing.text: each.offered * (each.ever.value or 0) for each in appraiser.demands}
         for action in appraiser.laboratory.actions:
             for thing in appraiser.catalogue.things_in(action):
