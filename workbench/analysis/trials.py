@@ -143,6 +143,7 @@ class Trials:
             desc=doing, total=steps, leave=False, bar_format=shape, disable=None if self.progress else True
         ) as self._bar:
             yield
+            self._bar.n = steps  # in a notebook, a bar that stops short stays behind, in red
         self._bar = None
 
     def advance(self, steps: float = 1) -> None:

@@ -200,6 +200,7 @@ def _watch(teacher: Teacher, is_over: Callable[[], bool], lesson: Lesson, superv
                 supervision.report(teacher.done)
             bar.set_postfix_str(_("{games:,} games against itself", games=teacher.games), refresh=False)
             bar.update(teacher.done - bar.n)
+        bar.n = 1  # in a notebook, a bar that stops short stays behind, in red
 
 
 @contextlib.contextmanager
