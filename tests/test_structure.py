@@ -21,6 +21,7 @@ LAYERS = [
     "languages",
     "tracebacks",
     "files",
+    "garbage",
     "interrupts",
     "cache",
     "seeds",

@@ -8,21 +8,15 @@ lesson.
 
 import dataclasses
 import functools
-import math
 import random
 import statistics
 
 import polars as pl
 
 import workbench as wb
-from tests.benchmarks.learned import play
+from tests.benchmarks.learned import play, with_interval
 from tests.benchmarks.measuring import Row
 from tests.references import beacons, island_traders, lakeland, missions, spades
-
-
-def with_interval(figures, show):
-    mean, half = statistics.fmean(figures), 1.96 * statistics.stdev(figures) / math.sqrt(len(figures))
-    return f"{show.format(mean)} ({show.format(mean - half)} to {show.format(mean + half)})"
 
 
 def share_row(game, shares, even):
@@ -45,16 +39,12 @@ def side_against_side(game, bot, scripted, games=300):
     return share_row(game, shares, 1 / 2)
 
 
-def pair_against_pair(game, bot, scripted, games=600):
-    run = play(game, [bot.replace(name="measured"), scripted] * 2, games, rotate=True)
-    return share_row(
-        game, run.players.filter(bot="measured").group_by("game").agg(pl.sum("win"))["win"].to_list(), 1 / 2
-    )
-
-
-def one_among_others(game, bot, scripted, games=240):
-    run = play(game, [bot.replace(name="measured"), *[scripted] * (game.seats - 1)], games, rotate=True)
-    return share_row(game, run.players.filter(bot="measured")["win"].to_list(), 1 / game.seats)
+def among_scripted(game, bot, scripted, games=240, partners=1):
+    """So many partners sit evenly round the table."""
+    sides = game.seats // partners
+    run = play(game, [bot.replace(name="measured"), *[scripted] * (sides - 1)] * partners, games, rotate=True)
+    shares = run.players.filter(bot="measured").group_by("game").agg(pl.sum("win"))["win"]
+    return share_row(game, shares.to_list(), 1 / sides)
 
 
 @functools.cache
@@ -69,11 +59,11 @@ def crew_against_crew(game, bot, scripted, games=200):
 
 
 CONTESTS = {
-    "spades": (pair_against_pair, spades.beginner),
+    "spades": (functools.partial(among_scripted, games=600, partners=2), spades.beginner),
     "beacons": (crew_against_crew, beacons.beginner),
     "missions": (side_against_side, missions.beginner),
-    "island-traders": (one_among_others, island_traders.beginner),
-    "lakeland": (one_among_others, lakeland.beginner),
+    "island-traders": (among_scripted, island_traders.beginner),
+    "lakeland": (among_scripted, lakeland.beginner),
 }
 
 

@@ -58,6 +58,11 @@ def shares(game, bots, rival, games):
     return [run.players.filter(bot="measured")["win"].fill_null(0).mean() for run in runs]
 
 
+def with_interval(figures, show):
+    mean, half = statistics.fmean(figures), 1.96 * statistics.stdev(figures) / math.sqrt(len(figures))
+    return f"{show.format(mean)} ({show.format(mean - half)} to {show.format(mean + half)})"
+
+
 def over_seeds(what, figures, baseline, target, games=None, digits=0):
     """The interval allows for the spread between lessons, and is never narrower than so many games allow."""
     mean, half = statistics.fmean(figures), _T_OF_THREE * statistics.stdev(figures) / math.sqrt(len(figures))

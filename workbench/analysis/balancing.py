@@ -19,7 +19,7 @@ from workbench.analysis.naming import INTERVALS, sentence, title_of
 from workbench.analysis.result import Result
 from workbench.analysis.search import Dial, Setting, Vary, count_settings, distance, read_dials, search
 from workbench.analysis.settings import variant
-from workbench.analysis.teaching import caveats, chosen, learned_among, retaught, with_learned
+from workbench.analysis.teaching import chosen, learned_among, retaught, with_learned
 from workbench.analysis.trials import Trials, describe_bots
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics
@@ -153,7 +153,7 @@ def balance(
     return Balance(
         title=_("{game}: balancing {names}", game=game.name, names=series(game.words(dial.name) for dial in dials)),
         method=joined([method, INTERVALS]),
-        answers=[*_answers(dials, best, misses, stages), *caveats(lab.bots)],
+        answers=[*_answers(dials, best, misses, stages), *lab.caveats],
         frame=_frame(stages),
         games=[game],
         seed=lab.seed,

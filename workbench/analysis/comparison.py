@@ -116,6 +116,7 @@ def compare(
             "{games} each on the same seeds, played by {players}.", games=game_count(games), players=trials.players
         )
         recipe = trials.recipe("compare", labels=tuple(map(str, labels)))
+    warnings += [run.repetition for run in runs if run.repetition][:1]
     found = contrasts(frames[0], frames[1], metrics)
     flags = flag_changes([each.change for each in found])
     sides = dict(zip(labels, frames, strict=True))

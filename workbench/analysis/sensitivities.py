@@ -12,7 +12,7 @@ from workbench.analysis.naming import shift, value_text
 from workbench.analysis.nudges import nudges
 from workbench.analysis.result import Result
 from workbench.analysis.settings import declaration, labelled_values, variant
-from workbench.analysis.teaching import caveats, chosen
+from workbench.analysis.teaching import chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief
 from workbench.estimates.custom import Metrics
@@ -145,7 +145,7 @@ def sensitivity(
             games=game_count(games),
             players=trials.players,
         ),
-        answers=[*answers, *caveats(trials.bots)],
+        answers=[*answers, *trials.caveats],
         frame=_frame(effects),
         games=[game],
         seed=trials.seed,

@@ -13,7 +13,7 @@ from workbench.analysis.naming import phrase
 from workbench.analysis.result import Result
 from workbench.analysis.settings import MOST_VALUES, labelled_values, variant
 from workbench.analysis.sweep_charts import Axes, Point, sweep_charts
-from workbench.analysis.teaching import caveats, chosen
+from workbench.analysis.teaching import chosen
 from workbench.analysis.trials import Trials
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.custom import Metrics
@@ -136,7 +136,7 @@ def sweep(
             games=game_count(games),
             players=trials.players,
         ),
-        answers=[*answers, *caveats(trials.bots)],
+        answers=[*answers, *trials.caveats],
         frame=_frame(axes, points),
         games=[game],
         seed=trials.seed,

@@ -219,7 +219,7 @@ def tournament(
     return Tournament(
         title=_("{game}: a tournament of {count} bots", game=game.name, count=len(players)),
         method=joined([method, scale, INTERVALS]),
-        answers=answers,
+        answers=[*answers, *filter(None, [trials.repetition])],
         frame=league.frame(),
         games=[game],
         seed=trials.seed,

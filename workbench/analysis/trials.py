@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.analysis.recipes import make_recipe
 from workbench.analysis.result import Recipe
-from workbench.analysis.teaching import how_taught, learned_among, taught_for, with_learned
+from workbench.analysis.teaching import caveats, how_taught, learned_among, taught_for, with_learned
 from workbench.errors import WorkbenchError
 from workbench.estimates.custom import Metrics, check_metrics, needs_events
 from workbench.messages import _, series
@@ -45,6 +45,7 @@ class Trials:
     _bar: Any = field(default=None, init=False)
     _events: bool | None = field(default=None, init=False)
     _blind: bool = field(default=False, init=False)
+    repetition: str = field(default="", init=False)  # the caveat of the first run to need one
 
     def __post_init__(self) -> None:
         self.games = whole_number("games", self.games, 1, MOST_GAMES)
@@ -59,6 +60,11 @@ class Trials:
         if self._blind:
             bots = _("{bots}, which have no score to go on here and play almost at random", bots=bots)
         return _("{bots} (seed {seed})", bots=how_taught(self.bots, bots), seed=self.seed)
+
+    @property
+    def caveats(self) -> list[str]:
+        """For an analysis of several versions, once it has played."""
+        return [*caveats(self.bots), *filter(None, [self.repetition])]
 
     def teach(self, games: Sequence[Game], versions: int | None = None) -> None:
         """Before any play. Learned bots learn the first game, and will adapt equally to each version."""
@@ -113,7 +119,7 @@ class Trials:
             self._show_lesson(None)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", NothingToGoOn)  # the result says so itself
-            return simulate(
+            run = simulate(
                 game,
                 games,
                 bots,
@@ -124,6 +130,8 @@ class Trials:
                 progress=self.progress and self._bar is None,
                 **{"events": False, "rotate": self.rotate, **options},
             )
+        self.repetition = self.repetition or run.repetition
+        return run
 
     def laboratory(self, game: Game, player: Bot, stage: int) -> Laboratory:
         """For a table of one bot that has had its lesson."""

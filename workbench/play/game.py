@@ -15,6 +15,7 @@ from workbench.engine.blueprint import Variant, blueprint_of
 from workbench.engine.description import Description, description_of
 from workbench.engine.glossary import Glossary
 from workbench.errors import WorkbenchError, brief
+from workbench.garbage import collector_paused
 from workbench.messages import _, ngettext
 from workbench.play.loading import find_rules, id_of, read_position
 from workbench.play.match import Match
@@ -31,7 +32,9 @@ def load(rules: str | os.PathLike[str] | type[Rules] | Game, /, **params: Any) -
         return rules.replace(**params)
     found = find_rules(rules)
     path = os.fspath(rules) if not isinstance(rules, type) and not id_of(found) else None
-    return Game(Variant(blueprint_of(found), params), path)
+    with collector_paused():
+        blueprint = blueprint_of(found)
+    return Game(Variant(blueprint, params), path)
 
 
 def checked_game(game: object) -> Game:

@@ -11,6 +11,7 @@ from workbench.engine.blueprint import Blueprint
 from workbench.engine.kinds import INT
 from workbench.play.traces import widened
 from workbench.runs.plan import Plan
+from workbench.runs.repeats import Line
 from workbench.seeds import SEED_LIMIT
 
 GAMES_SCHEMA = {
@@ -32,6 +33,7 @@ class Batch:
     records: pl.DataFrame = field(default_factory=pl.DataFrame)  # what the events' `record` column points into
     recorder: str = ""  # a later batch of the same recorder has the same records, and perhaps more
     samples: dict[int, list[int]] = field(default_factory=dict)  # the moves of a compiled run's first few games
+    lines: list[Line] = field(default_factory=list)  # how the run's first games went
 
     @property
     def pace(self) -> float:

@@ -25,6 +25,7 @@ from workbench.players.stored_bots import BotNotAtHand, bot_files, files_named_i
 from workbench.runs.batches import Batch
 from workbench.runs.parts import FOLDERS, finished_parts, scan_parts, write_part
 from workbench.runs.plan import Plan, describe, make_plan
+from workbench.runs.repeats import Line
 from workbench.runs.seating import with_rotation_read
 
 FORMAT = 2
@@ -49,16 +50,17 @@ class StoredRun:
 
 def write_run(
     folder: str | os.PathLike[str], plan: Plan, games: int, batches: Iterable[Batch]
-) -> tuple[dict[str, pl.LazyFrame], int]:
-    """Returns the frames and the steps played. However it is stopped, the folder holds games 0 to some n, whole."""
+) -> tuple[dict[str, pl.LazyFrame], int, list[Line]]:
+    """Returns the frames, steps and lines. However it is stopped, the folder holds games 0 to some n, whole."""
     path = _as_path(folder)
     waiting: list[Batch] = []
-    steps, rows, due = 0, 0, 0.0
+    steps, rows, due, lines = 0, 0, 0.0, []
     with _claimed(path, _recipe(plan, games)):
         _write_bots(path, plan)
         try:
             for batch in batches:
                 waiting.append(batch)
+                lines += batch.lines
                 steps, rows = steps + batch.steps, rows + sum(table.height for table in batch.tables.values())
                 if rows >= _ROWS or time.monotonic() > due:
                     ready, waiting, rows = waiting, [], 0
@@ -66,7 +68,7 @@ def write_run(
                     due = time.monotonic() + _SECONDS
         finally:
             write_part(path, plan, waiting)
-    return scan_parts(path), steps
+    return scan_parts(path), steps, lines
 
 
 def read_run(folder: str | os.PathLike[str], game: Game | None) -> StoredRun:

@@ -29,6 +29,7 @@ from workbench.runs.failures import explained
 from workbench.runs.folders import FRAMES_ALONE, StoredRun, read_run
 from workbench.runs.parts import TABLES
 from workbench.runs.plan import Plan, describe
+from workbench.runs.repeats import repetition
 from workbench.runs.worker import Failure, Worker, replayed
 from workbench.seeds import whole_number
 
@@ -61,7 +62,7 @@ class Run:
         self.title, self._description = title or (game.title if game else ""), description
         self.recipe = recipe  # JSON: simulate(game, **recipe) plays the same games
         self.cost = 0  # actions played, also in the bots' thoughts: a cost that repeats exactly
-        self.caveat = ""
+        self.caveat = self.repetition = ""
         self.bot_files: Mapping[str, bytes] = {}  # of a run from a playtest, whose learned bots are not yet read
 
     @staticmethod
@@ -185,7 +186,7 @@ class Run:
     def _repr_html_(self) -> str:
         from workbench.estimates.display import to_html
 
-        caveat = f"<p>{html.escape(shown(self.caveat))}</p>" if self.caveat else ""
+        caveat = "".join(f"<p>{html.escape(shown(each))}</p>" for each in self.caveats)
         if self.frames.is_typed:
             caveat += (
                 f"<p>{html.escape(_('wb.compare(run, run.game) says where these games differ from the bots.'))}</p>"
@@ -215,6 +216,10 @@ class Run:
         if unfinished := self.frames.unfinished:
             games = _("{games} ({unfinished:,} unfinished)", games=games, unfinished=unfinished)
         return joined_texts([games, self._description], ", ")
+
+    @property
+    def caveats(self) -> list[str]:
+        return [each for each in (self.caveat, self.repetition) if each]
 
     @property
     def note(self) -> str:
@@ -279,7 +284,7 @@ def run_of(plan: Plan, batches: Sequence[Batch]) -> Run:
     """From consecutive batches."""
     whole = joined(batches)
     run = planned_run(plan, frames_of(plan, whole), whole.count)
-    run.cost = whole.steps
+    run.cost, run.repetition = whole.steps, repetition([line for batch in batches for line in batch.lines])
     return run
 
 

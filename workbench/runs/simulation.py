@@ -25,6 +25,7 @@ from workbench.runs.cluster import Cluster, checked_executor
 from workbench.runs.dispatch import play_batches
 from workbench.runs.folders import write_run
 from workbench.runs.plan import DECISION_CAP, MOST_GAMES, make_plan, start_at
+from workbench.runs.repeats import repetition
 from workbench.runs.run import Run, planned_run, run_of
 from workbench.runs.seating import Rotate
 from workbench.seeds import whole_number
@@ -106,9 +107,9 @@ def simulate(
         batches = guarded(plan, progress_bar(played, games) if progress else played)
         if out is None:
             return run_of(plan, list(within_memory(batches, games)))
-        tables, steps = write_run(out, plan, games, batches)
+        tables, steps, lines = write_run(out, plan, games, batches)
     run = planned_run(plan, tables, games)
-    run.cost = steps
+    run.cost, run.repetition = steps, repetition(lines)
     return run
 
 

@@ -28,6 +28,7 @@ from workbench.players.machine_code import KERNELS
 from workbench.rules.chance import mix
 from workbench.runs.batches import Batch, label_schema, score_schema
 from workbench.runs.plan import Plan
+from workbench.runs.repeats import WATCHED, line_of
 
 _SAMPLES = 5  # games that may be played again interpreted, as a guard
 _ROWS_AT_ONCE = 8_000  # few enough to be still in the processor's cache when they are narrowed
@@ -105,15 +106,18 @@ class Worker:
         loop.results = recording.new_results(self._plan.variant, count)
         loop.first, loop.game, loop.stage = first, first, run_loop.NEW
         self._trace.rows.count = self._trace.standings.count = 0
-        self._rows, moves = [], []
+        self._rows, moves, lines = [], [], []
         if self._trace.records.count > 2 * recording.MOST_INDEXED:
             self._forget_records()
         try:
             # A function need not repeat itself, so all its games are kept move by move.
-            for number in range(first, first + count if self._plan.has_functions else min(first + count, _SAMPLES)):
+            for number in range(first, first + count if self._plan.has_functions else min(first + count, WATCHED)):
                 self._match = None
                 self._play_until(number + 1)
-                moves.append(self.moves)
+                if number < _SAMPLES or self._plan.has_functions:
+                    moves.append(self.moves)
+                if number < WATCHED:
+                    lines.append(line_of(loop.moves[: loop.decisions], self._lineup.table.cells[header.SIZE :]))
             self._play_until(first + count)
         except (Fault, RulesError) as error:
             return self._failure(error)
@@ -123,7 +127,7 @@ class Worker:
             tables["moves"] = pl.DataFrame({"game": range(first, first + count), "moves": moves}, schema)
         steps, records = self._lineup.steps - thought + int(np.sum(loop.results.decisions)), self._describe_records()
         samples = dict(zip(range(first, _SAMPLES), moves, strict=False)) if self._compiled else {}
-        return Batch(first, count, steps, time.perf_counter() - started, tables, records, self._name, samples)
+        return Batch(first, count, steps, time.perf_counter() - started, tables, records, self._name, samples, lines)
 
     def _failure(self, error: Fault | RulesError) -> Failure:
         seed = self._loop.thought_seed if self._loop.stage == run_loop.CHOOSING else None
@@ -147,7 +151,7 @@ class Worker:
     def _lay_out(self, match: Match) -> None:
         table = self._lineup.table
         (table.begin if self._compiled else table.restore)(match.checkpoint)
-        (table if self._compiled else table.cells)[header.RECORDING] = self._plan.events or bool(self._lineup.players)
+        table.cells[header.RECORDING] = self._plan.events or bool(self._lineup.players)
         self._trace.last_turn = max(match.turn - 1, 0)
         remind(self._lineup, match)
 

@@ -65,9 +65,7 @@ def telling_of(thing: Any, numbers: pl.DataFrame | None) -> Telling:
         title = _("{games} of {game}", games=game_count(len(thing)), game=thing.frames.words(thing.title))
         specs = list(map(spec_of, run_charts(thing.frames).values()))
         labels = _labels(numbers, [thing.game] if thing.game else [])
-        return Telling(
-            "run", title, [shown(thing.caveat)] * bool(thing.caveat), f"{thing.sentence}.", specs, True, labels
-        )
+        return Telling("run", title, [*map(shown, thing.caveats)], f"{thing.sentence}.", specs, True, labels)
     if isinstance(thing, Result):
         *answers, method = thing.sentences
         labels = [*map(shown, thing.frame_texts()), *_labels(thing.frame, thing.games)]

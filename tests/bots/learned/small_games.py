@@ -12,11 +12,15 @@ from workbench.rules import (
     Seat,
     Secret,
     Struct,
+    Zone,
     array,
     grid,
+    hand,
     param,
     per_seat,
+    pile,
     secret,
+    zone,
 )
 
 
@@ -49,6 +53,20 @@ class Nim(Rules):
         if sum(self.heaps) == 0:
             self.end(self.player)
         self.player = 1 - self.player
+
+
+class Stroll(Rules):
+    """No luck, and twenty choices. Each pick of 0 brings a point, and the first seat wins a tie."""
+
+    points: Array[int] = per_seat()
+    turns_taken: int
+
+    async def turn(self):
+        seat = self.turns_taken % 2
+        self.points[seat] += (await self.choose(seat, picks(3))).number == 0
+        self.turns_taken += 1
+        if self.turns_taken == 20:
+            self.end([int(self.points[1] > self.points[0])])
 
 
 class Shop(Rules):
@@ -85,6 +103,114 @@ class Golf(Rules):
         self.holes += 1
         if self.holes == 3:
             self.end([seat for seat in range(self.seats) if self.scores[seat] == min(self.scores)])
+
+
+class Bid(Action):
+    number: int
+
+
+class Contract(Rules):
+    """A bid scores if it names the die. Thirty idle choices come between, and nothing on the table recalls it."""
+
+    seats = 1
+    plays_for = "score"
+    scores: Array[int] = per_seat()
+    die: int
+    waited: int
+    _bid: int
+
+    async def setup(self):
+        self.die = self.roll(3)
+        self._bid = (await self.choose(0, [Bid(number) for number in (1, 2, 3)])).number
+
+    async def turn(self):
+        await self.choose(0, picks(2))
+        self.waited += 1
+        if self.waited == 30:
+            self.scores[0] = int(self._bid == self.die)
+            self.end(0)
+
+
+class Lay(Action):
+    card: int
+
+
+class Closest(Rules):
+    """Lay a card, and draw another at once. It scores if no card in the hand was nearer to the one that it covers."""
+
+    seats = 1
+    plays_for = "score"
+    deck: Zone[int] = pile(40)
+    hands: Array[Zone[int]] = per_seat(hand(4))
+    laid: Zone[int] = zone(40)
+    shown: Zone[int] = zone(40)
+    scores: Array[int] = per_seat()
+
+    def setup(self):
+        self.deck.extend(range(40))
+        self.shuffle(self.deck)
+        self.deck.deal(self.hands[0], 4)
+        self.deck.deal(self.laid)
+
+    async def turn(self):
+        cards = self.hands[0]
+        card = (await self.choose(0, [Lay(each) for each in cards])).card
+        self.scores[0] += abs(card - self.laid.top) == min(abs(each - self.laid.top) for each in cards)
+        cards.give(card, self.laid)
+        self.deck.deal(cards)
+        self.deck.deal(self.shown)
+        if len(self.shown) == 10:
+            self.end(0)
+
+
+class Toss(Action):
+    card: int
+
+
+class Ladders(Rules):
+    """Lay rising cards on four ladders, or toss them. A ladder scores its rungs, less a cost once it is begun."""
+
+    class Params:
+        cost: int = param(24, 0, 50)
+
+    seats = 1
+    plays_for = "score"
+    deck: Zone[int] = pile(40)
+    hands: Array[Zone[int]] = per_seat(hand(6))
+    tops: Array[int] = array(4)
+    scores: Array[int] = per_seat()
+
+    def setup(self):
+        self.deck.extend([10 * ladder + rung for ladder in range(4) for rung in range(1, 10)])
+        self.shuffle(self.deck)
+        self.deck.deal(self.hands[0], 6)
+
+    async def turn(self):
+        cards = self.hands[0]
+        rising = [Lay(card) for card in cards if card % 10 > self.tops[card // 10]]
+        choice = await self.choose(0, rising, [Toss(card) for card in cards])
+        cards.remove(choice.card)
+        if isinstance(choice, Lay):
+            self.scores[0] += choice.card % 10 - self.params.cost * (self.tops[choice.card // 10] == 0)
+            self.tops[choice.card // 10] = choice.card % 10
+        if not self.deck:
+            self.end(0)
+        self.deck.deal(cards)
+
+
+class Sulk(Action, secret="does something"): ...
+
+
+class Stalls(Rules):
+    """The higher pick pays a little more, and sulking, which is done in secret, only costs."""
+
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        for seat in (0, 1, 0, 1):
+            choice = await self.choose(seat, picks(2), Sulk())
+            self.scores[seat] += self.roll(20) + (choice.number if isinstance(choice, Pick) else -20)
+        self.end(self.leaders())
 
 
 class Pennies(Rules):

@@ -1,5 +1,6 @@
 """A moment's learning finds the right play in games small enough to work out by hand."""
 
+import dataclasses
 import functools
 import operator
 import random
@@ -10,8 +11,11 @@ import pytest
 import workbench as wb
 from tests.bots.learned.small_games import (
     Charades,
+    Closest,
+    Contract,
     Golf,
     Jackpot,
+    Ladders,
     Locks,
     Lottery,
     Nim,
@@ -19,7 +23,10 @@ from tests.bots.learned.small_games import (
     Pennies,
     RiskyPennies,
     Shop,
+    Stalls,
+    Stroll,
 )
+from workbench.bots.learned.network import FIRST_FEATURE
 
 
 def decisions(game, bots, games=400):
@@ -46,6 +53,37 @@ def test_it_mixes_where_it_could_be_read(rules, share):
     assert shares.to_list() == pytest.approx([share, share], abs=0.08)
 
 
+def test_a_secret_that_it_never_keeps_is_no_reason_to_mix():
+    game = wb.load(Stalls)
+    assert (decisions(game, wb.learn(game, effort=0.02))["action"] == "pick 1").mean() > 0.95
+
+
+def test_a_bid_is_judged_by_what_comes_long_after():
+    game = wb.load(Contract)
+    assert wb.simulate(game, 200, wb.learn(game, effort=0.01), seed=0).players["score"].mean() > 0.9  # a third, blind
+
+
+def test_it_keeps_investing_until_it_has_learned_how():
+    game = wb.load(Ladders)  # a beginner loses by every ladder, and never to begin one makes 0
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.03), seed=0).players["score"].mean() > 5
+
+
+def test_it_gives_up_an_investment_that_cannot_pay():
+    game = wb.load(Ladders, cost=50)  # all nine rungs make 45
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.03), seed=0).players["score"].mean() > -1
+
+
+def test_it_sees_what_a_card_does_though_others_are_drawn_and_turned_up():
+    game = wb.load(Closest)
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 9.5  # of 10
+
+
+def test_what_all_options_share_learns_nothing():
+    """It cannot tell them apart, so any weight there is drift, which in a long lesson wrecks the network."""
+    model = wb.learn(wb.load("hex"), effort=0.02).model
+    assert model.scales[FIRST_FEATURE:].min() < 1e-9
+
+
 @pytest.mark.parametrize("simulations", [0, 40])
 def test_it_concludes_from_what_another_did(simulations):
     game = wb.load(Charades)
@@ -57,6 +95,23 @@ def test_partners_help_each_other():
     game = wb.load(Partners)
     chosen = decisions(game, wb.learn(game))
     assert (chosen["action"] == "pick " + (chosen["player"] % 2).cast(str)).mean() > 0.95
+
+
+def test_it_varies_its_opening_where_there_is_no_luck():
+    game = wb.load("connect-four")
+    bot = wb.learn(game, effort=0.02)
+    sure = dataclasses.replace(bot, model=dataclasses.replace(bot.model, opening=0))
+
+    def openings(player):
+        return decisions(game, player).filter(pl.col("step_index") <= 4).group_by("game").agg("action")["action"]
+
+    assert openings(bot).n_unique() > 3 * openings(sure).n_unique()
+
+
+def test_it_does_not_throw_away_a_won_game_for_variety():
+    game = wb.load(Stroll)
+    chosen = decisions(game, wb.learn(game, effort=0.01))
+    assert set(chosen.filter(player=0, step_index=1)["action"]) == {"pick 0"}
 
 
 def test_search_plays_a_small_game_perfectly():

@@ -162,7 +162,7 @@ def diagnose(
     verdicts = sorted(map(_with_a_game, verdicts), key=lambda verdict: -verdict.severity)
     return Diagnosis(
         title=_("{game}: diagnosis", game=game.name),
-        method=_method(panel, game_count(evidence.frames.count), trials.seed),
+        method=joined([_method(panel, game_count(evidence.frames.count), trials.seed), evidence.run.repetition]),
         answers=first_screen(verdicts, evidence),
         frame=_frame(verdicts),
         games=[game],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from workbench.bots.learned.agent import next_seed, redeal
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import copy_history, play
+from workbench.bots.learned.model import STRAIGHT
 from workbench.bots.learned.network import WIN, preference, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
@@ -12,6 +13,7 @@ from workbench.bots.learned.player import Player, policy, policy_choice, read_va
 from workbench.engine import header, ops
 
 _LINES = 32
+_PIECES = len(STRAIGHT) - 1
 _LONGEST_LINE = 2000  # decisions
 
 
@@ -75,14 +77,26 @@ def judge(player: Player, all_seeing: bool) -> None:
         if count:
             policy(player, world, player.line, 1.0)
             read_values(player)
+            _follow_curve(player)
         else:
             final_values(agent, player.aim, world, player.outcome)
-        whole = 0.0
+        whole = _whole_win(player)
         for seat in range(seats):
-            whole += player.outcome[2 * seat + WIN]
-        for seat in range(seats):
-            player.win_chances[seat] += (
-                player.outcome[2 * seat + WIN]
-                / lines
-                / (1.0 if agent.schema.can_defeat or agent.schema.has_teams else whole)
-            )
+            player.win_chances[seat] += player.outcome[2 * seat + WIN] / lines / whole
+
+
+def _whole_win(player: Player) -> float:
+    """What the outcome's chances are divided by, so that they add up to 1 where the seats share one win."""
+    schema, whole = player.agent.schema, 0.0
+    for seat in range(schema.seats):
+        whole += player.outcome[2 * seat + WIN]
+    return 1.0 if schema.can_defeat or schema.has_teams else whole
+
+
+def _follow_curve(player: Player) -> None:
+    whole, curve = _whole_win(player), player.curve
+    for seat in range(player.agent.schema.seats):
+        along = player.outcome[2 * seat + WIN] / whole * _PIECES
+        piece = min(int(along), _PIECES - 1)
+        low, high = curve[piece] - piece / _PIECES, curve[piece + 1] - (piece + 1) / _PIECES
+        player.outcome[2 * seat + WIN] += whole * (low + (high - low) * (along - piece))

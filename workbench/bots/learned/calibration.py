@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.bots.learned.agent import draw
 from workbench.bots.learned.history import begin, play
+from workbench.bots.learned.model import STRAIGHT, Model
 from workbench.bots.learned.network import WIN, log_odds, logistic
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy_choice
@@ -20,6 +23,10 @@ from workbench.rules.chance import mix
 _ROOM, _ASKED = 60_000, 6  # forecasts, and about how many of them in a game
 _TRUST = 30.0  # the weight of the network's own word, in forecasts
 _STEPS = 30
+_CURVE_TRUST, _CURVE_STEPS = 100.0, 12
+_LEVELS = np.arange(-32, 33) / 4  # of the log odds
+
+Floats = NDArray[np.float64]
 
 
 class Forecasts(Struct):
@@ -61,20 +68,29 @@ def play_forecasts(forecasts: Forecasts, games: int) -> int:
     return 0
 
 
-def fitted(batches: Sequence[Forecasts], seats: int) -> list[float]:
-    """A factor for the log odds, then a shift for each seat: logistic regression, held near to no change.
-
-    It goes by sums and plain arithmetic, which every machine rounds alike.
-    """
+def calibrated(model: Model, batches: Sequence[Forecasts]) -> Model:
+    """It goes by sums and plain arithmetic, which every machine rounds alike."""
+    schema = batches[0].player.agent.schema
     odds, wins = (
-        np.concatenate([np.frombuffer(getattr(each, name))[: each.count * seats] for each in batches]).reshape(
-            -1, seats
-        )
+        np.concatenate([np.frombuffer(getattr(each, name)).reshape(-1, schema.seats)[: each.count] for each in batches])
         for name in ("odds", "wins")
     )
-    factor, shifts, chance_of = 1.0, np.zeros(seats), np.frompyfunc(logistic, 1, 1)
+    factor, *shifts = calibration = _factor_and_shifts(odds, wins)
+    table = _chances_at(factor * _LEVELS[:, None] + shifts)
+    chances = np.stack([np.interp(odds[:, seat], _LEVELS, table[:, seat]) for seat in range(schema.seats)], axis=1)
+    curve = fitted_curve(chances, wins, add_up=not (schema.can_defeat or schema.has_teams))
+    return dataclasses.replace(model, calibration=calibration, curve=curve)
+
+
+def _chances_at(odds: Floats) -> Floats:
+    return np.asarray(np.frompyfunc(logistic, 1, 1)(odds), float)
+
+
+def _factor_and_shifts(odds: Floats, wins: Floats) -> list[float]:
+    """For the log odds, and for each seat: logistic regression, held near to no change."""
+    factor, seats, levels = 1.0, odds.shape[1], _LEVELS[:, None]
+    shifts = np.zeros(seats)
     # Forecasts are pooled by their odds, so that the fit takes no time.
-    levels = np.arange(-32, 33) / 4
     places = np.clip(np.rint(odds * 4), -32, 32).astype(int) + 32
     counts, won = (
         np.stack([np.bincount(places[:, seat], weights[:, seat], len(levels)) for seat in range(seats)], axis=1)
@@ -82,13 +98,35 @@ def fitted(batches: Sequence[Forecasts], seats: int) -> list[float]:
     )
     for _ in range(_STEPS):  # Newton's, for the factor and the shifts in turn
         for is_factor in (True, False):
-            chances = np.asarray(chance_of(factor * levels[:, None] + shifts), float)
+            chances = _chances_at(factor * levels + shifts)
             errors, spreads = counts * chances - won, counts * chances * (1 - chances)
             if is_factor:
-                slope = math.fsum((errors * levels[:, None]).flat) + _TRUST * (factor - 1)
-                factor -= max(-0.5, min(0.5, slope / (math.fsum((spreads * levels[:, None] ** 2).flat) + _TRUST)))
+                slope = math.fsum((errors * levels).flat) + _TRUST * (factor - 1)
+                factor -= max(-0.5, min(0.5, slope / (math.fsum((spreads * levels**2).flat) + _TRUST)))
             else:
                 for seat in range(seats):
                     slope = math.fsum(errors[:, seat]) + _TRUST * shifts[seat]
                     shifts[seat] -= max(-1.0, min(1.0, slope / (math.fsum(spreads[:, seat]) + _TRUST)))
     return [round(number, 3) for number in (max(factor, 0.1), *shifts.tolist())]
+
+
+def fitted_curve(chances: Floats, wins: Floats, add_up: bool) -> tuple[float, ...]:
+    """For what is still amiss, such as too much faith in a slight lead alone. It always rises, from 0 to 1."""
+
+    def shares(each: Floats) -> Floats:
+        return each / each.sum(axis=1, keepdims=True) if add_up else each
+
+    def by_point(amounts: Floats) -> Floats:
+        """Each forecast counts towards the points on either side of it, and more towards the nearer."""
+        below = np.bincount(piece, amounts.ravel() * (1 - beyond), len(curve))
+        return np.add(below, np.bincount(piece + 1, amounts.ravel() * beyond, len(curve)), dtype=float)
+
+    chances, curve = shares(chances), np.array(STRAIGHT)
+    along = chances.ravel() * (len(curve) - 1)
+    piece = np.minimum(along.astype(int), len(curve) - 2)
+    beyond = along - piece
+    weights = by_point(np.ones_like(wins)) + _CURVE_TRUST
+    for _ in range(_CURVE_STEPS):
+        errors = by_point(shares(np.interp(chances, STRAIGHT, curve)) - wins) + _CURVE_TRUST * (curve - STRAIGHT)
+        curve[1:-1] = np.maximum.accumulate(np.clip(curve - errors / weights, 0.01, 0.99)[1:-1])
+    return tuple(curve.round(3).tolist())

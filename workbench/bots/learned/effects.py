@@ -104,8 +104,8 @@ def _add_change(features: Features, field: Field, old: Words, new: Words) -> Non
 
 
 def _add_moved_cards(features: Features, schema: Schema, before: Machine, after: Machine) -> bool:
-    """Once an unseen card has moved, those that arrive are not named: they would be only the guess's."""
-    old, new, is_blind, gains = ops.cells(before), ops.cells(after), False, False
+    """Once an unseen card has moved, those that arrive are only the guess's, but for one that was seen to leave."""
+    old, new, is_blind, gains, known = ops.cells(before), ops.cells(after), False, False, -1
     for arriving in range(2):
         for number in range(schema.zone_count):
             zone = schema.zones[number]
@@ -115,17 +115,24 @@ def _add_moved_cards(features: Features, schema: Schema, before: Machine, after:
             ):
                 continue
             first, name = count_alike(zone, before, after, min(was, now)), whose(features, zone.family, zone.owner)
-            while was > first and now > first and _is_same_card(zone, old, was - 1, new, now - 1):
+            while was > first and now > first and _card_digest(zone, old, was - 1) == _card_digest(zone, new, now - 1):
                 was, now = was - 1, now - 1
+            gone, come = was, first  # the cards from `first` up to `gone` leave, and those from `come` on arrive
+            if was > first + 1 and now >= was - 1 and _have_closed_up(zone, old, new, first, was - 1):
+                gone, come = first + 1, was - 1
             if not arriving:
-                is_blind = _add_cards(features, zone, old, first, was, name ^ _GOES) or is_blind
+                is_blind = _add_cards(features, zone, old, first, gone, name ^ _GOES) or is_blind
+                if gone > first and is_seen(zone, old, first, features.viewer):
+                    known = _card_digest(zone, old, first)
+                elif gone > first and zone.is_held and zone.owner == features.viewer:
+                    features.digest ^= mix(_card_digest(zone, old, first)) >> 4  # so the survey sees it as a gamble
                 add(features, name ^ _CHANGE ^ bucket(now - was) << 8, HALF)
                 add(features, whose(features, zone.name, zone.owner) ^ _BECOMES ^ bucket(new[zone.at]) << 8, HALF)
-            elif not is_blind:
-                _add_cards(features, zone, new, first, now, name ^ _COMES)
-                gains = gains or (now > first and zone.owner == features.viewer)
-            if arriving and zone.has_top and 0 < first == old[zone.at] == new[zone.at] - 1:
-                _add_cover(features, zone, new, first, name ^ _COVERS)
+            elif not is_blind or (now == come + 1 and _card_digest(zone, new, come) == known):
+                _add_cards(features, zone, new, come, now, name ^ _COMES)
+                gains = gains or (now > come and zone.owner == features.viewer)
+                if zone.has_top and 0 < first == old[zone.at] == new[zone.at] - 1:
+                    _add_cover(features, zone, new, first, name ^ _COVERS)
     return gains
 
 
@@ -136,9 +143,16 @@ def count_alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:
     return count if same == card_at(zone, count) else (same - start) // zone.stride
 
 
-def _is_same_card(zone: Zone, old: Words, old_place: int, new: Words, new_place: int) -> bool:
-    width = zone.stride - 1
-    return digest_of(old, card_at(zone, old_place), width) == digest_of(new, card_at(zone, new_place), width)
+def _have_closed_up(zone: Zone, old: Words, new: Words, first: int, end: int) -> bool:
+    """Whether these places hold the cards that lay one further on, as when one is played and another drawn."""
+    place = first
+    while place < end and _card_digest(zone, new, place) == _card_digest(zone, old, place + 1):
+        place += 1
+    return place == end
+
+
+def _card_digest(zone: Zone, cells: Words, place: int) -> int:
+    return digest_of(cells, card_at(zone, place), zone.stride - 1)
 
 
 def _add_cards(features: Features, zone: Zone, cells: Words, first: int, end: int, name: int) -> bool:
@@ -162,5 +176,6 @@ def _add_cover(features: Features, zone: Zone, cells: Words, place: int, name: i
             top, under = cells[card_at(zone, place) + part.offset], cells[card_at(zone, place - 1) + part.offset]
             if part.sort == NUMBER:
                 add_number(features, mix(name ^ part.name), gap(under, top), part.scale, HALF)
+                add_size(features, mix(name ^ part.name) ^ _AROUND, 4.0 * abs(gap(under, top)) / part.scale, ONE)
             elif part.width == 1:
                 add(features, mix(name ^ part.name) ^ (top == under), HALF)

@@ -19,6 +19,7 @@ ONE, HALF = 64, 32  # values are whole numbers, so that opposites cancel exactly
 OF_OPTION, OF_STATE = 0, 1 << ROW_BITS  # part of a feature's key
 EXACT = 12  # larger numbers share their buckets
 QUEUE = 256
+DIGESTS = 1 << 60  # how many there are
 _FAR = 1 << 60
 _SIZE, _BUCKET, _EXACTLY = 1 << 60, 2 << 60, 3 << 60
 
@@ -55,7 +56,7 @@ def close_group(features: Features) -> None:
 
 def add(features: Features, name: int, value: int) -> None:
     key, queued = (mix(name) >> ROW_BITS + 1 << ROW_BITS + 1) | features.side, features.queued
-    features.digest = (features.digest + (key >> 24) * value) & (1 << 60) - 1
+    features.digest = (features.digest + (key >> 24) * value) & DIGESTS - 1
     prefetch(features.vocabulary, key >> ROW_BITS + 1 & features.slot_mask)
     features.queue[2 * queued], features.queue[2 * queued + 1], features.queued = key, value, queued + 1
     if queued + 1 == QUEUE:

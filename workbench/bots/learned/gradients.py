@@ -24,10 +24,11 @@ from workbench.engine.vectors import (
 
 _CENTRING = 0.004  # how much of a running mean each sample makes up
 _SCALING = 0.01  # likewise each step, of a row's squared gradient
+_MOMENTUM = 0.7  # the share of a row's gradient that is carried to its next step
 
 
 class Optimiser(Struct):
-    """RMSProp, with one scale for each row."""
+    """RMSProp with momentum, and one scale for each row."""
 
     rate: float = 0.0
     paces: Numbers  # by row: its share of the rate
@@ -137,7 +138,7 @@ def descend(optimiser: Optimiser, weights: Rows) -> None:
         optimiser.squares[row] += (square - optimiser.squares[row]) * max(_SCALING, 1.0 / optimiser.steps[row])
         size = optimiser.rate * optimiser.paces[row] / (math.sqrt(optimiser.squares[row]) + 1e-3)
         store(weights, row, load(weights, row) - gradient * splat(size))
-        store(optimiser.gradients, row, splat(0.0))
+        store(optimiser.gradients, row, gradient * splat(_MOMENTUM))
         optimiser.is_touched[row] = 0
     optimiser.rows_moved += optimiser.touched_count
     optimiser.touched_count = 0

@@ -41,6 +41,10 @@ def note_start(history: History, schema: Schema, machine: Machine) -> None:
     note_events(history, schema, machine)
 
 
+def entries_seen(history: History, seat: int) -> int:
+    return history.entries[seat * SEAT_WORDS]
+
+
 def copy_history(target: History, source: History, schema: Schema) -> None:
     for seat in range(schema.seats):
         first = seat * SEAT_WORDS

@@ -32,7 +32,9 @@ class Samples(Struct):
     seats: Words
     options: Words
     chosen: Words
+    is_commitment: Words  # whether it is a rare kind of choice whose worth shows only much later, such as a bid
     chances: Numbers  # that the chosen option had
+    scores: Numbers  # the seat's own, at the time
     advantages: Numbers
     values: Numbers  # the network's outputs, and later what they should have been
     standings: Numbers  # what each of those was added to
@@ -45,10 +47,12 @@ class Tally(Struct):
     games: int = 0
     decisions: int = 0
     lucky_games: int = 0  # with something rolled or shuffled after the setup
+    blind_choices: int = 0  # sealed, or kept secret
     doubt: float = 0.0  # for each decision kept: 0 if it was sure of its choice, and 1 if it chose at random
     points: float = 0.0  # of every seat
     squares: float = 0.0
     points_won: float = 0.0  # points times the share of the win
+    earnings: float = 0.0  # the rises in a seat's score from one of its decisions to the next
     wins: Numbers  # by seat: the share of the win, and its square
     beliefs: int = 0
     insight: float = 0.0  # how much better than a coin those told the true hands from a redeal
@@ -71,11 +75,18 @@ class Learner(Struct):
     allowed: Words  # the options that those leave it
     final: Numbers  # the values of the latest game's end
     returns: Numbers  # for each seat, the values that follow its decision
-    utilities: Numbers  # and what it makes of them
+    utilities: Numbers  # what it makes of them,
+    far_utilities: Numbers  # and the same for a commitment
+    next_scores: Numbers  # and its score at that decision
+    subsidy: float = 0.0  # added to an advantage for each point that the choice cost
+    decided: int = 0  # the decisions kept so far in the lesson,
+    offered: Words  # and for each of the schema's actions, how many had it as their first option
     most_work: int = 0  # in playing a round's games
     random_opening: int = 0  # the most decisions of one
+    reads_hands: bool = False  # whether it has found that play tells of them
     curiosity: float = 0.0  # the weight of the entropy bonus
     barrier: float = 0.0  # and of a pull towards even chances, which keeps every option in use
+    daring: float = 1.0  # the share of both that it uses, but for a commitment
     variance: float = 0.0  # of the advantages
 
 
@@ -89,7 +100,9 @@ def new_learner(
         seats=words(_SAMPLES),
         options=words(_SAMPLES),
         chosen=words(_SAMPLES),
+        is_commitment=words(_SAMPLES),
         chances=numbers(_SAMPLES),
+        scores=numbers(_SAMPLES),
         advantages=numbers(_SAMPLES),
         values=numbers(2 * seats * _SAMPLES),
         standings=numbers(2 * seats * _SAMPLES),
@@ -110,6 +123,9 @@ def new_learner(
         final=numbers(2 * seats),
         returns=numbers(2 * seats * seats),
         utilities=numbers(seats),
+        far_utilities=numbers(seats),
+        next_scores=numbers(seats),
+        offered=words(schema.action_slots),
     )
 
 

@@ -6,7 +6,7 @@ import functools
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from workbench.engine.kernels import Words, words
 from workbench.engine.vectors import Rows, zero_rows
 
 MOST_ROWS = 1 << 16
+STRAIGHT = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 ARRAYS = {"keys": "<i8", "levels": "i1", "scales": "<f4"}
 
 
@@ -73,6 +74,8 @@ class Model:
     scales: NDArray[np.float32]
     lesson: Lesson = field(default_factory=Lesson)
     calibration: Sequence[float] = (1.0,)  # a factor for its log odds of winning, then a shift for each seat
+    opening: int = 0  # it plays more loosely until its log has so many entries
+    curve: Sequence[float] = STRAIGHT  # what it says in place of each chance in STRAIGHT, with straight lines between
 
     @classmethod
     def of(cls, survey: Survey, goal: Goal, purity: float, keys: NDArray[np.int64], weights: Rows) -> Model:
@@ -87,21 +90,14 @@ class Model:
         return hash(self.digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (
-            self.survey,
-            self.goal,
-            self.purity,
-            self.keys,
-            self.levels,
-            self.scales,
-            self.lesson,
-            self.calibration,
-        )
+        return Model, tuple(getattr(self, each.name) for each in fields(self))
 
     @property
     def header(self) -> dict[str, Any]:
-        parts = {name: asdict(getattr(self, name)) for name in ("lesson", "goal", "survey")}
-        return {**parts, "purity": self.purity, "calibration": list(self.calibration)}
+        parts: dict[str, Any] = {name: asdict(getattr(self, name)) for name in ("lesson", "goal", "survey")}
+        parts |= {"purity": self.purity, "calibration": list(self.calibration)}
+        unusual = {"opening": self.opening, "curve": list(self.curve) * (tuple(self.curve) != STRAIGHT)}
+        return parts | {name: value for name, value in unusual.items() if value}
 
     @property
     def arrays(self) -> dict[str, bytes]:

@@ -6,14 +6,14 @@ import io
 import json
 import zipfile
 import zlib
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 import numpy as np
 
 from workbench.bots.learned.describing import Survey
 from workbench.bots.learned.features import ROW
-from workbench.bots.learned.model import ARRAYS, MOST_ROWS, Goal, Lesson, Model, rows_for
+from workbench.bots.learned.model import ARRAYS, MOST_ROWS, STRAIGHT, Goal, Lesson, Model, rows_for
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.engine.vectors import WIDTH
 from workbench.errors import WorkbenchError
@@ -22,6 +22,7 @@ FORMAT = 1
 SUFFIX = ".bot"
 MOST_BYTES = 20_000_000  # of the file, and of each thing in it
 _HEADER = "bot.json"
+_Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError, msgspec.MsgspecError)
 
 
@@ -35,6 +36,8 @@ class _Header(_Version):
     survey: Survey
     purity: float
     calibration: list[float]
+    opening: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 0
+    curve: Annotated[tuple[_Chance, ...], msgspec.Meta(min_length=len(STRAIGHT), max_length=len(STRAIGHT))] = STRAIGHT
 
 
 def to_bytes(model: Model) -> bytes:
@@ -67,6 +70,8 @@ def from_bytes(data: bytes, source: str) -> Model:
             scales,
             header.lesson,
             header.calibration,
+            header.opening,
+            header.curve,
         )
     except _DAMAGE as error:
         raise WorkbenchError(f"{source} is not a bot that bot.save(...) wrote, or is damaged: {error}.") from None

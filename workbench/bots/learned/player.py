@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -10,7 +11,7 @@ from typing import Any
 from workbench.bots.learned.agent import Agent, new_agent, sample
 from workbench.bots.learned.considering import consider
 from workbench.bots.learned.describing import Describer
-from workbench.bots.learned.history import History, new_history
+from workbench.bots.learned.history import History, entries_seen, new_history
 from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
 from workbench.bots.learned.outcomes import Aim, standing
@@ -25,6 +26,8 @@ from workbench.engine.structs import Struct
 MOST_WORLDS = 256
 PLAYER_MACHINES = 5
 LOOSE = 0.4  # the purity of a bot that has to vary its play, in a long game
+_OPENING_PURITY = 0.08
+_WON = 0.85  # a chance to win that is too good to risk for variety
 _MANY_OPTIONS = 8
 
 
@@ -39,7 +42,9 @@ class Player(Struct):
     tastes: Tastes
     simulations: int
     purity: float  # as in Model
+    opening: int  # likewise
     calibration: Numbers  # likewise
+    curve: Numbers  # likewise
     plays_for_score: int
     outcome: Numbers  # the WIN and the POINTS of each seat, where a line of play stopped
     worlds: Words  # the seeds of some guesses,
@@ -65,7 +70,9 @@ def new_player(
         tastes=tastes,
         simulations=simulations,
         purity=model.purity,
+        opening=model.opening,
         calibration=array("d", model.calibration) if len(model.calibration) == 1 + seats else _unshifted(model, seats),
+        curve=array("d", model.curve),
         plays_for_score=variant.blueprint.plays_for_score,
         outcome=numbers(2 * seats),
         worlds=words(MOST_WORLDS),
@@ -97,16 +104,23 @@ def policy(player: Player, machine: Machine, history: History, sharpness: float)
 
 
 def policy_choice(player: Player, machine: Machine, history: History) -> int:
+    """Its first choices may be looser, or a game with no luck would be a few games over and over."""
+    agent, count = player.agent, ops.read(machine, header.COUNT)
     policy(player, machine, history, 1.0)
-    return purified_choice(player, ops.read(machine, header.COUNT))
+    is_opening = entries_seen(history, agent.features.viewer) < player.opening
+    if not is_opening or output(agent.network, WIN, 0.0) > _WON:
+        return purified_choice(player, count, player.purity)
+    for option in range(count):
+        agent.chances[option] = math.sqrt(agent.chances[option])
+    return purified_choice(player, count, _OPENING_PURITY)
 
 
-def purified_choice(player: Player, count: int) -> int:
+def purified_choice(player: Player, count: int, purity: float) -> int:
     """By the agent's chances, less those that only served to explore. Among few options, a rare one may be a bluff."""
     chances, best = player.agent.chances, 0.0
     for option in range(count):
         best = max(best, chances[option])
-    least = best if player.purity >= 1 else best * player.purity * min(1.0, count / _MANY_OPTIONS)
+    least = best if purity >= 1 else best * purity * min(1.0, count / _MANY_OPTIONS)
     for option in range(count):
         if chances[option] < least:
             chances[option] = 0.0

@@ -63,17 +63,19 @@ def _add_policy_slopes(learner: Learner, number: int, at: int, advantage: float)
     ratio = agent.chances[chosen] / samples.chances[number]
     is_clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
     pull = 0.0 if is_clipped else advantage * min(ratio, 2.0)
+    daring = 1.0 if samples.is_commitment[number] else learner.daring
+    curiosity, barrier = learner.curiosity * daring, learner.barrier * daring
     if learner.magnetism:
         forward(learner.magnet, items, samples.starts[number], samples.seats[number])
         prefer(learner.magnet, items, at, count, learner.attractions)
     for option in range(count):
         strayed = agent.preferences[option] - learner.attractions[option]
-        agent.preferences[option] = learner.curiosity * agent.preferences[option] + learner.magnetism * strayed
+        agent.preferences[option] = curiosity * agent.preferences[option] + learner.magnetism * strayed
         mean += agent.chances[option] * agent.preferences[option]
     for option in range(count):
         chance = agent.chances[option]
-        slope = pull * (chance - (option == chosen)) + learner.barrier * (chance - 1.0 / count)
+        slope = pull * (chance - (option == chosen)) + barrier * (chance - 1.0 / count)
         slope += chance * (agent.preferences[option] - mean)
-        if abs(slope) > 1e-4:
-            add_group_slope(learner.optimiser, items, at, slope)
+        # Even the slightest: they must add up to 0, or what all options share is pushed one way without end.
+        add_group_slope(learner.optimiser, items, at, slope)
         at += 1 + items[at]

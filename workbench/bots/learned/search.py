@@ -252,4 +252,4 @@ def _mixed_choice(player: Player, options: int, spread: float) -> int:
         best = max(best, agent.preferences[option])
     for option in range(options):
         agent.chances[option] *= decay((best - agent.preferences[option]) / (_CAUTION * spread))
-    return purified_choice(player, options)
+    return purified_choice(player, options, player.purity)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import collections
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
 from workbench.bots.learned.describing import ALL_SCORES, ODDS, SCORE, SCORE_STEP, Describer, Survey
+from workbench.bots.learned.features import DIGESTS
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
 from workbench.bots.learned.schema import REAL, Part, Value
@@ -73,8 +74,9 @@ def survey_of(
                 walk.work += agent.fuel_spent
                 agent.fuel_spent = 0
                 digests.append(agent.digests[: len(options)])
-            for at, *found in zip(options, *digests, strict=True):
-                effects[table[at + 1]].note((table[header.PLAYER], table[at]), *found)
+            tags = [table[at + 1] for at in options]
+            for at, tag, digest, is_lucky in zip(options, tags, digests[0], _are_lucky(tags, *digests), strict=True):
+                effects[tag].note((table[header.PLAYER], table[at]), digest, is_lucky)
     scales = {
         name: _scale(max(sizes.largest[part] for part in parts), parts[0].sort != REAL)
         for name, parts in describer.numbers.items()
@@ -94,6 +96,16 @@ def survey_of(
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
     return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
+
+
+def _are_lucky(tags: Sequence[int], first: Words, second: Words) -> list[bool]:
+    """From each option's digest in two guesses. Luck that befalls a whole kind alike, such as the next roll, is none.
+
+    A digest is a sum over features, so that luck shifts each of them by the same amount.
+    """
+    shifts = [(tag, (one - other) % DIGESTS) for tag, one, other in zip(tags, first, second, strict=True)]
+    of_kind, alike = collections.Counter(tags), collections.Counter(shifts)
+    return [shift != 0 and not 1 < of_kind[tag] == alike[tag, shift] for tag, shift in shifts]
 
 
 @dataclass
@@ -187,9 +199,9 @@ class _Effects:
     surprises: int = 0  # and those among them with another effect than the last time
     latest: dict[tuple[int, int], int] = field(default_factory=dict)
 
-    def note(self, option: tuple[int, int], digest: int, second_digest: int) -> None:
+    def note(self, option: tuple[int, int], digest: int, is_lucky: bool) -> None:
         self.trials += 1
-        self.lucky += digest != second_digest
+        self.lucky += is_lucky
         if option in self.latest:
             self.repeats += 1
             self.surprises += self.latest[option] != digest

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
 
-from workbench.bots.learned.calibration import fitted, new_forecasts, play_forecasts
+from workbench.bots.learned.calibration import calibrated, new_forecasts, play_forecasts
 from workbench.bots.learned.duels import Duel, play_duel
 from workbench.bots.learned.model import Lesson, Milestone, Model
 from workbench.bots.learned.player import PLAYER_MACHINES, Player, new_player
@@ -85,7 +85,7 @@ class Teacher:
             is_finished=trainer.done == 1,
         )
         if start and self._sparring is not None:
-            return dataclasses.replace(trainer.model, lesson=lesson, calibration=start.calibration)
+            return dataclasses.replace(trainer.model, lesson=lesson, calibration=start.calibration, curve=start.curve)
         model = self._calibrated(trainer, run_all)
         return dataclasses.replace(model, lesson=self._measured(lesson, [*stages, (trainer.games, model)], run_all))
 
@@ -94,7 +94,7 @@ class Teacher:
         players = (self._new_player(model, self.halt_measuring) for _ in range(2))
         batches = [new_forecasts(player, half * games, trainer.choices_a_game) for half, player in enumerate(players)]
         run_all(lambda half: KERNELS.call(play_forecasts, batches[half], games), len(batches))
-        return dataclasses.replace(model, calibration=fitted(batches, self._variant.seats))
+        return calibrated(model, batches)
 
     def _measured(self, lesson: Lesson, stages: list[tuple[int, Model]], run_all: RunAll) -> Lesson:
         """Against the game, each stage plays alone. Otherwise it takes one seat among the final bots."""

@@ -22,6 +22,7 @@ from workbench.bots.learned.model import MOST_ROWS, Model, enter, rows_for
 from workbench.bots.learned.network import FIRST_FEATURE, OUTPUTS, WIDE
 from workbench.bots.learned.player import LOOSE, Player
 from workbench.bots.learned.ppo import learn_round
+from workbench.bots.learned.subsidies import Subsidy
 from workbench.bots.learned.surveying import probe_effects, survey_of
 from workbench.bots.tastes import Taste, new_tastes
 from workbench.engine.blueprint import Variant
@@ -35,8 +36,8 @@ RunAll = Callable[[Callable[[int], int], int], list[int]]  # calls a function wi
 
 WORK = 8e10  # at effort 1, in the units of `work_done`
 _LONG_LESSON = 4  # the effort from which there are four copies, not two
-_RATE, _LAST_RATE, _WARMING = 0.007, 0.005, 8  # the last is a share of the first, which is reached after so many rounds
-_DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.5, 1.0
+_RATE, _LAST_RATE, _WARMING = 0.004, 0.005, 8  # the last is a share of the first, which is reached after so many rounds
+_DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.8, 0.6
 _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.2, 0.03
 _FIRST_DOUBT, _LAST_DOUBT, _LEAST_DARING, _STEERING = 0.6, 0.45, 0.3, 0.3
 _BARRIER = 0.6  # times the curiosity, shared among a seat's decisions in a game
@@ -44,7 +45,9 @@ _MAGNETISM, _MAGNET_MEMORY = 0.6, 0.05  # shared in the same way; a share of the
 _SOFTENING = 0.7  # of the preferences of a bot that goes on, so that it tries again what it had given up
 _LEAST_RESTLESSNESS = 0.6  # of such a bot, beside a new one
 _TELLING = 0.005  # the insight above which play tells something of a hand
+_SELDOM = 0.25  # secret choices for each seat in a game, below which they are no reason to mix
 _LONG_GAME = 10  # choices for each seat
+_OPEN_GAME = 7  # likewise. In a shorter one, the opening often decides
 
 
 class Crew(Struct):
@@ -84,10 +87,12 @@ class Trainer:
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._daring = 1.0  # the share of the usual curiosity that it has
         self._rounds, self._choices, self._length, self._insight = 0, 1.0, 0.0, 0.0
+        self._blind_choices = 0.0
         self._survey = survey_of(
             variant, new_machines(LEARNER_MACHINES), KERNELS, start.survey if start else None, halt
         )
         self._goals = GoalSetter(variant, start.goal if start else None)
+        self._subsidy, self._is_new = Subsidy(), start is None
         self._noise = np.random.PCG64(seed)
         self._vocabulary, self._keys, self._rows = words(2 * MOST_ROWS), np.zeros(0, np.int64), FIRST_FEATURE
         self._paces = numbers(MOST_ROWS)
@@ -120,7 +125,9 @@ class Trainer:
     @property
     def model(self) -> Model:
         weights = self._learners[0].agent.network.weights[: self._rows]
-        return Model.of(self._survey, self._goals.goal, self._purity, self._keys, weights)
+        model = Model.of(self._survey, self._goals.goal, self._purity, self._keys, weights)
+        varies_opening = self._goals.faces_rivals and not self._survey.is_varied and self._choices >= _OPEN_GAME
+        return dataclasses.replace(model, opening=2 * self._seats if varies_opening else 0)
 
     @property
     def choices_a_game(self) -> float:
@@ -129,7 +136,8 @@ class Trainer:
     @property
     def _is_readable(self) -> bool:
         """Whether rivals could gain by knowing its habits."""
-        return self._goals.faces_rivals and (self._survey.has_blind_choices or self._insight > _TELLING)
+        chooses_blind = self._survey.has_blind_choices and self._blind_choices > _SELDOM
+        return self._goals.faces_rivals and (chooses_blind or self._insight > _TELLING)
 
     @property
     def _purity(self) -> float:
@@ -150,11 +158,12 @@ class Trainer:
         curiosity = _LAST_CURIOSITY + (_FIRST_CURIOSITY - _LAST_CURIOSITY) * restlessness * self._boldness
         for learner in learners:
             learner.optimiser.rate = _RATE * (_LAST_RATE + restlessness * math.sqrt(left)) * warmth
-            learner.curiosity = curiosity * self._daring
+            learner.curiosity, learner.daring = curiosity, 1.0 if self._is_damped else self._daring
             learner.magnetism = _MAGNETISM / self._choices if self._is_damped else 0.0
-            learner.barrier = learner.curiosity * _BARRIER / self._choices
-            # Where there are hands, moves at random would teach it to read too little into the others' play.
-            learner.random_opening = 0 if learner.agent.schema.has_hands or learner.has_rival else int(self._length)
+            learner.barrier = curiosity * _BARRIER / self._choices
+            learner.random_opening = 0 if learner.has_rival else int(self._length)
+            learner.reads_hands = self._insight > _TELLING
+            learner.subsidy = self._subsidy.for_a_point(self._goals.goal)
             learner.tally = Tally(wins=numbers(2 * self._seats))
             for name, value in dataclasses.asdict(self._goals.goal).items():
                 setattr(learner.aim, name, value)
@@ -183,11 +192,15 @@ class Trainer:
         self.games += games
         self._choices += share * (max(1.0, samples / games / self._seats_taken) - self._choices)
         self._length += share * (sum(tally.decisions for tally in tallies) / games - self._length)
+        blind_choices = sum(tally.blind_choices for tally in tallies) / games / self._seats_taken
+        self._blind_choices += share * (blind_choices - self._blind_choices)
         beliefs = sum(tally.beliefs for tally in tallies)
         self._insight += share * (math.fsum(tally.insight for tally in tallies) / max(1, beliefs) - self._insight)
         self._goals.take_in(tallies, (1 - self.done) * self._newness)
+        if self._is_new:
+            self._subsidy.take_in(math.fsum(tally.earnings for tally in tallies) / games, self.done)
         has_luck = self._learners[0].agent.schema.has_secrets or any(tally.lucky_games for tally in tallies)
-        if has_luck and samples and not self._is_damped:
+        if has_luck and samples:
             self._steer(math.fsum(tally.doubt for tally in tallies) / samples)
 
     def _steer(self, doubt: float) -> None:

@@ -104,7 +104,6 @@ def refusal(message: str, operation: Callable[..., object], *values: Value) -> U
     return Unsupported(message)
 
 
-@functools.lru_cache(maxsize=4096)
 def vet(kind: Kind) -> None:
     """Refuses the classes whose instances do not behave as their words suggest."""
     for part in kinds_in(kind):

@@ -50,7 +50,9 @@ def evaluate(code: Emitter, node: ast.expr) -> Value:
     outer, code.node = code.node, node
     try:
         value = _evaluate(code, node)
-        vet(value.kind)
+        if value.kind not in code.program.vetted:
+            vet(value.kind)
+            code.program.vetted.add(value.kind)
         return value
     finally:
         code.node = outer

@@ -22,6 +22,7 @@ from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Op
 from workbench.engine.interpreter import Checkpoint, Resampling
 from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
 from workbench.errors import RulesError
+from workbench.garbage import collector_paused
 from workbench.rules.records import field_values
 
 _ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
@@ -57,9 +58,10 @@ def compile_in_background(variant: Variant) -> _Build:
 def _compile(blueprint: Blueprint, build: _Build) -> None:
     try:
         with _one_at_a_time:
-            from workbench.engine.compiler import entry, objects  # stepping through a game needs neither
+            with collector_paused():
+                from workbench.engine.compiler import entry, objects  # stepping through a game needs neither
 
-            translation = entry.translate(blueprint)
+                translation = entry.translate(blueprint)
             build.result.set_result((translation, objects.rules_address(translation.text, build.slow.set)))
     except NotCompilable as error:
         build.result.set_exception(NotCompilable(str(error)))
@@ -169,6 +171,7 @@ class NativeMachine:
         size = 8 * (self._origin + memory.end + abi.COPY_BLOCK)
         self._memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
         self._words = memoryview(self._memory).cast("q")
+        self.cells = self._words[self._origin : self._origin + memory.options]
         self.address = _address_of(self._memory) + 8 * self._origin
         self._entry = _ENTRY(game.entry)
         for cell, word in {

@@ -61,6 +61,7 @@ class Program:
         self.faults: dict[tuple[Place, str], int] = {}
         self.operations: dict[Operation, int] = {}
         self.flagged: set[Hashable] = set()  # variables that may be read before they are set
+        self.vetted: set[Kind] = set()
         self.frame_cells = self.memo_cells = 0
         self._memo_tables: dict[tuple[Hashable, int], int] = {}
         self._kinds: dict[Hashable, Kind] = {}

@@ -67,7 +67,7 @@ def state(bench: Bench) -> dict[str, Any]:
         "isAgainstItself": bench.pins[bench.against] is bench.current,
         "errors": errors,
         "crashed": getattr(bench.current.error, "match", None) is not None,
-        "caveats": [*_teaching(bench), *_caveats(plan)],
+        "caveats": [*_teaching(bench), *_caveats(plan), *filter(None, [bench.current.repetition])],
         "unfinished": [
             _(
                 "With {variant}, {count:,} of the games never finished, and are not charted.",

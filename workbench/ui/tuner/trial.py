@@ -14,6 +14,7 @@ from workbench.play.game import Game
 from workbench.players.bot import Bot
 from workbench.runs.batches import Batch
 from workbench.runs.plan import Plan, lineup, make_plan
+from workbench.runs.repeats import repetition
 from workbench.runs.run import Run, run_of
 
 Cast = Mapping[Bot, Bot]  # for each bot that has yet to learn, another in its place
@@ -65,6 +66,10 @@ class Trial:
     def pace(self) -> float:
         """Games a second on one thread, or 0 before the first."""
         return max((batch.pace for batch in self._batches[-3:]), default=0)
+
+    @property
+    def repetition(self) -> str:
+        return repetition([line for batch in self._batches for line in batch.lines])
 
     def add(self, batch: Batch) -> None:
         if self._bytes + _size(batch) > MOST_BYTES:
