@@ -18,7 +18,7 @@ from workbench.engine.compiler.conversions import conditional, either
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Block, Word
 from workbench.engine.compiler.prelude import functions, lists, tables
-from workbench.engine.compiler.scopes import Scope
+from workbench.engine.compiler.scopes import Scope, variable_of
 from workbench.engine.compiler.values import (
     NOTHING,
     Closure,
@@ -62,8 +62,8 @@ def _evaluate(code: Emitter, node: ast.expr) -> Value:
     match node:
         case ast.Constant(value=value):
             return constant(code, value)
-        case ast.Name(id=name):
-            return variables.read(code, name)
+        case ast.Name():
+            return variables.read(code, variable_of(node))
         case ast.Attribute(value=owner, attr=name):
             return attribute(code, evaluate(code, owner), name)
         case ast.Subscript(value=items, slice=ast.Slice(lower=lower, upper=upper, step=step)):
@@ -298,7 +298,7 @@ def assign(
     code: Emitter, target: ast.expr, value: Value, name_it: Callable[[Emitter, str, Value], None] = variables.write
 ) -> None:
     if isinstance(target, ast.Name):
-        name_it(code, target.id, value)
+        name_it(code, variable_of(target), value)
     elif isinstance(target, ast.Tuple | ast.List):
         pairs = list(zip(target.elts, _unpack(code, target.elts, value), strict=True))
         before = [_contents_to_swap(code, inner, part) for inner, part in pairs]
@@ -353,7 +353,8 @@ def _unpack(code: Emitter, targets: Sequence[ast.expr], value: Value) -> list[Va
 def place_of(code: Emitter, target: ast.expr) -> tuple[Callable[[], Value], Callable[[Value], object]]:
     """How to read and write a target, whose parts are evaluated once."""
     match target:
-        case ast.Name(id=name):
+        case ast.Name():
+            name = variable_of(target)
             return partial(variables.read, code, name), partial(variables.write, code, name)
         case ast.Attribute(value=node, attr=name):
             owner = evaluate(code, node)

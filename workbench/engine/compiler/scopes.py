@@ -10,9 +10,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from workbench.engine.compiler.ir import Block
+from workbench.engine.compiler.live_ranges import later_variables
 from workbench.engine.compiler.values import Consumer, Value
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_LATER_VARIABLES: dict[ast.Name, str] = {}
 
 
 @dataclass(eq=False)
@@ -54,10 +56,14 @@ def own_nodes(tree: ast.AST) -> list[ast.AST]:
 
 @functools.lru_cache(maxsize=4096)
 def assigned_names(tree: ast.AST) -> Counter[str]:
+    """Once this is known, so is `variable_of` for each of its names."""
     names: Counter[str] = Counter()
+    _LATER_VARIABLES.update(later_variables(tree, own_nodes(tree)))
     for node in own_nodes(tree):
         match node:
-            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
+            case ast.Name(ctx=ast.Store()):
+                names[variable_of(node)] += 1
+            case ast.arg(arg=name) | ast.FunctionDef(name=name):
                 names[name] += 1
             case ast.MatchAs(name=str(name)) | ast.AsyncFunctionDef(name=name):
                 names[name] += 1
@@ -65,3 +71,7 @@ def assigned_names(tree: ast.AST) -> Counter[str]:
     inner = (node for function in own_nodes(tree) if isinstance(function, FUNCTIONS) for node in ast.walk(function))
     shared = {name for node in inner if isinstance(node, ast.Nonlocal) for name in node.names}
     return Counter({name: count + (name in shared) for name, count in names.items() if name not in outer})
+
+
+def variable_of(node: ast.Name) -> str:
+    return _LATER_VARIABLES.get(node, node.id)

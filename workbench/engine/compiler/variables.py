@@ -62,10 +62,11 @@ def read(code: Emitter, name: str) -> Value:
 
 
 def _check_set(code: Emitter, scope: Scope, name: str) -> None:
+    written = name.rstrip("'")
     if name in scope.ever_direct:
-        raise Unsupported(f"`{name}` holds a function or generator on some paths only. Use it where it is made")
+        raise Unsupported(f"`{written}` holds a function or generator on some paths only. Use it where it is made")
     if name in scope.flags:
-        code.fail_if(code.compare("eq", code.ir.get(scope.flags[name]), 0), f"`{name}` has no value yet")
+        code.fail_if(code.compare("eq", code.ir.get(scope.flags[name]), 0), f"`{written}` has no value yet")
     else:
         code.program.flagged.add((scope.path, name))
         code.instance.stale = True
