@@ -163,6 +163,42 @@ class Closest(Rules):
             self.end(0)
 
 
+class Plan(Action):
+    steps: int
+
+
+class Walk(Action):
+    backwards: bool
+
+
+class Paces(Rules):
+    """Both seats plan how far to go round a shuffled ring. Then each picks a direction, and scores where it lands."""
+
+    seats = 2
+    plays_for = "score"
+    ring: Array[int] = array(12)
+    plans: Array[int] = per_seat()
+    pawns: Array[int] = per_seat()
+    scores: Array[int] = per_seat()
+    rounds: int
+
+    def setup(self):
+        prizes = [1] + [0] * 11
+        self.shuffle(prizes)
+        self.ring = prizes
+
+    async def turn(self):
+        for seat in range(2):
+            self.plans[seat] = (await self.choose(seat, [Plan(steps) for steps in range(7)])).steps
+        for seat in range(2):
+            way = -1 if (await self.choose(seat, Walk(False), Walk(True))).backwards else 1
+            self.scores[seat] += self.ring[(self.pawns[seat] + way * self.plans[seat]) % 12]
+        self.pawns = [self.random(12), self.random(12)]
+        self.rounds += 1
+        if self.rounds == 5:
+            self.end(self.leaders())
+
+
 class Toss(Action):
     card: int
 

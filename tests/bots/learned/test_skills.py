@@ -19,6 +19,7 @@ from tests.bots.learned.small_games import (
     Locks,
     Lottery,
     Nim,
+    Paces,
     Partners,
     Pennies,
     RiskyPennies,
@@ -76,6 +77,11 @@ def test_it_gives_up_an_investment_that_cannot_pay():
 def test_it_sees_what_a_card_does_though_others_are_drawn_and_turned_up():
     game = wb.load(Closest)
     assert wb.simulate(game, 100, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 9.5  # of 10
+
+
+def test_it_sees_what_a_plan_lets_it_do_later_in_the_turn():
+    game = wb.load(Paces)  # the prize is always in reach, and a blind plan finds it one time in six
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 4.8  # of 5
 
 
 def test_what_all_options_share_learns_nothing():

@@ -35,9 +35,11 @@ class Agent(Struct):
     preferences: Numbers  # for each option of the decision in hand
     chances: Numbers
     digests: Words  # of each option's effects
+    sequel_digests: Words  # and of what could follow it
     halt: Words
     rng: int = 0
     scores: Numbers  # of each seat, in the guess
+    later_scores: Numbers  # and before a sequel
     gains: Words  # for each gamble: in how many guesses it scored
     stakes: Words  # and the `seen` word of the card that it turns up
     scoring_places: int = 0  # a bit for each card that would score for the seat `tipped`
@@ -73,6 +75,8 @@ def new_agent(
         preferences=numbers(options),
         chances=numbers(options),
         digests=words(options),
+        sequel_digests=words(options),
+        later_scores=numbers(schema.seats),
         gains=words(options),
         stakes=words(options),
         halt=halt,

@@ -6,10 +6,11 @@ from workbench.bots.learned.agent import next_seed, redeal
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import copy_history, play
 from workbench.bots.learned.model import STRAIGHT
-from workbench.bots.learned.network import WIN, preference, softmax
+from workbench.bots.learned.network import WIN, logistic, preference, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
-from workbench.bots.learned.player import Player, policy, policy_choice, read_values
+from workbench.bots.learned.player import Player, calibrated_odds, policy, policy_choice
+from workbench.bots.learned.schema import Schema
 from workbench.engine import header, ops
 
 _LINES = 32
@@ -76,8 +77,7 @@ def judge(player: Player, all_seeing: bool) -> None:
             )
         if count:
             policy(player, world, player.line, 1.0)
-            read_values(player)
-            _follow_curve(player)
+            _read_chances(player)
         else:
             final_values(agent, player.aim, world, player.outcome)
         whole = _whole_win(player)
@@ -87,16 +87,33 @@ def judge(player: Player, all_seeing: bool) -> None:
 
 def _whole_win(player: Player) -> float:
     """What the outcome's chances are divided by, so that they add up to 1 where the seats share one win."""
-    schema, whole = player.agent.schema, 0.0
-    for seat in range(schema.seats):
-        whole += player.outcome[2 * seat + WIN]
-    return 1.0 if schema.can_defeat or schema.has_teams else whole
-
-
-def _follow_curve(player: Player) -> None:
-    whole, curve = _whole_win(player), player.curve
+    whole = 0.0
     for seat in range(player.agent.schema.seats):
-        along = player.outcome[2 * seat + WIN] / whole * _PIECES
+        whole += player.outcome[2 * seat + WIN]
+    return whole if shares_one_win(player.agent.schema) else 1.0
+
+
+def shares_one_win(schema: Schema) -> bool:
+    return not (schema.can_defeat or schema.has_teams)
+
+
+def rivalry(seats: int) -> float:
+    """The power of its odds by which a seat shares in one win. It leaves chances that add up about as they are.
+
+    To go by the chances themselves would let each rival's faint hope drag a clear leader down.
+    """
+    return (seats - 1) / seats
+
+
+def _read_chances(player: Player) -> None:
+    """Into the outcome, after `policy`."""
+    agent, seats, curve = player.agent, player.agent.schema.seats, player.curve
+    for seat in range(seats):
+        agent.preferences[seat] = calibrated_odds(player, seat)
+        agent.chances[seat] = logistic(agent.preferences[seat])
+    if shares_one_win(agent.schema):
+        softmax(agent.preferences, seats, rivalry(seats), agent.chances)
+    for seat in range(seats):
+        along = agent.chances[seat] * _PIECES
         piece = min(int(along), _PIECES - 1)
-        low, high = curve[piece] - piece / _PIECES, curve[piece + 1] - (piece + 1) / _PIECES
-        player.outcome[2 * seat + WIN] += whole * (low + (high - low) * (along - piece))
+        player.outcome[2 * seat + WIN] = curve[piece] + (curve[piece + 1] - curve[piece]) * (along - piece)

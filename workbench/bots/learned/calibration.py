@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots.learned.agent import draw
+from workbench.bots.learned.beliefs import rivalry, shares_one_win
 from workbench.bots.learned.history import begin, play
 from workbench.bots.learned.model import STRAIGHT, Model
-from workbench.bots.learned.network import WIN, log_odds, logistic
+from workbench.bots.learned.network import WIN, decay, log_odds, logistic
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy_choice
 from workbench.bots.learned.selfplay import MOST_DECISIONS
@@ -20,7 +21,7 @@ from workbench.engine.kernels import Numbers, numbers
 from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
 
-_ROOM, _ASKED = 60_000, 6  # forecasts, and about how many of them in a game
+_ROOM, _ASKED = 60_000, 12  # forecasts, and about how many of them in a game
 _TRUST = 30.0  # the weight of the network's own word, in forecasts
 _STEPS = 30
 _CURVE_TRUST, _CURVE_STEPS = 100.0, 12
@@ -76,14 +77,14 @@ def calibrated(model: Model, batches: Sequence[Forecasts]) -> Model:
         for name in ("odds", "wins")
     )
     factor, *shifts = calibration = _factor_and_shifts(odds, wins)
-    table = _chances_at(factor * _LEVELS[:, None] + shifts)
+    table, add_up = factor * _LEVELS[:, None] + shifts, shares_one_win(schema)
+    table = _each(decay, rivalry(schema.seats) * (table.max() - table)) if add_up else _each(logistic, table)
     chances = np.stack([np.interp(odds[:, seat], _LEVELS, table[:, seat]) for seat in range(schema.seats)], axis=1)
-    curve = fitted_curve(chances, wins, add_up=not (schema.can_defeat or schema.has_teams))
-    return dataclasses.replace(model, calibration=calibration, curve=curve)
+    return dataclasses.replace(model, calibration=calibration, curve=fitted_curve(chances, wins, add_up))
 
 
-def _chances_at(odds: Floats) -> Floats:
-    return np.asarray(np.frompyfunc(logistic, 1, 1)(odds), float)
+def _each(function: Callable[[float], float], numbers: Floats) -> Floats:
+    return np.asarray(np.frompyfunc(function, 1, 1)(numbers), float)
 
 
 def _factor_and_shifts(odds: Floats, wins: Floats) -> list[float]:
@@ -98,7 +99,7 @@ def _factor_and_shifts(odds: Floats, wins: Floats) -> list[float]:
     )
     for _ in range(_STEPS):  # Newton's, for the factor and the shifts in turn
         for is_factor in (True, False):
-            chances = _chances_at(factor * levels + shifts)
+            chances = _each(logistic, factor * levels + shifts)
             errors, spreads = counts * chances - won, counts * chances * (1 - chances)
             if is_factor:
                 slope = math.fsum((errors * levels).flat) + _TRUST * (factor - 1)

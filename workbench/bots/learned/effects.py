@@ -54,7 +54,7 @@ def add_effects(
     _add_events(features, schema, history, after)
     if new[header.OVER]:
         add(features, _ENDS ^ new[header.WINNERS] >> features.viewer & 1, 2 * ONE)
-    elif new[header.COUNT]:
+    elif new[header.COUNT] and new[header.PLAYER] == features.viewer:
         add_number(features, _GOES_ON ^ ops.option_word(after, 0, 0), new[header.COUNT], USUAL_COUNT, HALF)
     return gains
 

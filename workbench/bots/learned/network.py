@@ -14,6 +14,7 @@ from workbench.engine.structs import Struct
 from workbench.engine.vectors import (
     WIDTH,
     Rows,
+    Vector,
     element,
     load,
     set_element,
@@ -25,7 +26,7 @@ from workbench.engine.vectors import (
 )
 from workbench.rules.zones import MOST_SEATS
 
-BLOCKS = 2  # rows for each feature of a state: `forward` keeps both sums in registers
+BLOCKS = 2  # rows for each feature of a state
 WIDE = BLOCKS * WIDTH  # units in the first layer
 LEAK = 0.05
 
@@ -60,10 +61,7 @@ def new_network(weights: Rows) -> Network:
 def forward(network: Network, items: Words, at: int, seat: int) -> int:
     """Takes in the group of a state's features. Returns where the next group starts."""
     weights, activations, end = network.weights, network.activations, at + 1 + items[at]
-    low, high = splat(0.0) - load(weights, MEANS), splat(0.0) - load(weights, MEANS + 1)
-    for place in range(at + 1, end):
-        row, value = items[place] & ROW, splat(float(items[place] >> ROW_BITS))
-        low, high = low + load(weights, row) * value, high + load(weights, row + 1) * value
+    low, high = _first_layer(weights, items, at, 0), _first_layer(weights, items, at, 1)
     # So that games of ten features and of a thousand learn at one rate.
     network.gain = 1.0 / math.sqrt((total(low * low) + total(high * high)) / WIDE + 0.01 * ONE * ONE)
     store(activations, 0, low * splat(network.gain))
@@ -82,6 +80,14 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
     network.passes += 1
     network.rows_read += BLOCKS * items[at] + 2 * count
     return end
+
+
+def _first_layer(weights: Rows, items: Words, at: int, block: int) -> Vector:
+    """A block at a time, since most processors have registers for only one."""
+    sums = splat(0.0) - load(weights, MEANS + block)
+    for place in range(at + 1, at + 1 + items[at]):
+        sums = sums + load(weights, (items[place] & ROW) + block) * splat(float(items[place] >> ROW_BITS))
+    return sums
 
 
 def output(network: Network, place: int, standing: float) -> float:

@@ -11,6 +11,7 @@ from typing import Any
 from workbench.bots.learned.agent import Agent, new_agent, sample
 from workbench.bots.learned.considering import consider
 from workbench.bots.learned.describing import Describer
+from workbench.bots.learned.features import from_viewer
 from workbench.bots.learned.history import History, entries_seen, new_history
 from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
@@ -26,6 +27,7 @@ from workbench.engine.structs import Struct
 MOST_WORLDS = 256
 PLAYER_MACHINES = 5
 LOOSE = 0.4  # the purity of a bot that has to vary its play, in a long game
+STEADY = 0.6  # and of one whose partners go by its habits
 _OPENING_PURITY = 0.08
 _WON = 0.85  # a chance to win that is too good to risk for variety
 _MANY_OPTIONS = 8
@@ -116,11 +118,11 @@ def policy_choice(player: Player, machine: Machine, history: History) -> int:
 
 
 def purified_choice(player: Player, count: int, purity: float) -> int:
-    """By the agent's chances, less those that only served to explore. Among few options, a rare one may be a bluff."""
+    """By the agent's chances, less those that only served to explore. A loose bot's rare one may be a bluff."""
     chances, best = player.agent.chances, 0.0
     for option in range(count):
         best = max(best, chances[option])
-    least = best if purity >= 1 else best * purity * min(1.0, count / _MANY_OPTIONS)
+    least = best * purity * (1.0 if purity > LOOSE else min(1.0, count / _MANY_OPTIONS))
     for option in range(count):
         if chances[option] < least:
             chances[option] = 0.0
@@ -133,7 +135,12 @@ def read_values(player: Player) -> None:
     for place in range(2 * seats):
         at = (2 * agent.features.viewer + place) % (2 * seats)
         if place & 1 == WIN:
-            odds = log_odds(agent.network, place)
-            player.outcome[at] = logistic(player.calibration[0] * odds + player.calibration[1 + (at >> 1)])
+            player.outcome[at] = logistic(calibrated_odds(player, at >> 1))
         else:
             player.outcome[at] = output(agent.network, place, standing(agent, player.aim, place))
+
+
+def calibrated_odds(player: Player, seat: int) -> float:
+    """The logarithm of the odds that a seat wins, after `policy`."""
+    odds = log_odds(player.agent.network, 2 * from_viewer(player.agent.features, seat) + WIN)
+    return player.calibration[0] * odds + player.calibration[1 + seat]

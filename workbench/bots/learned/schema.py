@@ -114,6 +114,7 @@ class Record(Struct):
     witness_count: int
     is_tried: int = 0  # of an action: whether what it changes is worth finding out
     is_gamble: int = 0  # or whether that turns on a card that the seat knows only by clues
+    has_sequel: int = 0  # whether the seat's next choice in the turn is worth working out with it
 
 
 class Schema(Struct):
@@ -126,7 +127,7 @@ class Schema(Struct):
     score_scale: float  # 0 if the score is too slow to read at every decision
     score_step: float  # the least difference in it that counts
     scores_options: int  # whether it is quick enough to read after every option too
-    scores_rivals: int  # and then the other seats' as well, and after the seat's next choice
+    scores_rivals: int  # and then the other seats' as well
     has_gambles: int
     fields: list[Field]
     field_count: int

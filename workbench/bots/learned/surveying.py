@@ -6,14 +6,15 @@ import collections
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
-from workbench.bots.learned.describing import ALL_SCORES, ODDS, SCORE, SCORE_STEP, Describer, Survey
+from workbench.bots.learned.describing import ALL_SCORES, ODDS, SCORE, SCORE_STEP, SEQUEL, Describer, Survey
 from workbench.bots.learned.features import DIGESTS
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
-from workbench.bots.learned.schema import REAL, Part, Value
+from workbench.bots.learned.schema import REAL, Part, Schema, Value
 from workbench.engine import header, ops
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import Kernels, NativeMachine, abi
@@ -28,6 +29,7 @@ from workbench.engine.vectors import zero_rows
 _DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
 _MOST_WORK = 3 * 10**8  # fuel: about half a second
 _CHEAP_SCORE, _AFFORDABLE_SCORE = 90, 3000  # its fuel: after each option, and at each decision
+_SLIGHT, _OFTEN, _ALWAYS = 2, 0.3, 0.75  # a number of fields, and shares of the decisions
 
 
 class Probe(Struct):
@@ -47,7 +49,8 @@ def survey_of(
 ) -> Survey:
     """What an `earlier` survey settled stays, since its network has learned to rely on it."""
     blueprint = variant.blueprint
-    describer = Describer(variant, Survey(tried=[str(kind) for kind in blueprint.actions.values()]))
+    everything = [way + str(kind) for kind in blueprint.actions.values() for way in ("", SEQUEL)]
+    describer = Describer(variant, Survey(tried=everything))
     schema, (table, *spares) = describer.schema, machines
     agent = new_agent(schema, words(1), zero_rows(FIRST_FEATURE), spares, words(1))
     probe = Probe(agent=agent, table=table, history=new_history(schema))
@@ -68,15 +71,21 @@ def survey_of(
         score_fuel.append(schema.fuel - table[abi.FUEL])
         scores.append(abs(FLOAT.decode([table[abi.TOTAL]], 0)))
         if 1 < len(options) <= MOST_TRIED and not table[header.SEALED]:
-            digests = []
+            digests, sequels = [], []
             for _ in range(2):
                 kernels.call(probe_effects, probe)
                 walk.work += agent.fuel_spent
                 agent.fuel_spent = 0
                 digests.append(agent.digests[: len(options)])
+                sequels.append(agent.sequel_digests[: len(options)])
             tags = [table[at + 1] for at in options]
             for at, tag, digest, is_lucky in zip(options, tags, digests[0], _are_lucky(tags, *digests), strict=True):
                 effects[tag].note((table[header.PLAYER], table[at]), digest, is_lucky)
+            for tag in (tag for tag, count in collections.Counter(tags).items() if count > 1):
+                sure = {one for its, one, other in zip(tags, *sequels, strict=True) if its == tag and one == other != 0}
+                effects[tag].choices += 1
+                if len(sure) > 1:
+                    effects[tag].forks.append(_first_step(schema, table, spares[0], tags.index(tag)))
     scales = {
         name: _scale(max(sizes.largest[part] for part in parts), parts[0].sort != REAL)
         for name, parts in describer.numbers.items()
@@ -92,10 +101,25 @@ def survey_of(
         is_slight = not is_cheap and variant.seats * sum(score_fuel) / len(score_fuel) <= walk.fuel_a_move
         tried += [SCORE] * (is_cheap or is_slight) + [ALL_SCORES] * is_slight
     has_clues = SCORE in tried and any(zone.clues for zone in schema.zones)
-    tried += [ODDS + str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
+    gambles = [ODDS + str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
+    first_steps = (kind for tag, kind in blueprint.actions.items() if effects[tag].need_sequels(ALL_SCORES in tried))
+    tried += gambles or [SEQUEL + str(kind) for kind in first_steps]
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
     return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
+
+
+class _Step(NamedTuple):
+    changes: int  # of public fields. All else counts as one
+    leads_to: int  # the tag of the seat's next options, or 0 if it is not the next to choose
+
+
+def _first_step(schema: Schema, table: NativeMachine, spare: NativeMachine, option: int) -> _Step:
+    spare.do(abi.COPY, table.address)
+    spare[header.STOP_AT_TURN_END], spare[header.STOP_UNLESS_SEAT] = 1, table[header.PLAYER] + 1
+    leads_to = spare[_first_option(spare) + 1] if spare.do(abi.APPLY, option) else 0
+    cells = range(header.SIZE, len(schema.field_at))
+    return _Step(len({schema.field_at[at] for at in cells if spare[at] != table[at]}), leads_to)
 
 
 def _are_lucky(tags: Sequence[int], first: Words, second: Words) -> list[bool]:
@@ -197,6 +221,8 @@ class _Effects:
     lucky: int = 0  # trials in which two guesses at the hidden cards gave different effects
     repeats: int = 0  # of an option by a seat,
     surprises: int = 0  # and those among them with another effect than the last time
+    choices: int = 0  # decisions with several options of this kind,
+    forks: list[_Step] = field(default_factory=list)  # one from each in which, luck aside, their sequels differed
     latest: dict[tuple[int, int], int] = field(default_factory=dict)
 
     def note(self, option: tuple[int, int], digest: int, is_lucky: bool) -> None:
@@ -206,6 +232,14 @@ class _Effects:
             self.repeats += 1
             self.surprises += self.latest[option] != digest
         self.latest[option] = digest
+
+    def need_sequels(self, are_moves_slow: bool) -> bool:
+        """They do if they are always the first half of a move, or show little. Beside slow moves it costs little."""
+        halves = collections.Counter(step.leads_to for step in self.forks if step.leads_to)
+        if max(halves.values(), default=0) > _ALWAYS * (self.choices + 2):
+            return True
+        show_little = 2 * sum(step.changes <= _SLIGHT for step in self.forks) > len(self.forks)
+        return len(self.forks) > _OFTEN * self.choices and (show_little or are_moves_slow)
 
     @property
     def are_lucky(self) -> bool:

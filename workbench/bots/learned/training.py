@@ -20,7 +20,7 @@ from workbench.bots.learned.goals import GoalSetter
 from workbench.bots.learned.learner import LEARNER_MACHINES, Learner, Tally, new_learner, work_done
 from workbench.bots.learned.model import MOST_ROWS, Model, enter, rows_for
 from workbench.bots.learned.network import FIRST_FEATURE, OUTPUTS, WIDE
-from workbench.bots.learned.player import LOOSE, Player
+from workbench.bots.learned.player import LOOSE, STEADY, Player
 from workbench.bots.learned.ppo import learn_round
 from workbench.bots.learned.subsidies import Subsidy
 from workbench.bots.learned.surveying import probe_effects, survey_of
@@ -82,7 +82,7 @@ class Trainer:
     ) -> None:
         self.done, self.games = 0.0, 0
         self._seats, self._effort = variant.seats, effort
-        self._seats_taken = variant.seats
+        self._seats_taken, self._side = variant.seats, variant.seats / (len(variant.blueprint.teams) or variant.seats)
         self._newness = effort / (effort + effort_before)
         self._boldness = min(1.0, 0.5 + effort)  # a short lesson cannot afford to explore for long
         self._daring = 1.0  # the share of the usual curiosity that it has
@@ -143,8 +143,11 @@ class Trainer:
     def _purity(self) -> float:
         """It takes the best that it knows, unless rivals could read it or a run would be one game over and over.
 
-        Slips add up, so the more choices a game has, the fewer of the unlikely ones it can afford.
+        Slips add up, so the more choices a game has, the fewer of the unlikely ones it can afford. A side's
+        slips add up too, and they mislead its own members.
         """
+        if self._is_readable and self._side > 1 and self._side * self._choices >= _LONG_GAME:
+            return STEADY
         if self._is_readable:
             return min(LOOSE, LOOSE * self._choices / _LONG_GAME)
         return 1.0 if self._survey.is_varied else LOOSE
