@@ -97,7 +97,7 @@ def test_refused_as_the_rules_load(turn, fields, outside, said):
         ("self.cards.append(4); self.cards.give(4, 1)", CARDS, "then the zone it goes to"),
         ("self.stock = collections.Counter()", "stock: dict[int, int]", "Declare the field as a Counter"),
         ("self.cards.shuffle()", CARDS, "Write `self.shuffle"),
-        ("self.cards.sort()", CARDS, r"`sorted\(...\)` of it"),
+        ("self.cards.sorted()", CARDS, "Did you mean 'sort'"),
         ("self.cards.apend(1)", CARDS, "Did you mean 'append'"),
         ("self.x = self.roll(0)", "x: int", "among 0 things"),
         ("self.x = fall(1)", "x: int", "RecursionError"),
@@ -193,8 +193,8 @@ def test_a_thousand_events_between_two_decisions_are_the_same_at_both_speeds():
     ("line", "advice"),
     [
         ("self.x = sum(itertools.compress([self.x], [1]))", "Write it out as a `for` loop"),
-        ("self.x = collections.deque([1])[0]", "Use a list"),
-        ("self.x = [k for k in {1, self.x}][0]", r"sorted\(...\)"),
+        ("self.x = collections.ChainMap({0: 1})[0]", "a tuple or a list"),
+        ("self.x = [k for k in {1} | {self.x}][0]", r"sorted\(...\)"),
     ],
 )
 def test_other_python_runs_interpreted_after_one_notice(line, advice):

@@ -48,7 +48,7 @@ def test_every_problem_of_a_class_is_listed_with_its_line():
 
 def test_every_line_that_does_not_compile_is_listed_and_no_other():
     turn = """
-        queue = collections.deque([1])
+        queue = collections.UserList([1])
         self.x = queue[0] + 1
         for item in queue:
             self.x += item
@@ -59,7 +59,7 @@ def test_every_line_that_does_not_compile_is_listed_and_no_other():
         self.x = self.helper() + 1
         self.x = int(math.erf(self.x))
     """
-    helper = "x: int\ndef helper(self):\n    assert math.hypot(0.5, self.x) >= 0\n    return 1"
+    helper = "x: int\ndef helper(self):\n    assert math.cosh(self.x) >= 0\n    return 1"
     with pytest.raises(NotCompilable) as raised:
         compiled(game_from(turn, helper).variant)
     quoted = re.findall(r"^- .*?\(`(.*?)`\): ", str(raised.value), re.MULTILINE)

@@ -16,7 +16,6 @@ from workbench.rules.components import Container
 from workbench.rules.sides import Label, declared_teams
 from workbench.rules.zones import Zone
 
-_LIKE_A_LIST = "Work on `list(...)` of it, or `sorted(...)` of it"
 _INSTEAD_OF_ZONE_METHOD = {
     "shuffle": "Write `self.shuffle(self.deck)`",
     "draw": "Write `self.deck.deal(to)` to move the top card, or `self.deck.top` to look at it",
@@ -68,6 +67,4 @@ def explained(error: Exception, call: FrameType | None) -> str:
 def _instead_of(container: Container[Any], name: str) -> str:
     if isinstance(container, Zone) and name in _INSTEAD_OF_ZONE_METHOD:
         return _INSTEAD_OF_ZONE_METHOD[name]
-    if name in ("copy", "sort", "reverse"):
-        return _LIKE_A_LIST
     return suggest(name, (known for known in dir(container) if not known.startswith("_")), most=20)

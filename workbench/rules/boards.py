@@ -36,6 +36,10 @@ class Cell(Record):
             return cls(int(paired[1]), int(paired[2]))
         raise WorkbenchError(f"{text!r} is not a cell. Write a column letter and a row number, such as 'b1'.")
 
+    def __iter__(self) -> Iterator[int]:
+        yield self.x
+        yield self.y
+
     def step(self, dx: int, dy: int) -> Cell:
         return Cell(self.x + dx, self.y + dy)
 
@@ -72,6 +76,8 @@ class _Squares(Container[T]):
                 yield cell.step(dx, dy)
 
     def _checked(self, where: Cell | tuple[int, int]) -> Cell:
+        if isinstance(where, int):
+            raise TypeError("a grid takes a cell or both numbers at once, as in `grid[x, y]`")
         cell = where if isinstance(where, Cell) else Cell(where[0], where[1])
         if not self.inside(cell):
             raise IndexError(f"({cell.x}, {cell.y}) is outside the {self.width} by {self.height} grid")

@@ -101,6 +101,16 @@ class Replaceable(Container[T]):
     if TYPE_CHECKING:
 
         def __set__(self, owner: object, items: Iterable[Any]) -> None: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+    def copy(self) -> list[T]:
+        return list(self)
+
+
+def one_place(index: T) -> T:
+    if isinstance(index, slice):
+        raise TypeError("a slice of an array or a zone cannot be changed. Assign the whole, as in `self.row = [...]`")
+    return index
 
 
 class Array(Replaceable[T]):
@@ -126,7 +136,7 @@ class Array(Replaceable[T]):
         return item
 
     def __setitem__(self, index: int | Enum, value: T) -> None:
-        place = place_among_members(index) if isinstance(index, Enum) else index
+        place = place_among_members(index) if isinstance(index, Enum) else one_place(index)
         if not 0 <= place < self._size:
             raise IndexError(f"index {index} is outside 0 to {self._size - 1}")
         self._set_item(place, value)
@@ -143,6 +153,18 @@ class Array(Replaceable[T]):
     def fill(self, value: T) -> None:
         for index in range(self._size):
             self._set_item(index, value)
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        self._rearrange(sorted(self, key=key, reverse=reverse))
+
+    def reverse(self) -> None:
+        self._rearrange(self[::-1])
+
+    def _rearrange(self, items: list[T]) -> None:
+        for index, item in enumerate(items):
+            if isinstance(item, Component):
+                raise TypeError("only an array of plain values can be reordered. Work on `list(...)` of it")
+            self._set_item(index, item)
 
     def count(self, value: T) -> int:
         return sum(item == value for item in self)

@@ -7,6 +7,7 @@ import functools
 import inspect
 import re
 import string
+import zlib
 from collections.abc import Callable
 from enum import Enum
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
@@ -35,6 +36,17 @@ def words_of(class_name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", class_name).lower().strip("_")
 
 
+def _steady(value: object) -> object:
+    """Python's own hashes of texts, enums and None differ from one process to the next."""
+    if isinstance(value, int):
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(_steady, value))
+    if isinstance(value, str | Enum):
+        return zlib.crc32(str.encode(value if isinstance(value, str) else value.name, errors="surrogatepass"))
+    return 0 if value is None else value
+
+
 @dataclass_transform(frozen_default=True, order_default=True)
 class Record:
     """A value with named fields, compared field by field. `text=` is a template for how it reads."""
@@ -45,11 +57,16 @@ class Record:
 
     def __init_subclass__(cls, text: str | None = None) -> None:
         cls._scope = defining_scope(cls)
+        has_own_hash = vars(cls).get("__hash__") is not None
         try:
             dataclasses.dataclass(frozen=True, order=True)(cls)
         except (TypeError, ValueError) as error:
             raise RulesError(f"{cls.__name__}: {error}.") from None
-        cls._names = tuple(field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
+        fields = dataclasses.fields(cls)  # type: ignore[arg-type]
+        is_numbers = all(field.type in (int, "int") for field in fields)
+        if not (has_own_hash or is_numbers) and all(field.compare for field in fields):
+            cls.__hash__ = Record.__hash__  # type: ignore[method-assign]
+        cls._names = tuple(field.name for field in fields)
         cls._text = _checked_template(cls, text) if text is not None else cls._default_text()
 
     @classmethod
@@ -58,6 +75,10 @@ class Record:
 
     def __str__(self) -> str:
         return fill(self._text, self)
+
+    def __hash__(self) -> int:
+        """The same in every process, so that a set of cards has one order and its games replay."""
+        return hash(_steady(field_values(self)))
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Self, overload
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, overload
 
-from workbench.rules.components import Replaceable, T
+from workbench.rules.components import Replaceable, T, one_place
 
 MOST_SEATS = 16
 ALL_SEATS = (1 << MOST_SEATS) - 1
@@ -41,7 +41,7 @@ class Zone(Replaceable[T]):
         return card
 
     def __setitem__(self, index: int, card: T) -> None:
-        self._set_item(self._place(index), (card, self._audience))
+        self._set_item(self._place(one_place(index)), (card, self._audience))
 
     def __iter__(self) -> Iterator[T]:
         index = 0
@@ -53,7 +53,10 @@ class Zone(Replaceable[T]):
         return f"[{', '.join(map(str, self))}]"
 
     def __add__(self, cards: Iterable[T]) -> list[T]:
-        return [*self, *cards]
+        return NotImplemented if isinstance(cards, int | float) else [*self, *cards]
+
+    def __radd__(self, cards: list[T]) -> list[T]:
+        return [*cards, *self] if isinstance(cards, list) else NotImplemented
 
     def __iadd__(self, cards: Iterable[T]) -> Self:
         self.extend(list(cards))
@@ -80,12 +83,23 @@ class Zone(Replaceable[T]):
         for card in cards:
             self._put(card, 0)
 
+    def insert(self, index: int, card: T) -> None:
+        """Bring a card into the game at a place. 0 is the bottom."""
+        place = max(0, min(self._size, index + self._size * (index < 0)))
+        self._put(card, 0)
+        added = self._item(self._size - 1)
+        self._move(place + 1, place, self._size - 1 - place)
+        self._set_item(place, added)
+
     def pop(self, index: int = -1) -> T:
         """Take a card out of the game, by default the top one."""
         place = self._place(index)
         card: T = self._item(place)[0]
         self._take_out(place)
         return card
+
+    def __delitem__(self, index: int) -> None:
+        self.pop(one_place(index))
 
     def remove(self, card: T) -> None:
         """Take a named card out of the game, openly."""
@@ -128,6 +142,17 @@ class Zone(Replaceable[T]):
         top = self._item(self._place(-1))
         self._move(1, 0, self._size - 1)
         self._set_item(0, top)
+
+    def sort(self, *, key: Callable[[T], Any] | None = None, reverse: bool = False) -> None:
+        """In a hand, the others still know the cards that they knew. Elsewhere they lose track of hidden ones."""
+        rows = [self._item(index) for index in range(self._size)]
+        rows.sort(key=lambda row: row[0] if key is None else key(row[0]), reverse=reverse)
+        for index, (card, seen) in enumerate(rows):
+            self._set_item(index, (card, self._audience if self._ordered else seen))
+
+    def reverse(self) -> None:
+        for index, row in enumerate([self._item(index) for index in range(self._size)]):
+            self._set_item(self._size - 1 - index, row)
 
     def reveal(self, to: int | None = None) -> None:
         """Show every card here to one seat, or to all."""

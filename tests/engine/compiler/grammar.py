@@ -9,7 +9,9 @@ import random
 import re
 
 SUPPORT = """
-from collections import Counter, defaultdict
+import bisect, copy, heapq, operator, statistics
+from collections import Counter, defaultdict, deque
+from itertools import accumulate, count, cycle, groupby, islice, repeat
 from itertools import chain, combinations, combinations_with_replacement, pairwise, permutations, product
 
 class Vector(Record):
@@ -84,6 +86,11 @@ def reach(row, n):
     visit(0)
     return found
 def same(x): return x
+def heaped(items, extra):
+    heap = list(items)
+    heapq.heapify(heap)
+    heapq.heappush(heap, extra)
+    return [heapq.heappop(heap), *heap]
 def lengthen(items, n):
     scratch = [n] * 9
     items += scratch[: n % 10 * (len(items) < 300)]
@@ -109,7 +116,12 @@ SORTS = {
         (lambda k, j=<int>: <int> - j)(<int>) ; math.prod(k % 3 + 1 for k in <list>[:9]) ; LANDS[<int> % 2].cost
         sum(k * j for k, j in <pairs>) ; sum(see(g, k) - see(g, j) for k, j in <pairs>) ; len(list(<ints>))
         <$dict>.pop(<num>, <int>) ; <$dict>.pop(<index>) ; <$dict>.popitem()[1] ; <counter>.total() ; len(<word>)
-        odd_sum(<set>, <int>) ; int(str(<int> + 0))""",
+        odd_sum(<set>, <int>) ; int(str(<int> + 0)) ; bisect.bisect(<row>, <num>) ; bisect.bisect_left(<row>, <num>)
+        functools.reduce(operator.sub, <ints>, <int>) ; functools.reduce(lambda k, j: <int>, <list> + [1])
+        functools.partial(max, <int>)(<int>) ; operator.itemgetter(<index>)(<row>) ; <queue>[<index>]
+        getattr(<card>, 'value' if <truth> else 'double') ; <$queue>.popleft() ; <$queue>.pop() ; len(<queue>)
+        {0: twice, 1: lambda k: <int>}.get(<int> % 3, square)(<int> % 9) ; [twice, lambda k: <int>][<index>](<int>)
+        max(set(<row>), key=lambda k: <num>, default=0)""",
     "word": """see_word
         'a1' ; <text> ; f"{a}:{k + 1:>3}" ; f"{b / 4!r} {Mood.WILD}" ; str(<int> + 0) ; <word>.upper()
         (<word> + <word>)[:40] ; <word>[<bound>:<bound>] ; <word>.replace('1', <text>)""",
@@ -126,6 +138,7 @@ SORTS = {
         (<num> if <truth> else <num>) ; (<num> or <num>) ; (<num> and <num>) ; math.sqrt(abs(<num>))
         math.log(<num> + 9) ; math.tanh(<num>) ; math.fmod(<num>, 1.5) ; ((<bool> if <truth> else <int>) | <bool>)
         (<bool> ^ <bool>) ; same(<num>) ; NAMED.get(<key>, 0) ; min(<set>, default=0)
+        statistics.mean(int(k) for k in <list> + [1]) ; math.hypot(<num>, 1)
         (<int>, <num>, <bool>)[<int> % 3] ; math.exp(-math.inf if <truth> else 1)""",
     "bool": """see_num
         True ; False ; (a > b) ; (<num> < <num>) ; (<num> == <num>) ; (<int> <= <num> != <num>) ; (not <truth>)
@@ -169,7 +182,10 @@ SORTS = {
         (<list> + <list>) ; (<list>[:5] * (<int> % 4 - 1)) ; (<bool> * <list>) ; <list>[<bound>:<bound>]
         <list>[<bound>:<bound>:<divisor>] ; <list>.copy() ; FEW.copy() ; [*<ints>, <int>]
         (<list> if <truth> else <list>) ; (<list> or <list>) ; same(<list>) ; (<rows> + [[1]])[<index>]
-        <$groups>.setdefault(<key>, []) ; sum(<rows>, []) ; reach(<list>, <int>)""",
+        <$groups>.setdefault(<key>, []) ; sum(<rows>, []) ; reach(<list>, <int>) ; list(set(<row>))
+        list({k * <int> * 977 % 1001 - 99 for k in range(<int> % 90)}) ; heaped(<ints>, <int>) ; copy.copy(<list>)
+        [k + sum(j) for k, j in groupby(<row>, key=lambda k: <int> % 2)] ; heapq.nlargest(<int>, <row>)
+        [k + next(j) for k, j in groupby(<row>)] ; heapq.nsmallest(<int>, <row>, key=abs)""",
     "nums": """see_nums
         [0.5, a] ; [<num>, <num>] ; [<num> for k in <ints>] ; sorted(<nums>) ; sorted(<set>) ; list(<dict>)
         list(MIXED) ; [k for k, _ in <counter>.most_common(<maybe>)] ; list(<dict>.keys()) ; (<nums> + <list>)
@@ -183,9 +199,10 @@ SORTS = {
     "cards": """see_cards
         DECK[:3] ; [<card>, <card>] ; [<card> for k in <ints>] ; sorted(<cards>)
         sorted(set(<cards>), reverse=True) ; sorted(<cards>, key=lambda card: card.value % 2)
-        list({card: 1 for card in <cards>})""",
+        list({card: 1 for card in <cards>}) ; list(set(<cards>))""",
     "rows": """see_rows
         [[a], []] ; [<list>, <list>] ; [<list>] * 2 ; [<list> for k in range(<int> % 4)] ; sorted(<rows>)
+        copy.deepcopy(<rows>) ; [list(k) for k in set(combinations(<list>[:6], <int> % 4))]
         <rows>[::-1] ; list(<groups>.values()) ; [list(k) for k in combinations(<list>[:5], <int> % 4)]
         [list(k) for k in permutations(<list>[:3], <int> % 5)]
         [list(k) for k in product(<list>[:3], repeat=<int> % 3)]
@@ -203,6 +220,7 @@ SORTS = {
         Counter() ; Counter(<ints>) ; Counter(<nums>) ; Counter(<dict>) ; <counter>.copy() ; COUNTS.copy()
         (<counter> + <counter>) ; (<counter> - <counter>)""",
     "groups": "see_groups ; {0: [a]} ; defaultdict(list) ; {<key>: <list> for k in <ints>} ; <groups>.copy()",
+    "queue": "see_each ; deque([a, 4, b]) ; deque() ; deque(<ints>)",
     "view": "see_each ; {1: b}.values() ; <dict>.values() ; <$dict>.values() ; SQUARES.values()",
     "sized": "- ; FEW ; <row> ; <set> ; <dict> ; <range> ; <view> ; <cards> ; <groups> ; <dict>.items()",
     "container": "- ; SQUARES ; <row> ; <set> ; <dict> ; <range> ; <view> ; <lazy> ; <dict>.keys() ; <vector> ; <nums>",
@@ -210,8 +228,11 @@ SORTS = {
         lazily(3) ; (<int> for k in <ints>) ; (<int> for k in <ints> if <truth>) ; tally(g, <ints>)
         tally(g, <ints>) ; map(lambda k: <int>, <ints>) ; filter(lambda k: <truth>, <ints>) ; filter(None, <ints>)
         iter(<ints>) ; reversed(<row>) ; reversed(<range>) ; chain(<ints>, <ints>) ; evens(<int> % 7)
-        (k - j for k, j in <pairs>) ; (<$list>.pop() for _ in range(2))""",
-    "ints": "- ; PRIMES ; <list> ; <$list> ; <row> ; <range> ; <lazy> ; <lazy> ; <view> ; <vector>",
+        (k - j for k, j in <pairs>) ; (<$list>.pop() for _ in range(2)) ; accumulate(<ints>)
+        accumulate(<ints>, lambda k, j: <int>, initial=<maybe>) ; islice(<ints>, <int> % 5) ; repeat(<int>, <int> % 4)
+        islice(<ints>, <int> % 4, <maybe>, <int> % 3 + 1) ; islice(cycle(<ints>), 7)
+        islice(count(int(<int>), 2), 3)""",
+    "ints": "- ; PRIMES ; <list> ; <$list> ; <row> ; <range> ; <lazy> ; <lazy> ; <view> ; <vector> ; <queue>",
     "pairs": """-
         enumerate(FEW) ; enumerate(<ints>, <int>) ; zip(<ints>, <row>) ; zip(<row>, <ints>) ; pairwise(<ints>)
         zip(<range>, <ints>, strict=<truth>) ; product(<list>[:4], <ints>) ; combinations(<row>[:5], 2)
@@ -237,6 +258,8 @@ STATEMENTS = """
     for k in <ints>:|    <$open>.discard(k)|    <$open>.add(k * 7 % 31)
     del <$dict>[<index>] ; <$dict>.update(<dict>) ; <$counter>.update(<ints>) ; <$counter>.subtract(<counter>)
     <$counter> -= <counter> ; <$counter> += <counter> ; del <$list>[<bound>:<bound>] ; <$list>[<bound>:<bound>] = <row>
+    <$queue>.append(<int>) ; <$queue>.appendleft(<int>) ; <$queue>.rotate(<int>) ; <$queue>.extend(<ints>)
+    <$queue>[<index>] = <int> ; if k in <$queue>: <$queue>.remove(k)
     waiting = <lazy>|pass<here>|see(g, sum(waiting))
     waiting = <pairs>|pass<here>|see(g, sum(k * j for k, j in waiting))
     def inner(j):|    nonlocal k|    k += j|    return <int>|see(g, inner(<int>) + k + inner(1))

@@ -10,6 +10,7 @@ from workbench.engine.compiler import NotCompilable
 
 NUMBERS = (-2, 0, 1, 2, 5)
 OUTSIDE = """
+import copy
 from collections import Counter, defaultdict
 from enum import IntFlag
 from fractions import Fraction
@@ -19,6 +20,15 @@ class Way(Enum):
     DOWN = (0, -1)
     def __init__(self, dx, dy): self.dx, self.dy = dx, dy
     def __lt__(self, other): return self.dy < other.dy
+
+class Named(Record):
+    name: str
+    mood: Mood
+    size: int
+
+FEW = [3, 11, 19]
+def drop(members): members.discard(9)
+def first(members): return next(iter(members), -1)
 
 class Land(IntFlag):
     HILL = 1
@@ -94,6 +104,18 @@ EXACT = [
     "r = [range(a)] * min(b, 2) ; return digest([*itertools.product(*r)], [*itertools.chain.from_iterable(r)])",
     "row = [a, b, 1] ; return digest(max(row.count(k) for k in set(row)), sorted(-k for k in set(row) if k))",
     "s = {a, b} ; return digest(sum(6 // k for k in s), len([k for k in s if k > 0]), len({k % 2 for k in s}))",
+    "return digest(list({a, b, 8, 16}), first(set(range(b, 40 * a, 7))), [*{(k * a, b) for k in range(25)}])",
+    "return digest(list({k << 59 for k in range(-8, a)}), list({k / 3 - b for k in range(9)}), list({-1, a, b}))",
+    "s = {a} ; s.update(range(9 * b, 0, -3)) ; s.add(64) ; return digest([k for k in s], list(frozenset(FEW + [a])))",
+    "return digest([it.size for it in {Named(str(k * a), Mood.WILD, k) for k in range(b + 3)}])",
+    "s = {a, 3} ; return sum([s.add(k + b) or k for k in s])",  # it raises if the set grows
+    "return digest([it.size for it in sorted(Named(str(k), LANDS[k % 2].mood, k) for k in (a, 3, b))])",
+    "return max(Named('x', LANDS[a % 2].mood, 1), Named('x', Mood.CALM, b)).size",  # it raises if the moods differ
+    "rows = copy.deepcopy([[a]] * 2 + [[a]]) ; rows[0].append(b) ; return digest(rows)",
+    "q = collections.deque([a, b]) ; match q: ;   case [x, y]: return x - y",
+    "t, u = defaultdict(set), defaultdict(Counter) ; t[a].add(b) ; u[a][b] += 2 ; return len(t[1]) + u[1][2] + len(t)",
+    "return getattr(Card(Colour.RED, a), ('value', 'double', 'colour', 'nothing')[b % 4], 7)",
+    "return digest(sorted({*range(a), b}), int('101', 2 + a % 2), format(a, 'b'), math.lcm(a, b))",
 ]
 REFUSED = [
     ("return {1: a}.keys() == {b: 1}.keys()", "Compare what they hold", "return set({1: a}) == set({b: 1})"),
@@ -102,20 +124,26 @@ REFUSED = [
     ("return len({[a]: 1})", "Use a tuple", "return len({(a,): 1})"),
     ("return sum(reversed(lazily(a)))", r"reversed\(list", "return sum(reversed(list(lazily(a))))"),
     ("return len(list(zip(lazily(a), evens(b))))", "Write list", "return len(list(zip(list(lazily(a)), evens(b))))"),
-    ("return list({a, b})[0]", r"sorted\(...\)", "return sorted({a, b})[0]"),
+    ("return list({a, b} - {1})[0]", r"sorted\(...\)", "return sorted({a, b} - {1})[0]"),
+    ("s = {a, b, 9} ; drop(s) ; return list(s)[0]", "loses members", "s = {a, b, 9} ; drop(s) ; return sorted(s)[0]"),
+    ("s = {a, b, 9} ; s.discard(9) ; return first(s)", "loses members", None),
+    ("return list({8, 0, 16})[a]", "made from other sets", "return sorted({8, 0, 16})[a]"),
+    ("return list({Mood.CALM, LANDS[a % 2].mood})[0] is Mood.CALM", "may not even replay", None),
+    ("return len(list({'x', str(a)})[0])", "fromkeys", "return len(list(dict.fromkeys(['x', str(a)]))[0])"),
+    ("return len({1: twice, 2: 3})", "hold nothing else", None),
     ("return int(sum({0.1, 0.2, a}))", r"sum\(sorted", "return int(sum(sorted({0.1, 0.2, a})))"),
     ("return sorted([Way.UP, Way.DOWN])[a].dy", "key=", "return sorted(Way, key=lambda way: way.dy)[a].dy"),
     ("return isinstance(Price(a).amount, int)", r"float\(...\)", "return isinstance(Price(float(a)).amount, int)"),
     ("extend(pair(a)) ; return len(pair(a))", "Change a copy", "extend(pair(a).copy()) ; return len(pair(a))"),
     ("return int(fibonacci(a) + fibonacci(1.0))", r"Pass int", "return fibonacci(a) + fibonacci(int(1.0))"),
-    ("row = [1, 2] ; return sum(k * row.pop() for k in {a, b})", "no fixed order", None),
+    ("row = [1, 2] ; return sum(k * row.pop() for k in {a} | {b})", "no fixed order", None),
     (
-        "return int(max(k or 0.0 for k in {a, b}))",
+        "return int(max(k or 0.0 for k in {a} | {b}))",
         "no fixed order",
-        "return int(max(k or 0.0 for k in sorted({a, b})))",
+        "return int(max(k or 0.0 for k in sorted({a} | {b})))",
     ),
-    ("return max((k for k in {a, b}), key=abs)", "fromkeys", "return max(dict.fromkeys([a, b]), key=abs)"),
-    ("return len(collections.deque([a]))", "Use a list", None),
+    ("return max((k for k in {a} | {b}), key=abs)", "fromkeys", "return max(dict.fromkeys([a, b]), key=abs)"),
+    ("return len(copy.deepcopy([[[a]]]))", "Copy each level", None),
     ("return a in Colour", r"in list\(Colour\)", "return a in list(Colour)"),
     ("return int(Land(a))", "Use an IntEnum", "return a & (Colour.RED | Colour.BLUE)"),
     ("return Odd.ONE + a", "its own __add__", None),

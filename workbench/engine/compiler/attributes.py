@@ -18,12 +18,14 @@ from workbench.engine.compiler.conversions import coerce, dispatch, for_each_mem
 from workbench.engine.compiler.emitter import READ_ONLY, Emitter
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.kernel_kinds import StructKind
+from workbench.engine.compiler.prelude import tables
 from workbench.engine.compiler.values import (
     LOCAL,
     NOTHING,
     PARAMS,
     RANGE,
     Bound,
+    Lookup,
     Missing,
     RefKind,
     StaticKind,
@@ -172,6 +174,8 @@ def _static_attribute(code: Emitter, owner: Value, name: str) -> Value:
         member = _class_member(cls.__mro__[cls.__mro__.index(thing.after) + 1 :], name)
         if member is not _ABSENT:
             return _bound(code, member, thing.receiver, cls)
+    elif name == "get" and (isinstance(thing, Lookup) or type(thing) is dict):
+        return static(Bound(tables.get_function, owner))
     elif isinstance(thing, LOCAL):
         raise Unsupported(f"`{name}` of a generator or a function is not compiled")
     elif (member := getattr(thing, name, _ABSENT)) is not _ABSENT:

@@ -2,25 +2,53 @@
 
 from __future__ import annotations
 
+import bisect
 import collections
+import copy
 import dataclasses
+import functools
+import heapq
 import inspect
 import itertools
 import math
 import operator
+import statistics
 import types
+import typing
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import partial
 from typing import Any
 
-from workbench.engine.compiler import arithmetic, comparisons, heap, operators, sequences, stored, texts, variables
-from workbench.engine.compiler.attributes import attribute, has_attribute
+from workbench.engine.compiler import (
+    arithmetic,
+    comparisons,
+    heap,
+    operators,
+    sequences,
+    set_loops,
+    stored,
+    texts,
+    variables,
+)
+from workbench.engine.compiler.attributes import has_attribute
 from workbench.engine.compiler.classes import is_instance, python_class, refusal, vet, written_method
 from workbench.engine.compiler.constants import constant, known_text, record, stands_for
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split, whole
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.prelude import functions, intrinsics, lists, numbers, strings, tables
+from workbench.engine.compiler.hashing import DEFAULT_DICTS
+from workbench.engine.compiler.named_attributes import get_named, set_named
+from workbench.engine.compiler.prelude import (
+    functions,
+    intrinsics,
+    iterators,
+    library,
+    lists,
+    numbers,
+    queues,
+    strings,
+    tables,
+)
 from workbench.engine.compiler.values import (
     LOCAL,
     NOTHING,
@@ -55,9 +83,9 @@ def _range(code: Emitter, first: Value, stop: Value | None = None, step: Value |
 
 
 @for_each_member
-def _int(code: Emitter, value: Value) -> Value:
-    if value.kind == TEXT:
-        return texts.in_python(code, int, INT, value)
+def _int(code: Emitter, value: Value, *base: Value) -> Value:
+    if value.kind == TEXT or base:
+        return texts.in_python(code, int, INT, value, *base)
     if not is_number(value.kind):
         raise refusal(f"int is not compiled for a {value.kind}", int, value)
     return arithmetic.truncated(code, value)
@@ -109,9 +137,13 @@ def _tuple(code: Emitter, items: Value | None = None) -> Value:
 
 
 def _defaultdict(code: Emitter, factory: Value) -> Value:
-    if factory.thing not in (int, list):
-        raise Unsupported("only defaultdict(int) and defaultdict(list) are compiled. Use a dict and setdefault")
-    return sequences.new_list(code, flavour=f"defaultdict({factory.kind})")
+    if not isinstance(factory.thing, type) or factory.thing not in DEFAULT_DICTS:
+        raise Unsupported("a defaultdict is compiled with int, float, list, set, dict or Counter. Use `setdefault`")
+    return sequences.new_list(code, flavour=DEFAULT_DICTS[factory.thing])
+
+
+def _operator(name: str, code: Emitter, left: Value, right: Value) -> Value:
+    return operators.binary(code, name.rstrip("_"), left, right)
 
 
 def _extreme(test: str, code: Emitter, *items: Value, key: Value = NOTHING, default: Value | None = None) -> Value:
@@ -277,15 +309,18 @@ def _refuse(code: Emitter, reason: Value) -> None:
     raise Unsupported(known_text(reason))
 
 
+_WHOLE_MATH = (math.comb, math.factorial, math.isqrt, math.lcm, math.perm, math.trunc)
+_REAL_MATH = (math.atan2, math.copysign, math.cos, math.dist, math.fabs, math.hypot, math.log10, math.sin)
+
 # Each takes an Emitter, then values. None stands for Python's None.
 TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     abs: lambda code, value: operators.unary(code, value, "abs"),
     bool: lambda code, value: boolean(comparisons.truth(code, value)),
     divmod: _of_numbers(numbers.divmod_),
-    float: _float,
-    getattr: lambda code, owner, name: attribute(code, owner, known_text(name)),
+    float: lambda code, *given: _float(code, *given or [integer(0)]),
+    getattr: get_named,
     hasattr: lambda code, owner, name: has_attribute(code, owner, known_text(name)),
-    int: _int,
+    int: lambda code, *given: _int(code, *given or [integer(0)]),
     isinstance: lambda code, value, classes: boolean(is_instance(code, value, _classes(classes))),
     len: lambda code, items: integer(sequences.length(code, items)),
     max: partial(_extreme, "gt"),
@@ -294,14 +329,17 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     pow: lambda code, base, exponent: operators.binary(code, "pow", base, exponent),
     print: _print,
     range: _range,
+    setattr: set_named,
     repr: lambda code, value: texts.shown(code, repr, value),
     str: lambda code, value: texts.shown(code, str, value),
     **{method: partial(_text_method, method) for method in texts.METHODS},
     **{splitter: partial(_split_text, splitter) for splitter in texts.SPLITTERS},
-    **{function: partial(_left_to_python, function, TEXT) for function in (bin, chr)},
-    **{function: partial(_left_to_python, function, INT) for function in (ord, math.comb, math.factorial, math.isqrt)},
+    **{function: partial(_left_to_python, function, TEXT) for function in (bin, chr, format, hex)},
+    **{function: partial(_left_to_python, function, INT) for function in (ord, *_WHOLE_MATH)},
+    **{function: partial(_left_to_python, function, FLOAT) for function in _REAL_MATH},
+    **{getattr(operator, name): partial(_operator, name) for name in ("add", "sub", "mul", "and_", "or_", "xor")},
     dict: partial(_of_pairs, tables.dict_),
-    collections.Counter: partial(_of_pairs, tables.counter),
+    **{name: partial(_of_pairs, tables.counter) for name in (collections.Counter, typing.Counter)},
     reversed: _reversed,
     round: _round,
     super: _super,
@@ -320,6 +358,9 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     Record.replace: _replace,
     intrinsics.c_function: lambda code, name, *given: arithmetic.c_function(code, known_text(name), *given),
     intrinsics.check_hashable: lambda code, key: comparisons.check_hashable(key),
+    intrinsics.check_order_is_known: set_loops.check_order_is_known,
+    intrinsics.lose_order: set_loops.lose_order,
+    intrinsics.python_hash: set_loops.python_hash,
     intrinsics.check_sortable: comparisons.check_sortable,
     intrinsics.column: lambda code, rows, index: tuple_of(
         sequences.subscript(code, row, index) for row in rows.parts()
@@ -340,15 +381,16 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     intrinsics.seen_as: lambda code, items, like: heap.flavoured(code, items, _flavour(like)),
     intrinsics.unordered: _unordered,
 }
-_OF_ITERTOOLS = (
-    "chain",
-    "combinations",
-    "combinations_with_replacement",
-    "pairwise",
-    "permutations",
-    "product",
-    "dropwhile",
-    "takewhile",
+_OF_MODULES = (  # each with the prelude's module that has those of its functions
+    (itertools, iterators, "accumulate chain combinations combinations_with_replacement count cycle dropwhile"),
+    (itertools, iterators, "groupby islice pairwise permutations product repeat takewhile"),
+    (bisect, queues, "bisect_left bisect_right"),
+    (collections, queues, "deque"),
+    (copy, library, "copy deepcopy"),
+    (functools, library, "partial reduce"),
+    (heapq, queues, "heapify heappop heappush nlargest nsmallest"),
+    (operator, library, "attrgetter itemgetter"),
+    (statistics, library, "mean"),
 )
 IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     all: functions.all_,
@@ -364,8 +406,8 @@ IN_PRELUDE: dict[Any, Callable[..., Any]] = {
     sorted: functions.sorted_,
     str.join: strings.join,
     sum: functions.sum_,
-    itertools.chain.from_iterable: functions.flattened,
+    itertools.chain.from_iterable: iterators.flattened,
     math.gcd: numbers.gcd,
     math.prod: functions.prod,
-    **{getattr(itertools, name): getattr(functions, name) for name in _OF_ITERTOOLS},
+    **{getattr(own, name): getattr(ours, name) for own, ours, names in _OF_MODULES for name in names.split()},
 }

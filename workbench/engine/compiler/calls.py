@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import ast
-import copy
 import functools
 import inspect
-import itertools
 import operator
 import types
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
@@ -24,7 +22,7 @@ from workbench.engine.compiler.functions import invoke, translated
 from workbench.engine.compiler.heap import refreshed
 from workbench.engine.compiler.primitives import PRIMITIVES
 from workbench.engine.compiler.scopes import Scope, assigned_names, own_nodes
-from workbench.engine.compiler.sequences import SET_ORDER
+from workbench.engine.compiler.set_loops import SET_ORDER
 from workbench.engine.compiler.statements import run
 from workbench.engine.compiler.values import (
     NOTHING,
@@ -43,18 +41,6 @@ from workbench.engine.sources import Definition, NoSource, definition_of
 
 _DEEPEST_INLINING = 60
 _MEMOISED = type(functools.cache(len))
-_INSTEAD: dict[object, str] = {
-    copy.copy: "Write `items.copy()`",
-    copy.deepcopy: "Copy each level, as in `[row.copy() for row in rows]`",
-    deque: "Use a list: `items.pop(0)` takes from the left, and `items[1:] + items[:1]` rotates",
-    operator.itemgetter: "Write a lambda, as in `key=lambda pair: pair[1]`",
-    operator.attrgetter: "Write a lambda, as in `key=lambda card: card.value`",
-    itertools.accumulate: "Keep a running total in a loop",
-    itertools.groupby: "Gather the groups in a `defaultdict(list)`, or count them with a `Counter`",
-    itertools.islice: "Slice list(...) of it",
-    itertools.cycle: "Keep an index, and read `items[index % len(items)]`",
-    itertools.count: "Write a `while` loop that counts",
-}
 Named = Mapping[str, Value]
 
 
@@ -108,8 +94,6 @@ def _call_known(code: Emitter, thing: Any, arguments: Sequence[Value], named: Na
         memos.check_arguments(code, function, [*arguments, *named.values()])
         return memos.shared_result(code, function, _call_function(code, function, arguments, named, True))
     key = thing if isinstance(thing, Hashable) else None
-    if key in _INSTEAD:
-        raise Unsupported(f"{thing.__name__} is not compiled. {_INSTEAD[key]}")
     if (version := TRANSLATED.get(key) or IN_PRELUDE.get(key) or (_is_prelude(thing) and thing)) and named:
         _check_keywords(thing, version, named)
     if primitive := TRANSLATED.get(key) or PRIMITIVES.get(key):

@@ -6,7 +6,7 @@ import dataclasses
 import functools
 import inspect
 import types
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from enum import Flag
 from typing import Any
@@ -14,11 +14,13 @@ from typing import Any
 from workbench.engine.compiler.constants import stands_for
 from workbench.engine.compiler.conversions import split
 from workbench.engine.compiler.emitter import Emitter
+from workbench.engine.compiler.hashing import DEFAULT_DICTS
 from workbench.engine.compiler.ir import Word
-from workbench.engine.compiler.prelude import lists, tables
+from workbench.engine.compiler.prelude import lists, queues, tables
 from workbench.engine.compiler.values import (
     Closure,
     Lazy,
+    Lookup,
     Missing,
     RefKind,
     StaticKind,
@@ -30,6 +32,7 @@ from workbench.engine.compiler.values import (
     members_of,
 )
 from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, TEXT, EnumKind, Kind, RecordKind, TableKind, UnionKind
+from workbench.rules.records import Record
 
 # For each flavour of collection: one that Python made, and the class of the prelude that has its methods.
 _COLLECTIONS: dict[str | None, tuple[Any, type]] = {
@@ -40,14 +43,14 @@ _COLLECTIONS: dict[str | None, tuple[Any, type]] = {
     "set": (set(), tables.Set),
     "dict": ({}, tables.Dict),
     "Counter": (Counter(), tables.Counter),
-    "defaultdict(int)": (defaultdict(int), tables.DictOfNumbers),
-    "defaultdict(list)": (defaultdict(list), tables.DictOfLists),
+    **{name: (defaultdict(factory), tables.default_dict(factory)) for factory, name in DEFAULT_DICTS.items()},
+    "deque": (deque(), queues.Deque),
     "keys": ({}.keys(), tables.Keys),
     "values": ({}.values(), tables.Values),
     "items": ({}.items(), tables.Items),
 }
 _SCALARS: dict[Kind, Any] = {INT: 1, BOOL: True, FLOAT: 1.0, TEXT: "%s", NONE: None}
-_STAND_FOR: dict[type, type] = {Lazy: types.GeneratorType, Closure: types.FunctionType}
+_STAND_FOR: dict[type, type] = {Lazy: types.GeneratorType, Closure: types.FunctionType, Lookup: dict}
 _HARMLESS = {"__str__", "__repr__", "__format__", "__init__", "__new__", "__init_subclass__", "__annotate_func__"}
 _CONVERSIONS = ("__int__", "__getattr__", "__getitem__", "__call__")
 CHANGING_A_CONSTANT = "a constant or a parameter cannot change during play. Work on a copy: `.copy()`"
@@ -73,7 +76,7 @@ def python_class(kind: Kind) -> type:
 def written_method(kind: Kind, name: str) -> types.FunctionType | None:
     """A method that someone wrote in Python, as opposed to one built in or generated."""
     method = inspect.getattr_static(cls, name, None) if (cls := class_of(kind)) else None
-    if getattr(method, "__module__", None) == "enum":
+    if getattr(method, "__module__", None) == "enum" or method is Record.__hash__:
         return None
     if isinstance(method, staticmethod | classmethod | functools.partialmethod) and name not in _HARMLESS:
         raise Unsupported(f"{kind}.{name} is compiled only as a plain method. Take the decorator off")

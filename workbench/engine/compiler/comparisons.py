@@ -21,6 +21,7 @@ from workbench.engine.compiler.values import (
     Cached,
     Choice,
     ListKind,
+    Missing,
     RefKind,
     StaticKind,
     Unsupported,
@@ -234,7 +235,14 @@ def _ordered_parts(code: Emitter, test: str, left: list[Value], right: list[Valu
     tie = same(code, left[0], right[0])
     if arithmetic.are_numbers(*left, *right):  # nothing can raise, so no branch is needed
         return boolean(code.select(tie, rest().word, arithmetic.compare(code, test, left[0], right[0])))
-    return conditional(code, tie, rest, lambda: ordered(code, test, left[0], right[0]))
+
+    def apart() -> Value:
+        try:
+            return ordered(code, test, left[0], right[0])
+        except Missing as problem:  # an earlier part may always settle it, as a card's name does
+            raise code.fail(str(problem)) from None
+
+    return conditional(code, tie, rest, apart)
 
 
 def check_sortable(code: Emitter, key: Value) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import itertools
+import types
 import typing
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,13 +18,15 @@ from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import conditional, either
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import Block, Word
-from workbench.engine.compiler.prelude import functions, lists, tables
+from workbench.engine.compiler.prelude import functions, iterators, lists, tables
 from workbench.engine.compiler.scopes import Scope, variable_of
 from workbench.engine.compiler.values import (
     NOTHING,
+    Bound,
     Closure,
     Consumer,
     Lazy,
+    Lookup,
     RefKind,
     Unsupported,
     Value,
@@ -38,7 +41,7 @@ from workbench.rules.base import Rules
 from workbench.rules.records import Record, field_names
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-_OF_ROWS = {zip: functions.zip_of, itertools.chain: functions.chain_of, itertools.product: functions.product_of}
+_OF_ROWS = {zip: functions.zip_of, itertools.chain: iterators.chain_of, itertools.product: iterators.product_of}
 _ADVICE: dict[type[ast.AST], str] = {
     ast.Starred: "* is compiled only for tuples of a fixed length. Pass the list itself",
     ast.Slice: "this use of a slice is not compiled. Write it as `items[1:] = items[1:] + more`",
@@ -121,20 +124,49 @@ def _collection(code: Emitter, node: ast.expr) -> Value:
         case ast.Tuple(elts=items):
             return tuple_of(evaluate(code, item) for item in items)
         case ast.List(elts=items):
-            return sequences.new_list(code, [evaluate(code, item) for item in items])
-        case ast.Set(elts=items):
-            return code.call(tables.set_, tuple_of(evaluate(code, item) for item in items))
-        case ast.Dict(keys=keys, values=values):
-            made = sequences.new_list(code, flavour="dict")
-            for key, value in zip(keys, values, strict=True):
-                if key:
-                    sequences.set_subscript(code, made, evaluate(code, key), evaluate(code, value))
-                else:
-                    code.call(tables.spread_into, made, evaluate(code, value))
+            row = [evaluate(code, item) for item in items]  # a list of functions can only be read, as a tuple is
+            return tuple_of(row) if row and all(map(_is_function, row)) else sequences.new_list(code, row)
+        case ast.Set(elts=items) if any(isinstance(item, ast.Starred) for item in items):
+            made = sequences.new_list(code, flavour="set")
+            for item in items:
+                method, part = (
+                    (tables.Set.update, item.value) if isinstance(item, ast.Starred) else (tables.Set.add, item)
+                )
+                code.call(method, made, evaluate(code, part))
+            set_loops.lose_order(code, made)
             return heap.refreshed(code, made, True)
+        case ast.Set(elts=items):
+            made = code.call(tables.set_, tuple_of(evaluate(code, item) for item in items))
+            if not any(isinstance(part, ast.Name) for part in ast.walk(node)):  # Python copies it from a constant
+                set_loops.lose_order(code, made)
+            return made
+        case ast.Dict():
+            return _dict(code, node)
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.DictComp():
             return _comprehension(code, node, set if isinstance(node, ast.SetComp) else None)
     raise Unsupported(_ADVICE.get(type(node), f"`{ast.unparse(node)[:40]}` is not compiled"))
+
+
+def _is_function(value: Value) -> bool:
+    return isinstance(value.thing, Bound | Closure | types.FunctionType)
+
+
+def _dict(code: Emitter, node: ast.Dict) -> Value:
+    made, functions_by_key = sequences.new_list(code, flavour="dict"), {}
+    for key_node, value_node in zip(node.keys, node.values, strict=True):
+        if not key_node:
+            code.call(tables.spread_into, made, evaluate(code, value_node))
+            continue
+        key, value = evaluate(code, key_node), evaluate(code, value_node)
+        if _is_function(value) and key.is_constant:
+            functions_by_key[key] = value
+        else:
+            sequences.set_subscript(code, made, key, value)
+    if not functions_by_key:
+        return heap.refreshed(code, made, True)
+    if len(functions_by_key) < len(node.keys) or len({key.kind for key in functions_by_key}) > 1:
+        raise Unsupported("a dict of functions must hold nothing else, and have keys of one type. Choose with `if`")
+    return static(Lookup(tuple_of(functions_by_key), tuple_of(functions_by_key.values())))
 
 
 def _comprehension(code: Emitter, node: Comprehension, consumer: object) -> Value:

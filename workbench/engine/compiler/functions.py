@@ -14,7 +14,9 @@ from workbench.engine.compiler.ir import FRAME, FRAME_SIZE, UNLIKELY, Dead, Word
 from workbench.engine.compiler.program import Instance
 from workbench.engine.compiler.translation import PAUSED, RETURNED
 from workbench.engine.compiler.values import (
+    GIVEN_STIRRED,
     NEVER,
+    STIRRED,
     Consumer,
     Unsupported,
     Value,
@@ -48,8 +50,13 @@ def translated(code: Emitter, function: Any, kinds: Sequence[Kind], body: Body) 
     for number, given in enumerate(lists_in(TupleKind(tuple(kinds)))):
         for site in given.sites:
             program.widen(site, program.kind((instance, number)))
-            if program.is_marked(("changed", (instance, number))):
-                program.mark(("changed", site))
+            for mark in ("changed", STIRRED):
+                if program.is_marked((mark, (instance, number))):
+                    program.mark((mark, site))
+            if given.flavour in ("set", "frozenset") and any(
+                program.is_marked((mark, site)) for mark in (STIRRED, GIVEN_STIRRED)
+            ):
+                program.mark((GIVEN_STIRRED, (instance, number)))
     return instance
 
 

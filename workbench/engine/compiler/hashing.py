@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from enum import Enum
 from typing import Any
@@ -10,7 +11,8 @@ from workbench.engine.kinds import HIGHEST, INT, LOWEST, float_word, kind_of
 from workbench.rules.chance import mix
 from workbench.rules.records import Record, field_values
 
-HASHED = ("set", "frozenset", "dict", "Counter", "defaultdict(int)", "defaultdict(list)")
+DEFAULT_DICTS = {factory: f"defaultdict({factory.__name__})" for factory in (int, float, list, set, dict, Counter)}
+HASHED = ("set", "frozenset", "dict", "Counter", *DEFAULT_DICTS.values())
 FEW = 8  # up to this many keys need no index: comparing each is quicker
 
 

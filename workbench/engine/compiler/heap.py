@@ -2,6 +2,7 @@
 
 A set or a dict is the list of its members or pairs, with a second list just after it: its hash index.
 Then comes a count of the keys that were taken out, by which a loop over a dict notices that.
+A deque counts its changes there.
 """
 
 from __future__ import annotations
@@ -38,7 +39,7 @@ def item_kind(items: Value) -> Kind:
 
 def new(code: Emitter, kind: ListKind, length: int = 0) -> Value:
     """Its items are yet to be put."""
-    capacity, index = length or _FIRST_CAPACITY, (0,) * (_HEADER + 1) * (kind.flavour in HASHED)
+    capacity, index = length or _FIRST_CAPACITY, (0,) * (_HEADER + 1) * (kind.flavour in (*HASHED, "deque"))
     code.allocates, at = True, code.control(abi.HEAP_TOP)
     first = code.op("add", at, _HEADER + len(index))
     top = code.op("add", first, capacity * kind.item.width)

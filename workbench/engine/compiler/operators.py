@@ -10,7 +10,7 @@ from workbench.engine.compiler import arithmetic, comparisons, texts
 from workbench.engine.compiler.classes import method_of, python_class, refusal, written_method
 from workbench.engine.compiler.conversions import for_each_member
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.values import Value, boolean, members_of, static, tuple_of
+from workbench.engine.compiler.values import Missing, RefKind, Value, boolean, members_of, static, tuple_of
 from workbench.engine.kinds import BOOL, INT, NONE, TEXT, TupleKind
 
 # As in the names of special methods.
@@ -50,6 +50,8 @@ def binary(code: Emitter, name: str, left: Value, right: Value, in_place: bool =
     def refuse() -> Value:
         advice = ". Write an f-string" if TEXT in (left.kind, right.kind) else ""
         message = f"this operator is not compiled for a {left.kind} and a {right.kind}{advice}"
+        if isinstance(left.kind, RefKind) and arithmetic.are_numbers(right):
+            raise Missing(message)
         raise refusal(message, getattr(operator, f"__{name}__"), left, right)
 
     tries = [(left, f"__i{name}__", right)] * in_place + [(left, f"__{name}__", right)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import collections
 import functools
 from collections.abc import Sequence
 
@@ -42,7 +43,7 @@ def matched(code: Emitter, pattern: ast.pattern, subject: Value, otherwise: Bloc
             parts = [attribute(code, found, field) for field in (*fields[: len(listed)], *names)]
             return _all_matched(code, [*listed, *named], parts, otherwise)
         case ast.MatchSequence(patterns=listed) if not any(isinstance(item, ast.MatchStar) for item in listed):
-            found = _narrowed(code, subject, (tuple, list, range), otherwise)
+            found = _narrowed(code, subject, (tuple, list, range, collections.deque), otherwise)
             code.require(code.compare("eq", length(code, found), len(listed)), otherwise)
             parts = [subscript(code, found, integer(index)) for index in range(len(listed))]
             return _all_matched(code, listed, parts, otherwise)

@@ -24,6 +24,7 @@ from workbench.engine.compiler.values import (
     Consumer,
     Lazy,
     ListKind,
+    Lookup,
     Missing,
     StaticKind,
     Unsupported,
@@ -41,10 +42,6 @@ from workbench.rules.components import Array
 from workbench.rules.zones import Zone
 
 _SHORT_LOOP = 1000
-SET_ORDER = (
-    "a set has no fixed order, so such games may not even replay. Write sorted(...) round it, "
-    "or drop the repeats of a list with dict.fromkeys(...), which keeps their order"
-)
 
 
 def new_list(code: Emitter, items: Sequence[Value] = (), flavour: str = "list", label: object = None) -> Value:
@@ -95,6 +92,8 @@ def contents(code: Emitter, items: Value) -> Value:
     """Such a listing as a tuple, and a text as its letters; anything else as it is."""
     if items.kind == TEXT:
         return code.call(strings.letters, items)
+    if isinstance(items.thing, Lookup):
+        return items.thing.keys
     return constant(code, tuple(items.thing)) if _is_listing(items.thing) else items
 
 
@@ -149,6 +148,8 @@ def subscript(code: Emitter, items: Value, key: Value) -> Value:
             else subscript(code, places, key)
         )
         return subscript(code, constant(code, tuple(thing.values())), place)
+    if isinstance(thing, Lookup):
+        return subscript(code, thing.values, code.call(lists.Sequence.index, thing.keys, key))
     if isinstance(thing, EnumType):
         return subscript(code, constant(code, dict(thing.__members__)), key)
     if _is_listing(thing):
@@ -224,8 +225,6 @@ def _is_iterable(kind: Kind) -> bool:
 
 
 def _check_iterable(items: Value) -> None:
-    if items.flavour in ("set", "frozenset"):
-        raise Unsupported(SET_ORDER)
     if not _is_iterable(items.kind):
         raise refusal(f"going through a {items.kind} is not compiled", iter, items)
 

@@ -1,17 +1,49 @@
-"""Loops over a set. Its order is not Python's, so only those compile whose result cannot depend on the order."""
+"""Loops over a set. They compile if their result cannot depend on its order, or if Python's order is known."""
 
 from __future__ import annotations
 
 import ast
 import contextlib
+import inspect
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.engine.compiler import heap, sequences
-from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.values import Consumer, ListKind, Unsupported, Value, is_whole, kinds_in, members_of
-from workbench.engine.kinds import FLOAT, UnionKind
+from workbench.engine.compiler import heap, sequences, texts
+from workbench.engine.compiler.conversions import for_each_member
+from workbench.engine.compiler.emitter import Emitter, wrapped
+from workbench.engine.compiler.values import (
+    GIVEN_STIRRED,
+    NEVER,
+    STIRRED,
+    Consumer,
+    ListKind,
+    Unsupported,
+    Value,
+    integer,
+    is_whole,
+    kinds_in,
+    members_of,
+)
+from workbench.engine.kinds import (
+    BOOL,
+    FLOAT,
+    INT,
+    CollectionKind,
+    EnumKind,
+    Kind,
+    RecordKind,
+    TableKind,
+    TupleKind,
+    UnionKind,
+)
 from workbench.engine.sources import definition_of
 
+_IN_ORDER = (
+    "Write sorted(...) round it, go through a list and test `in` it, "
+    "or drop the repeats of a list with dict.fromkeys(...), which keeps their order"
+)
+SET_ORDER = f"this set has no fixed order, so such games may not even replay. {_IN_ORDER}"
+_STIRRED_ORDER = f"a set that loses members, or is made from other sets, has no fixed order when compiled. {_IN_ORDER}"
+_STEADY = (INT, BOOL, FLOAT, NEVER)
 _HARMLESS_CALLS = ("abs", "len", "max", "min", "int", "bool", "str", "range", "sum", "any", "all")
 _HARMLESS_METHODS = ("count", "get", "index", "startswith", "endswith", "values")  # an author's own are refused later
 _COUNTING = (any, all, len)
@@ -54,7 +86,8 @@ def as_unordered(code: Emitter, items: Value, consumer: object) -> Value:
     """Of two equal items, the first is kept, so they must be alike in every way: 1 and 1.0 are not."""
     kinds = kinds_in(heap.item_kind(items))
     if consumer not in _COUNTING and any(kind == FLOAT or isinstance(kind, UnionKind | ListKind) for kind in kinds):
-        raise Unsupported(sequences.SET_ORDER)
+        raise Unsupported(SET_ORDER)
+    lose_order(code, items)
     return heap.flavoured(code, items, "set")
 
 
@@ -62,7 +95,7 @@ def check_order_is_free(code: Emitter, *numbers: Value) -> None:
     """Whole numbers add up to the same in any order, but floats and lists do not."""
     kinds = (kind for number in numbers for kind in members_of(number.kind))
     if code.is_unordered and not code.scope.is_kit and not all(map(is_whole, kinds)):
-        raise Unsupported(sequences.SET_ORDER)
+        raise Unsupported(SET_ORDER)
 
 
 def _only_adds_up(code: Emitter, loop: ast.For) -> bool:
@@ -109,3 +142,45 @@ def _only_reads(code: Emitter, parts: Iterable[ast.AST]) -> bool:
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 return False
     return True
+
+
+def lose_order(code: Emitter, members: Value) -> None:
+    for site in getattr(members.kind, "sites", ()):
+        code.program.mark((STIRRED, site))
+
+
+def check_order_is_known(code: Emitter, members: Value) -> None:
+    kind = heap.refreshed(code, members, always=True).kind
+    if not isinstance(kind, ListKind) or not _hashes_steadily(kind.item):
+        raise Unsupported(SET_ORDER)
+    if any(code.program.is_marked((mark, site)) for site in kind.sites for mark in (STIRRED, GIVEN_STIRRED)):
+        raise Unsupported(_STIRRED_ORDER)
+
+
+def _hashes_steadily(kind: Kind) -> bool:
+    """Texts and plain enums hash differently in each process, except within a record."""
+    if isinstance(kind, RecordKind):
+        return not any(isinstance(part, CollectionKind | TableKind) for part in kinds_in(kind))
+    if isinstance(kind, EnumKind):
+        return inspect.getattr_static(kind.cls, "__hash__") is vars(int)["__hash__"]
+    if isinstance(kind, ListKind | TableKind):
+        return kind.flavour == "tuple" and _hashes_steadily(kind.item)
+    return all(map(_hashes_steadily, kind.parts)) if isinstance(kind, TupleKind | UnionKind) else kind in _STEADY
+
+
+@for_each_member
+def python_hash(code: Emitter, key: Value) -> Value:
+    """Python is asked, but for a tuple: its hash is a form of xxHash over those of its items."""
+    if key.flavour != "tuple":
+        return texts.in_python(code, hash, INT, key)
+    first, second, fifth = map(wrapped, (0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x27D4EB2F165667C5))
+    code.ir.set(slot := code.ir.slot(), fifth)
+
+    def take_in(item: Value) -> None:
+        lane = code.op("mul", python_hash(code, item).word, second)
+        total = code.op("add", code.ir.get(slot), lane)
+        code.ir.set(slot, code.op("mul", code.op("or", code.op("shl", total, 31), code.op("lshr", total, 33)), first))
+
+    sequences.iterate(code, key, take_in)
+    total = code.op("add", code.ir.get(slot), code.op("xor", sequences.length(code, key), fifth ^ 3527539))
+    return integer(code.select(code.compare("eq", total, -1), 1546275796, total))

@@ -51,7 +51,8 @@ def in_python(code: Emitter, function: Callable[..., Any], result: Kind, *argume
         for meant in members_of(stands_for(code, kind)):
             is_instance(code, Value(kind), (python_class(meant),))  # refuses a 1 that would read as 1.0
     operation = Operation(function, given.kind, result)
-    if function is print or any(isinstance(kind, EnumKind | RecordKind) for kind in kinds_in(given.kind)):
+    has_own_text = any(isinstance(kind, EnumKind | RecordKind) for kind in kinds_in(given.kind))
+    if function is print or (has_own_text and function is not hash):
         return _ask(code, operation, given)
     return code.remembered(operation, given, result, lambda: _ask(code, operation, given))
 

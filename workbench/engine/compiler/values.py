@@ -63,6 +63,10 @@ class Cached:
     function: Any
 
 
+# Marks on a set's site: its order is no longer known, or the same of a set that is passed for this parameter.
+STIRRED, GIVEN_STIRRED = "stirred", "given stirred"
+
+
 @dataclass(frozen=True)
 class RefKind(Kind):
     """The offset of a component. That of the rules themselves is 0, and needs no word."""
@@ -195,6 +199,14 @@ class Choice:
 
 
 @dataclass(eq=False)
+class Lookup:
+    """A dict written out with functions as its values. It can only be read."""
+
+    keys: Value  # a tuple, as are its values
+    values: Value
+
+
+@dataclass(eq=False)
 class Super:
     after: type
     receiver: Value
@@ -232,7 +244,7 @@ def is_static(kind: Kind) -> bool:
     return contains(kind, lambda part: isinstance(part, StaticKind))
 
 
-LOCAL = (Lazy, Closure, Bound, Choice, Super)
+LOCAL = (Lazy, Closure, Bound, Choice, Lookup, Super)
 
 
 def needs_inlining(kind: Kind) -> bool:

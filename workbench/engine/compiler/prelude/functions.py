@@ -1,4 +1,4 @@
-"""Built-in functions over iterables, and those of `itertools`.
+"""Built-in functions over iterables.
 
 Those that give an iterator do at once what Python does at once, and leave the rest to a generator.
 """
@@ -132,54 +132,6 @@ def filter_(function: Any, items: Any) -> Any:
     return (item for item in items if (item if function is None else function(item)))
 
 
-def takewhile(test: Any, items: Any, /) -> Any:
-    return _taken(test, iter(items))
-
-
-def _taken(test: Any, items: Any) -> Iterator[Any]:
-    for item in items:
-        if not test(item):
-            break
-        yield item
-
-
-def dropwhile(test: Any, items: Any, /) -> Any:
-    return _left(test, iter(items))
-
-
-def _left(test: Any, items: Any) -> Iterator[Any]:
-    started = False
-    for item in items:
-        started = started or not test(item)
-        if started:
-            yield item
-
-
-def pairwise(items: Any) -> Any:
-    return _neighbours(iter(items))
-
-
-def _neighbours(items: Any) -> Iterator[Any]:
-    started = False
-    for item in items:
-        if started:
-            yield last, item  # type: ignore[has-type]  # noqa: F821
-        started, last = True, item  # noqa: F841
-
-
-def chain(*groups: Any) -> Iterator[Any]:
-    for group in groups:
-        yield from group
-
-
-def flattened(groups: Any) -> Any:
-    return (item for group in groups for item in group)
-
-
-def chain_of(groups: Any) -> Any:
-    return flattened(list(groups))
-
-
 def zip_of(groups: Any) -> Any:
     rows = list(groups)
     for row in rows:
@@ -193,83 +145,3 @@ def _columns(rows: Any) -> Iterator[Any]:
     while rows and all(index < len(row) for row in rows):
         yield tuple([row[index] for row in rows])
         index += 1
-
-
-def product_of(groups: Any) -> Any:
-    return _odometer([list(group) for group in list(groups)])
-
-
-def _odometer(rows: Any) -> Iterator[Any]:
-    picks = [0] * len(rows)
-    while all(rows):
-        yield tuple([row[pick] for row, pick in zip(rows, picks, strict=False)])
-        place = len(rows) - 1
-        while place >= 0 and picks[place] == len(rows[place]) - 1:
-            picks[place] = 0
-            place -= 1
-        if place < 0:
-            return
-        picks[place] += 1
-
-
-def product(first: Any, *more: Any, repeat: Any = None) -> Any:
-    if repeat is None and len(more) == 1:
-        row, others = list(first), list(more[0])
-        return ((item, other) for item in row for other in others)
-    if repeat is None and len(more) == 2:
-        firsts, seconds, thirds = list(first), list(more[0]), list(more[1])
-        return ((one, two, three) for one in firsts for two in seconds for three in thirds)
-    if repeat is None or more:
-        refuse("product is compiled for two or three groups, or for one with `repeat=`. Write nested loops")
-    assert operator.index(repeat) >= 0
-    return _picks(list(first), operator.index(repeat), False, False)
-
-
-def permutations(items: Any, size: Any = None) -> Any:
-    row = list(items)
-    count = len(row) if size is None else operator.index(size)
-    assert count >= 0
-    return _picks(row, count, True, False)
-
-
-def combinations_with_replacement(items: Any, size: int) -> Any:
-    assert operator.index(size) >= 0
-    return _picks(list(items), operator.index(size), False, True)
-
-
-def _picks(row: Any, size: int, distinct: bool, rising: bool) -> Iterator[Any]:
-    """Each way to pick `size` items, in the order of their places."""
-    picks: list[int] = []
-    following = 0
-    while not (distinct and size > len(row)):
-        if len(picks) == size:
-            yield tuple(row[pick] for pick in picks)
-            following = len(row)
-        while distinct and following in picks:
-            following += 1
-        if following < len(row):
-            picks.append(following)
-            following = following if rising else 0
-        elif picks:
-            following = picks.pop() + 1
-        else:
-            return
-
-
-def combinations(items: Any, size: int) -> Any:
-    assert operator.index(size) >= 0
-    return _combinations(list(items), operator.index(size))
-
-
-def _combinations(row: Any, size: int) -> Iterator[Any]:
-    picks = list(range(min(size, len(row))))
-    while size <= len(row):
-        yield tuple(row[pick] for pick in picks)
-        place = size - 1
-        while place >= 0 and picks[place] == len(row) - size + place:
-            place -= 1
-        if place < 0:
-            return
-        picks[place] += 1
-        for later in range(place + 1, size):
-            picks[later] = picks[later - 1] + 1

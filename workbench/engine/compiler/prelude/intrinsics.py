@@ -56,6 +56,15 @@ def hashed(key: Any) -> Any:
     """A number from 0 up, the same for equal keys."""
 
 
+def python_hash(key: Any) -> Any:
+    """As `hash` gives it."""
+
+
+def lose_order(members: Any) -> None:
+    """Says that a set is filled or changed in a way after which Python's order is not known here."""
+
+
+def check_order_is_known(members: Any) -> None: ...
 def note_removal(table: Any) -> None: ...
 def removals(table: Any) -> Any: ...
 def load_field(kind: Any, at: int) -> None: ...

@@ -1,7 +1,7 @@
 """Sets, dicts and the views of dicts.
 
 Each is a list of its members or (key, value) pairs. Past a few, a hash index finds them: open addressing, where a slot
-holds a place in the list plus one. A dict's list is in Python's order. A set's is not, so nothing may depend on it.
+holds a place in the list plus one. A dict's list is in Python's order. A set's is not: see set_order.py.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from workbench.engine.compiler.prelude.intrinsics import (
     fill,
     hash_index,
     hashed,
+    lose_order,
     note_removal,
     push,
     refuse,
@@ -30,6 +31,7 @@ from workbench.engine.compiler.prelude.intrinsics import (
     unordered,
 )
 from workbench.engine.compiler.prelude.lists import sort_by
+from workbench.engine.compiler.prelude.set_order import members_in_order
 from workbench.rules.chance import mix
 
 SETS = (set, frozenset)
@@ -92,6 +94,7 @@ def _index_last(table: Any) -> None:
 @shared
 def _take_out(members: Any, place: int) -> None:
     """The last member fills the gap, and later slots move back so that no search stops short."""
+    lose_order(members)
     row, slots = _entries(members), hash_index(members)
     if slots:
         mask, hole = len(slots) - 1, _slot_of(members, row[place])
@@ -108,7 +111,7 @@ def _take_out(members: Any, place: int) -> None:
 
 
 def _copy(table: Any) -> Any:
-    made = empty(table)
+    lose_order(made := empty(table))
     for entry in _entries(table):
         add_entry(made, entry)
     return made
@@ -125,6 +128,8 @@ def _holds(table: Any, key: Any) -> Any:
 
 
 def _include(members: Any, items: Any) -> Any:
+    if isinstance(items, (set, frozenset, dict)):
+        lose_order(members)
     for item in unordered(items):
         if item not in members:
             add_entry(members, item)
@@ -140,7 +145,7 @@ def frozenset_(items: Any = ()) -> Any:
 
 
 def _sifted(like: Any, members: Any, other: Any, inside: bool) -> Any:
-    made = empty(like)
+    lose_order(made := empty(like))
     for item in _entries(members):
         if (item in other) == inside:
             add_entry(made, item)
@@ -159,7 +164,7 @@ def _listed(items: Any) -> Any:
 
 
 class FrozenSet:
-    __contains__, copy = _holds, _copy
+    __contains__, __iter__, copy = _holds, members_in_order, _copy
 
     def __eq__(self: Any, other: Any) -> Any:
         return len(self) == len(other) and _is_subset(self, other) if isinstance(other, SETS) else NotImplemented
@@ -272,6 +277,11 @@ def spread_into(table: Any, other: Any) -> None:
         table[key] = value
 
 
+def get_function(functions: Any, key: Any, fallback: Any = None) -> Any:
+    """`get`, of a dict whose values have no words."""
+    return functions[key] if key in functions else fallback  # noqa: SIM401
+
+
 def from_keys(keys: Any, value: Any = None) -> Any:
     return dict_((key, value) for key in keys)
 
@@ -372,17 +382,16 @@ class Dict:
         return seen_as(self, "items")
 
 
-class DictOfNumbers(Dict):
-    def __getitem__(self, key: Any) -> Any:
-        return self.setdefault(key, 0)
+def default_dict(factory: Any) -> type:
+    class DefaultDict(Dict):
+        @changes
+        def __getitem__(self: Any, key: Any) -> Any:
+            if (place := _find(self, key)) < 0:
+                place = len(self)
+                add_entry(self, (key, factory()))
+            return _entries(self)[place][1]
 
-
-class DictOfLists(Dict):
-    @changes
-    def __getitem__(self, key: Any) -> Any:
-        if key not in self:
-            add_entry(self, (key, []))
-        return Dict.__getitem__(self, key)
+    return DefaultDict
 
 
 def counter(items: Any = ()) -> Any:
