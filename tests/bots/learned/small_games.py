@@ -199,6 +199,30 @@ class Paces(Rules):
             self.end(self.leaders())
 
 
+class Crates(Rules):
+    """Lift one of six crates, then put it on one of twelve shelves. One crate matches one shelf, and that scores."""
+
+    seats = 1
+    plays_for = "score"
+    crates: Array[int] = array(6)
+    shelves: Array[int] = array(12)
+    held: int
+    lifted: int
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        numbers = list(range(1, 100))
+        self.shuffle(numbers)
+        self.crates, self.shelves = numbers[:6], numbers[6:18]
+        self.shelves[self.random(12)] = self.crates[self.random(6)]
+        crate = (await self.choose(0, [Plan(crate) for crate in range(6)])).steps
+        self.held, self.crates[crate], self.lifted = self.crates[crate], 0, self.lifted + 1
+        shelf = (await self.choose(0, [Lay(shelf) for shelf in range(12)])).card
+        self.scores[0] += self.shelves[shelf] == self.held
+        if self.lifted == 5:
+            self.end(0)
+
+
 class Toss(Action):
     card: int
 

@@ -13,6 +13,7 @@ from tests.bots.learned.small_games import (
     Charades,
     Closest,
     Contract,
+    Crates,
     Golf,
     Jackpot,
     Ladders,
@@ -79,9 +80,10 @@ def test_it_sees_what_a_card_does_though_others_are_drawn_and_turned_up():
     assert wb.simulate(game, 100, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 9.5  # of 10
 
 
-def test_it_sees_what_a_plan_lets_it_do_later_in_the_turn():
-    game = wb.load(Paces)  # the prize is always in reach, and a blind plan finds it one time in six
-    assert wb.simulate(game, 100, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 4.8  # of 5
+@pytest.mark.parametrize("rules", [Paces, Crates])
+def test_it_sees_what_a_first_step_lets_it_do_later_in_the_turn(rules):
+    game = wb.load(rules)  # the prize is always in reach, and a blind first step finds it one time in six
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.01), seed=0).players["score"].mean() > 4.8  # of 5
 
 
 def test_what_all_options_share_learns_nothing():
