@@ -112,7 +112,8 @@ def _parsed(
             module = compile(tree, "<source>", "exec", flags=future | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError):
         return definitions, codes
-    for node in ast.walk(tree):
+    lambda_lines = [code.co_firstlineno for code in nested_codes(module) if code.co_name == "<lambda>"]
+    for node in _outline(tree, lambda_lines):
         if isinstance(node, ast.Lambda):
             definitions.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
@@ -121,6 +122,16 @@ def _parsed(
     for code in nested_codes(module):
         codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return definitions, codes
+
+
+def _outline(node: ast.AST, lambda_lines: list[int]) -> Iterator[ast.AST]:
+    """Its statements, and the expressions on those lines. Going through every expression would slow each start."""
+    for part in ast.iter_child_nodes(node):
+        if not isinstance(part, ast.expr):
+            yield part
+            yield from _outline(part, lambda_lines)
+        elif any(part.lineno <= line <= (part.end_lineno or line) for line in lambda_lines):
+            yield from ast.walk(part)
 
 
 @functools.lru_cache(maxsize=1024)
