@@ -19,7 +19,7 @@ from workbench.runs.plan import Plan
 from workbench.runs.worker import replayed
 
 # The guard's budget is counted in interpreted decisions and not in seconds, so that its verdict repeats.
-_STEPS_A_DECISION = 80_000  # the compiled steps that pay for one
+_STEPS_A_DECISION = 110_000  # the compiled steps that pay for one
 _FOR_NEW_RULES = 500  # which their compiling pays for
 _FOR_COMPARING = 150  # one game with its record
 
