@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError, brief
 from workbench.messages import _
-from workbench.rules import Record
+from workbench.rules import Cell
 from workbench.seeds import whole_number
 
 if TYPE_CHECKING:
@@ -203,7 +203,7 @@ def with_notes(scene: Scene, notes: Iterable[Note]) -> Scene:
 
 
 def _items(name: str, items: object) -> list[object]:
-    if isinstance(items, Iterable) and not isinstance(items, str | Record):
+    if isinstance(items, Iterable) and not isinstance(items, str | Cell):
         found = [item for item, _ in zip(items, range(MOST_PLACES + 1), strict=False)]
         if len(found) <= MOST_PLACES:
             return found
