@@ -112,15 +112,14 @@ def _parsed(
             module = compile(tree, "<source>", "exec", flags=future | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError):
         return definitions, codes
-    lambda_lines = [code.co_firstlineno for code in nested_codes(module) if code.co_name == "<lambda>"]
-    for node in _outline(tree, lambda_lines):
+    for code in nested_codes(module):
+        codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
+    for node in _outline(tree, [line for name, line in codes if name == "<lambda>"]):
         if isinstance(node, ast.Lambda):
             definitions.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             first = min(line.lineno for line in (node, *node.decorator_list))
             definitions.setdefault((node.name, first), []).append(node)
-    for code in nested_codes(module):
-        codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return definitions, codes
 
 
