@@ -10,10 +10,8 @@ from workbench.engine.kinds import INT, CollectionKind, Kind
 from workbench.engine.layout import Field, Shape
 from workbench.engine.live import LiveCollections
 from workbench.errors import brief, suggest
-from workbench.rules.boards import Cell
 from workbench.rules.components import READ_ITEM, WRITE_ITEM, Roster, Struct, attach, child_of, write_cells
 from workbench.rules.hex_boards import Corners, Edges
-from workbench.rules.mosaics import Mosaic
 from workbench.rules.replacing import can_be_replaced
 
 
@@ -96,15 +94,6 @@ def _shortcuts(shape: Shape) -> dict[str, Callable[..., Any]]:
     """Quicker ways to what boards work out afresh in compiled code, where that costs little."""
     cls: Any = shape.cls
 
-    def slot_of_tile(self: Any, cell: Any) -> Any:
-        if type(cell) is not Cell:
-            return cls._slot(self, cell)
-        cells, first = self._cells, self._at + shape.first
-        for at in range(first, first + len(self) * shape.stride, shape.stride):
-            if cells[at] == cell.x and cells[at + 1] == cell.y:
-                return (at - first) // shape.stride
-        return -1
-
     known: dict[tuple[int, ...], dict[Any, None]] = {}  # by the board's header
 
     def all_places(self: Any) -> dict[Any, None]:
@@ -117,7 +106,7 @@ def _shortcuts(shape: Shape) -> dict[str, Callable[..., Any]]:
 
     if issubclass(cls, Corners | Edges):
         return {"places": lambda self: iter(all_places(self)), "inside": inside}
-    return {"_slot": slot_of_tile} if issubclass(cls, Mosaic) else {}
+    return {}
 
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:

@@ -87,6 +87,15 @@ class Container(Component, Generic[T]):
         raise NotImplementedError
 
     @primitive
+    def _word(self, index: int) -> int:
+        """Of the header."""
+        return self._cells[self._at + index]
+
+    @primitive
+    def _set_word(self, index: int, word: int) -> None:
+        self._cells[self._at + index] = word
+
+    @primitive
     def _move(self, to: int, start: int, count: int) -> None:
         first, stride = self._at + len(self._header), self._shape.stride
         moved = self._cells[first + start * stride : first + (start + count) * stride]
@@ -204,6 +213,7 @@ class Roster(Array[T]):
 
 # What the engine needs of components. Their members keep underscores, so that no author's name collides with them.
 READ_ITEM, WRITE_ITEM, MOVE_ITEMS = Container._item, Container._set_item, Container._move
+READ_WORD, WRITE_WORD = Container._word, Container._set_word
 
 
 def header_of(cls: type[Container[Any]]) -> tuple[str, ...]:

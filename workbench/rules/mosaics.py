@@ -11,21 +11,25 @@ from workbench.rules.fields import Declaration
 from workbench.rules.hex_boards import HEX_WAYS
 from workbench.rules.paths import Board
 
+_COUNTS = ("_size", "_capacity", "_is_hexes")
+_LINES, _BITS = 16, 62
+
 
 class Mosaic(Board[Cell, T]):
     """Tiles on cells in any direction from `Cell(0, 0)`. `table[cell] = tile` lays one, or changes the one there.
 
-    Each item is stored as (cell, tile), in the order of laying.
+    Each item is stored as (cell, tile), in the order of laying. The header ends with an index: a word for each column
+    and each row, with a bit for each slot in it. Far lines share a word and far slots a bit, so a match is checked.
     """
 
-    _header: ClassVar[tuple[str, ...]] = ("_size", "_capacity", "_is_hexes")
+    _header: ClassVar[tuple[str, ...]] = (*_COUNTS, *(f"_line_{number}" for number in range(2 * _LINES)))
     _size: int
     _capacity: int
     _is_hexes: int
 
     @staticmethod
     def _first_cells(declared: Declaration, sizes: Sequence[int]) -> list[int]:
-        return [0, sizes[0], int(declared.outline is not None)]
+        return [0, sizes[0], int(declared.outline is not None), *[0] * (2 * _LINES)]
 
     @staticmethod
     def _room(header: Sequence[int]) -> int:
@@ -49,7 +53,9 @@ class Mosaic(Board[Cell, T]):
         if slot < 0 and self._size == self._capacity:
             raise IndexError(f"the mosaic is full: it was declared to hold {self._capacity}")
         self._set_item(self._size if slot < 0 else slot, (cell, tile))
-        self._size += slot < 0
+        if slot < 0:
+            self._enter(self._size)
+            self._size += 1
 
     def get(self, cell: Cell) -> T | None:
         slot = self._slot(cell)
@@ -58,12 +64,12 @@ class Mosaic(Board[Cell, T]):
     def pop(self, cell: Cell) -> T:
         """Take a tile off."""
         tile, slot = self[cell], self._slot(cell)
-        self._size -= 1
-        self._move(slot, slot + 1, self._size - slot)
+        self._move(slot, slot + 1, self._size - 1 - slot)
+        self._keep(self._size - 1)
         return tile
 
     def clear(self) -> None:
-        self._size = 0
+        self._keep(0)
 
     def inside(self, cell: Cell) -> bool:
         return self._slot(cell) >= 0
@@ -89,19 +95,42 @@ class Mosaic(Board[Cell, T]):
 
     def frontier(self) -> list[Cell]:
         """The free cells beside a tile, or `Cell(0, 0)` while there is none."""
-        free, met = [] if self._size else [Cell(0, 0)], set(self.places())
-        for cell in self.places():
+        free = [] if self._size else [Cell(0, 0)]
+        for slot, cell in enumerate(self.places()):
             for near in self.around(cell):
-                if near not in met:
-                    met.add(near)
+                if near not in self and not any(0 <= self._slot(it) < slot for it in self.around(near)):
                     free.append(near)
         return free
 
     def _slot(self, cell: Cell) -> int:
-        for slot in range(self._size):
-            if self._item(slot)[0] == cell:
-                return slot
+        bits = self._word(_column(cell)) & self._word(_row(cell)) if isinstance(cell, Cell) else 0
+        while bits:
+            for slot in range(((bits & -bits) - 1).bit_count(), self._size, _BITS):
+                if self._item(slot)[0] == cell:
+                    return slot
+            bits &= bits - 1
         return -1
+
+    def _enter(self, slot: int) -> None:
+        cell = self._item(slot)[0]
+        for line in (_column(cell), _row(cell)):
+            self._set_word(line, self._word(line) | 1 << slot % _BITS)
+
+    def _keep(self, size: int) -> None:
+        """Only the first so many items."""
+        self._size = size
+        for line in range(2 * _LINES):
+            self._set_word(len(_COUNTS) + line, 0)
+        for slot in range(size):
+            self._enter(slot)
 
     def _slots(self) -> int:
         return self._size
+
+
+def _column(cell: Cell) -> int:
+    return len(_COUNTS) + cell.x % _LINES
+
+
+def _row(cell: Cell) -> int:
+    return len(_COUNTS) + _LINES + cell.y % _LINES

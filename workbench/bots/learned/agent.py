@@ -11,6 +11,7 @@ from workbench.bots.learned.features import (
     Features,
     add_number,
 )
+from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import Network, new_network
 from workbench.bots.learned.schema import Schema
 from workbench.bots.payoffs import points
@@ -32,6 +33,8 @@ class Agent(Struct):
     guess: Machine
     trial: Machine
     sequel: Machine
+    line: History  # of the trial, in a preview
+    edges: Numbers  # and what that made of each option
     preferences: Numbers  # for each option of the decision in hand
     chances: Numbers
     digests: Words  # of each option's effects
@@ -72,6 +75,8 @@ def new_agent(
         guess=machines[0],
         trial=machines[1],
         sequel=machines[2],
+        line=new_history(schema),
+        edges=numbers(options),
         preferences=numbers(options),
         chances=numbers(options),
         digests=words(options),

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from workbench.bots.learned.agent import Agent, add_points, next_seed, redeal, score_of
-from workbench.bots.learned.features import OF_OPTION, OF_STATE, ONE, add, close_group, open_group, whose
+from workbench.bots.learned.agent import Agent
+from workbench.bots.learned.features import OF_OPTION, close_group, open_group
 from workbench.bots.learned.gambles import add_odds, add_tips, weigh_gambles
-from workbench.bots.learned.history import History, add_history
-from workbench.bots.learned.network import forward, prefer
-from workbench.bots.learned.observation import add_state
+from workbench.bots.learned.history import History, read_option
+from workbench.bots.learned.network import prefer
 from workbench.bots.learned.options import add_option, add_outcome, try_out
+from workbench.bots.learned.positions import size_up
+from workbench.bots.learned.previews import add_preview, preview
 from workbench.bots.learned.schema import Record
 from workbench.bots.learned.sequels import add_sequel, comes_round
-from workbench.bots.payoffs import are_partners
 from workbench.engine import header, ops
 from workbench.engine.ops import Machine
-from workbench.rules.chance import mix
 
 MOST_TRIED = 100  # options in a decision. With more, they go by their names alone
-_SCORE, _LEAD, _TEAM, _PARTNER = 21 << 40, 22 << 40, 25 << 40, 26 << 40
 
 
 def consider(agent: Agent, machine: Machine, history: History) -> None:
@@ -25,19 +23,11 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
 
     They are read from a guess at the game, so nothing that the seat cannot see can reach them.
     """
-    features, at = agent.features, agent.features.count
-    features.viewer, count = ops.read(machine, header.PLAYER), ops.read(machine, header.COUNT)
-    redeal(agent, agent.guess, machine, features.viewer, next_seed(agent))
-    open_group(features, OF_STATE)
-    add_state(features, agent.schema, agent.guess)
-    add_history(features, history, agent.schema, ops.read(machine, header.TURN))
-    if agent.schema.has_teams:
-        _add_teams(agent)
-    if agent.schema.score_scale:
-        _add_scores(agent)
-    close_group(features)
-    at = forward(agent.network, features.items, at, features.viewer)
+    features, count = agent.features, ops.read(machine, header.COUNT)
     may_try = count <= MOST_TRIED and not ops.read(machine, header.SEALED)
+    is_rare = may_try and read_option(history, agent.schema, machine, 0).is_previewed != 0
+    is_previewed = is_rare and preview(agent, machine, history)
+    at = size_up(agent, machine, history)
     ops.set_flag(agent.guess, header.STOP_AT_TURN_END, 1)
     ops.set_flag(agent.guess, header.STOP_UNLESS_SEAT, features.viewer + 1)
     if may_try and agent.schema.has_gambles:
@@ -49,30 +39,10 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
             _try_option(agent, history, record, option)
         elif may_try and record.is_gamble:
             add_odds(agent, record.name, option)
+        if is_previewed:
+            add_preview(agent, record.name, option)
         close_group(features)
     prefer(agent.network, features.items, at, count, agent.preferences)
-
-
-def _add_teams(agent: Agent) -> None:
-    features = agent.features
-    add(features, mix(_TEAM + ops.team(agent.guess, features.viewer)), ONE)
-    partners = ops.partners(agent.guess, features.viewer)
-    for seat in range(agent.schema.seats):
-        if partners >> seat & 1 and seat != features.viewer:
-            add(features, whose(features, _PARTNER, seat), ONE)
-
-
-def _add_scores(agent: Agent) -> None:
-    features, schema, own, best = agent.features, agent.schema, 0.0, -1e18
-    for seat in range(schema.seats):
-        score = agent.scores[seat] = score_of(agent, agent.guess, seat)
-        add_points(agent, whose(features, _SCORE, seat), score, schema.score_scale)
-        if seat == features.viewer:
-            own = score
-        elif not are_partners(agent.guess, features.viewer, seat, schema.has_teams):
-            best = max(best, score)
-    if best > -1e18:
-        add_points(agent, _LEAD, own - best, schema.score_scale)
 
 
 def _try_option(agent: Agent, history: History, record: Record, option: int) -> None:

@@ -10,7 +10,8 @@ from typing import Any
 
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
-from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Part, Schema, Value, name_of
+from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Leaf, Part, Schema, Value, name_of
+from workbench.bots.learned.tilings import tilings_of
 from workbench.bots.learned.vicinities import ground_pieces, mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
 from workbench.engine.compiler import abi
@@ -37,6 +38,7 @@ from workbench.rules.zones import MOST_FACTS
 SCORE, SCORE_STEP, ALL_SCORES = "score", "score step", "all scores"  # among the scales, and among what is tried
 ODDS = "odds of "  # before a kind of action that is tried in several guesses
 SEQUEL = "sequel of "  # and before one that is tried together with the seat's next choice
+PREVIEW = "preview of "  # and before one whose positions are valued
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
@@ -64,6 +66,7 @@ class Describer:
         self._fields: list[schema.Field] = []
         self._zones: list[schema.Zone] = []
         self._boards: dict[tuple[int, int], schema.Board] = {}
+        self._mosaics: dict[Component, list[Leaf]] = {}
         # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
         zones = () if description.has_secret_actions else description.zones
         self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
@@ -91,6 +94,7 @@ class Describer:
             _by_tag([self._record(each.kind) for each in schemas])
             for schemas in (description.actions, description.events)
         )
+        tilings = list(tilings_of(self._mosaics))
         self.schema = Schema(
             seats=variant.seats,
             has_secrets=description.has_secrets,
@@ -112,6 +116,8 @@ class Describer:
             zone_count=len(self._zones),
             boards=list(self._boards.values()),
             board_count=len(self._boards),
+            tilings=tilings,
+            tiling_count=len(tilings),
             vicinities=vicinities_of(mapped, self._fields, field_at),
             facts=words(MOST_FACTS),
             actions=actions,
@@ -136,6 +142,7 @@ class Describer:
                 bits = _value_of([Part(sort=BITS, name=name_of(f"bits {word}"), offset=0)])
                 self._add_field(part, part.at + len(part.size) + word, 1, bits, rosters, board, word * BITS_A_WORD)
         elif part.form is Form.MOSAIC and part.kind:
+            self._mosaics[part] = list(_leaves(part.kind, "", 0, -1, 0))
             board, value = self._board(_MOSAIC, _MOSAIC, _MOSAIC // 2), self._value(part.family, part.kind)
             self._add_field(part, part.at, 1, self._value(f"{part.family} tiles", INT, skips_zero=True), rosters)
             for index in range(part.size[0]):
@@ -221,10 +228,13 @@ class Describer:
         places = [(offsets[each], it.width, it.tag) for each, it in kind.named.items() if it in self._place_kinds]
         card, card_at = next(((it, offsets[each]) for each, it in kind.named.items() if it in self._cards), (None, 0))
         witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
+        value = self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0])
+        if cells and self._mosaics:  # where a cell of one lies tells nothing
+            value = _value_of([it for it in value.parts if not any(0 <= at - it.offset < it.width for at in cells)])
         return schema.Record(
             tag=kind.tag,
             width=kind.width,
-            value=self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0]),
+            value=value,
             cells=words(cells),
             cell_count=len(cells),
             card_kind=card.tag if card else 0,
@@ -242,6 +252,7 @@ class Describer:
             witness_count=len(witnesses),
             is_tried=str(kind) in self._survey.tried,
             is_gamble=ODDS + str(kind) in self._survey.tried,
+            is_previewed=PREVIEW + str(kind) in self._survey.tried,
             has_sequel=SEQUEL + str(kind) in self._survey.tried,
         )
 
@@ -263,7 +274,7 @@ class Describer:
         if (family, kind) not in self._values:
             leaves = list(_leaves(kind, "", 0, -1, 0))
             parts = [self._part(family, *leaf, skips_zero) for leaf in leaves]
-            texts = [part for part, leaf in zip(parts, leaves, strict=True) if leaf[0] == TEXT]
+            texts = [part for part, leaf in zip(parts, leaves, strict=True) if leaf.kind == TEXT]
             if len(parts) > 1 and not texts and not any(part.sort == SEAT for part in parts):
                 texts = [Part(sort=CATEGORY, name=name_of("whole"), offset=0, width=kind.width, skips_zero=skips_zero)]
             value = self._values[family, kind] = _value_of(texts + [part for part in parts if part not in texts])
@@ -281,11 +292,11 @@ class Describer:
         return part
 
 
-def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterator[tuple[Kind, str, int, int, int]]:
+def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterator[Leaf]:
     if isinstance(kind, UnionKind):
         members = [member for member in kind.members if member != NONE]
         if len(members) > 1 or not members[0].width:
-            yield kind, path, offset, guard, tag
+            yield Leaf(kind, path, offset, guard, tag)
         for member in members:
             yield from _leaves(member, f"{path}|{member}", offset + 1, offset, member.tag)
     elif isinstance(kind, RecordKind) and kind.cls is not Cell:
@@ -294,13 +305,13 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
         for number, (item, inner) in enumerate(zip(kind.items, kind.offsets, strict=True)):
             yield from _leaves(item, f"{path}.{number}", offset + inner, guard, tag)
     elif isinstance(kind, CollectionKind):
-        yield INT, f"{path} length", offset + kind.LENGTH, guard, tag
+        yield Leaf(INT, f"{path} length", offset + kind.LENGTH, guard, tag)
         for number in range(min(kind.capacity, _FIRST_OF_A_TUPLE)):
             yield from _leaves(
                 kind.item, f"{path}.{number}", offset + kind.FIRST + number * kind.item.width, guard, tag
             )
     elif kind.width:
-        yield kind, path, offset, guard, tag
+        yield Leaf(kind, path, offset, guard, tag)
 
 
 def _rank_in(card: Value) -> int:

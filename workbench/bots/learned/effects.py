@@ -22,6 +22,7 @@ from workbench.bots.learned.features import (
 )
 from workbench.bots.learned.history import History, read_event
 from workbench.bots.learned.observation import USUAL_COUNT, card_at, is_present, is_seen
+from workbench.bots.learned.regions import add_changed_regions
 from workbench.bots.learned.schema import BITS, NUMBER, REAL, Field, Schema, Zone
 from workbench.engine import header, ops
 from workbench.engine.kernels import Words
@@ -50,6 +51,8 @@ def add_effects(
                         features, board, square_of(board, field, new, old[at] ^ new[at]), board.name ^ _AROUND
                     )
             at = ops.first_difference(before, after, field.at + field.width, end)
+    for number in range(schema.tiling_count):
+        add_changed_regions(features, schema.tilings[number], old, new)
     gains = _add_moved_cards(features, schema, before, after)
     _add_events(features, schema, history, after)
     if new[header.OVER]:

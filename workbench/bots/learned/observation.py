@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from workbench.bots.learned.boards import add_blocks, add_lines, add_piece, clear_boards, lay_on
 from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
+from workbench.bots.learned.regions import add_regions
 from workbench.bots.learned.schema import Field, Schema, Zone
 from workbench.engine import header, ops
 from workbench.engine.clues import FACTS, FIRST_ROW, HEARERS
@@ -58,6 +59,8 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
         if not schema.boards[number].is_placeless:
             add_blocks(features, schema.boards[number])
             add_lines(features, schema.boards[number])
+    for number in range(schema.tiling_count):
+        add_regions(features, schema.tilings[number], cells)
     for number in range(schema.zone_count):
         if cells[schema.zones[number].at]:
             _add_zone(features, schema.zones[number], cells)

@@ -6,8 +6,10 @@ A name is a digest of a field's path. It stays the same when parameters change, 
 from __future__ import annotations
 
 import hashlib
+from typing import NamedTuple
 
 from workbench.engine.kernels import Words
+from workbench.engine.kinds import Kind
 from workbench.engine.structs import Struct
 
 NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
@@ -16,6 +18,16 @@ NOBODY = -1
 
 def name_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()) | 1
+
+
+class Leaf(NamedTuple):
+    """A Part, as the description has it."""
+
+    kind: Kind
+    path: str
+    offset: int
+    guard: int
+    tag: int
 
 
 class Part(Struct):
@@ -85,6 +97,34 @@ class Board(Struct):
     is_placeless: int = 0  # whether patterns on it hardly ever come again
 
 
+class Layer(Struct):
+    """A mosaic. Each item is a Cell, then a tile or a piece."""
+
+    at: int
+    first: int
+    stride: int
+    owner: Part  # of a piece
+    terrain: int  # the offset in a piece of the terrain that it stands on, or -1
+
+
+class Tiling(Struct):
+    """A mosaic of terrain, and the pieces on it."""
+
+    name: int
+    owner: int
+    tiles: Layer
+    way_count: int
+    steps: Words  # across and up, for each way
+    sides: Words  # and the offset in a tile of the side that faces it
+    markers: list[Layer]
+    marker_count: int
+    squares: Words  # room for the slot of the tile on each, plus 1
+    met: Words  # by slot: a bit for each side whose region has been noted
+    found: Words  # the slots in the latest region
+    regions: Words  # by slot: the number of the last region that it was found in
+    region: int = 0
+
+
 class Vicinities(Struct):
     table: Words  # a hash table of each place's key, and the start and end of its items
     mask: int
@@ -114,6 +154,7 @@ class Record(Struct):
     witness_count: int
     is_tried: int = 0  # of an action: whether what it changes is worth finding out
     is_gamble: int = 0  # or whether that turns on a card that the seat knows only by clues
+    is_previewed: int = 0  # whether a decision that starts with one is worth valuing each option's position
     has_sequel: int = 0  # whether the seat's next choice in the turn is worth working out with it
 
 
@@ -138,6 +179,8 @@ class Schema(Struct):
     zone_count: int
     boards: list[Board]
     board_count: int
+    tilings: list[Tiling]
+    tiling_count: int
     facts: Words  # room for a name for each
     vicinities: Vicinities
     actions: list[Record]  # each at its tag's remainder

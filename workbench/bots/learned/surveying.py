@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
-from workbench.bots.learned.describing import ALL_SCORES, ODDS, SCORE, SCORE_STEP, SEQUEL, Describer, Survey
+from workbench.bots.learned.describing import ALL_SCORES, ODDS, PREVIEW, SCORE, SCORE_STEP, SEQUEL, Describer, Survey
 from workbench.bots.learned.features import DIGESTS
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
@@ -30,6 +30,7 @@ _DECISIONS, _LONGEST_GAME, _EVERY, _SEEDS = 6000, 1500, 10, 12
 _MOST_WORK = 3 * 10**8  # fuel: about half a second
 _CHEAP_SCORE, _AFFORDABLE_SCORE = 90, 3000  # its fuel: after each option, and at each decision
 _SLIGHT, _OFTEN, _ALWAYS = 2, 0.3, 0.75  # a number of fields, and shares of the decisions
+_RARE, _WIDE = 20, 12  # a kind of decision that is under one in so many, and has over so many options
 
 
 class Probe(Struct):
@@ -104,6 +105,7 @@ def survey_of(
     gambles = [ODDS + str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
     first_steps = (kind for tag, kind in blueprint.actions.items() if effects[tag].need_sequels(ALL_SCORES in tried))
     tried += gambles or [SEQUEL + str(kind) for kind in first_steps]
+    tried += [PREVIEW + str(kind) for tag, kind in blueprint.actions.items() if walk.is_rare_and_wide(tag)]
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
     return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)
@@ -142,6 +144,8 @@ class _Walk:
     work: int = 0
     moves: int = 0
     fuel_of_moves: int = 0
+    choices: collections.Counter[int] = field(default_factory=collections.Counter)  # by the first option's tag
+    options: collections.Counter[int] = field(default_factory=collections.Counter)  # in those
 
     @property
     def fuel_a_move(self) -> float:
@@ -151,9 +155,15 @@ class _Walk:
         count = self.table.do(op, value)
         if op == abi.APPLY:
             self.moves, self.fuel_of_moves = self.moves + 1, self.fuel_of_moves + self.fuel - self.table[abi.FUEL]
+        if count > 1 and op in (abi.START, abi.APPLY):
+            tag = self.table[_first_option(self.table) + 1]
+            self.choices[tag], self.options[tag] = self.choices[tag] + 1, self.options[tag] + count
         self.work += count * count // 10
         self.count_work()
         return count
+
+    def is_rare_and_wide(self, tag: int) -> bool:
+        return _RARE * self.choices[tag] < self.choices.total() and self.options[tag] > _WIDE * self.choices[tag]
 
     def count_work(self) -> None:
         self.work += self.fuel - self.table[abi.FUEL]

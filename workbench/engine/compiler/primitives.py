@@ -20,7 +20,15 @@ from workbench.engine.kinds import INT, NONE, TEXT, EnumKind, Kind, RecordKind, 
 from workbench.engine.layout import Shape
 from workbench.rules import chance
 from workbench.rules.base import FINISH, SEAT_BIT, Rules
-from workbench.rules.components import MOVE_ITEMS, READ_ITEM, WRITE_ITEM, Struct, place_among_members
+from workbench.rules.components import (
+    MOVE_ITEMS,
+    READ_ITEM,
+    READ_WORD,
+    WRITE_ITEM,
+    WRITE_WORD,
+    Struct,
+    place_among_members,
+)
 from workbench.rules.records import field_values
 from workbench.rules.seat_order import sliceable
 
@@ -35,6 +43,10 @@ def _item_place(code: Emitter, items: Value, index: Value) -> tuple[Kind | Shape
     assert shape.item is not None
     offset = code.op("add", code.op("add", items.word, shape.first), code.op("mul", whole(code, index), shape.stride))
     return shape.item, offset, f"items of {items.kind}"
+
+
+def _word_place(code: Emitter, items: Value, index: Value) -> tuple[Kind, Word, str]:
+    return INT, code.op("add", items.word, whole(code, index)), f"the header of {items.kind}"
 
 
 def _move_items(code: Emitter, items: Value, to: Value, start: Value, count: Value) -> None:
@@ -168,6 +180,8 @@ PRIMITIVES: dict[Any, Callable[..., Value | None]] = {
     READ_ITEM: lambda code, items, index: read_state(code, *_item_place(code, items, index)),
     WRITE_ITEM: lambda code, items, index, value: write_state(code, *_item_place(code, items, index), value),
     MOVE_ITEMS: _move_items,
+    READ_WORD: lambda code, items, index: read_state(code, *_word_place(code, items, index)),
+    WRITE_WORD: lambda code, items, index, word: write_state(code, *_word_place(code, items, index), word),
     place_among_members: _place_among_members,
     sliceable: _sliceable,
     Struct.reset: _reset,

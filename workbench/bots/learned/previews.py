@@ -1,0 +1,44 @@
+"""What the network makes of the position after each option, for a rare choice among many, such as a first site.
+
+Such choices come too seldom to be learned well by themselves, while positions are valued all through a game.
+"""
+
+from __future__ import annotations
+
+from workbench.bots.learned.agent import Agent, count_fuel, next_seed, redeal
+from workbench.bots.learned.features import ONE, add, from_viewer
+from workbench.bots.learned.history import History, copy_history, play
+from workbench.bots.learned.network import POINTS, WIN, log_odds
+from workbench.bots.learned.positions import size_up
+from workbench.engine import header, ops
+from workbench.engine.ops import Machine
+
+_WORTH = 51 << 40
+_USUAL_EDGE = 0.5
+
+
+def preview(agent: Agent, machine: Machine, history: History) -> bool:
+    """Leaves each option's edge over the average in `agent.edges`. Returns whether they can be set side by side."""
+    seat, count, start = ops.read(machine, header.PLAYER), ops.read(machine, header.COUNT), agent.features.count
+    redeal(agent, agent.sequel, machine, seat, next_seed(agent))
+    ops.set_flag(agent.sequel, header.RECORDING, 1)
+    mean = 0.0
+    for option in range(count):
+        ops.copy(agent.trial, agent.sequel)
+        copy_history(agent.line, history, agent.schema)
+        goes_on = play(agent.line, agent.schema, agent.trial, option)
+        count_fuel(agent, agent.trial)
+        agent.steps += 1
+        if not goes_on or (agent.schema.has_hands and ops.read(agent.trial, header.PLAYER) != seat):
+            return False
+        size_up(agent, agent.trial, agent.line)
+        agent.features.count, at = start, 2 * from_viewer(agent.features, seat)
+        agent.edges[option] = log_odds(agent.network, at + WIN) + log_odds(agent.network, at + POINTS)
+        mean += agent.edges[option] / count
+    for option in range(count):
+        agent.edges[option] -= mean
+    return True
+
+
+def add_preview(agent: Agent, name: int, option: int) -> None:
+    add(agent.features, name ^ _WORTH, int(max(-8.0, min(8.0, agent.edges[option])) * 8 * ONE))
