@@ -13,7 +13,7 @@ from workbench.engine.kernels import Words
 from workbench.engine.ops import Machine
 from workbench.rules.chance import mix
 
-_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS, _SAME, _NEAR, _UNSEEN = (number << 40 for number in range(31, 39))
+_LOWER, _HIGHER, _ABOVE, _PILE, _BEATS, _SAME, _NEAR, _UNSEEN, _BESIDE = (number << 40 for number in range(31, 40))
 _MOST_COMPARED = 16  # options
 _MOST_KIN, _MOST_PARTS = 32, 4  # cards of a zone, and parts of each, that are gone through
 _WIDE_RANGE = 4.0  # the scale from which a number is more likely a size than an index
@@ -60,20 +60,41 @@ def add_kinship(features: Features, zone: Zone, cells: Words, words: Words, at: 
             add(features, context ^ _NEAR ^ 1 << 8 ^ min(suited, 6), ONE)
 
 
-def add_standing(features: Features, schema: Schema, record: Record, fields: Words, cells: Words) -> None:
-    """How a card that an option names ranks among the unseen cards of its suit. A 1 is noted apart: it may be high."""
-    higher = lower = has_one = 0
+def add_standing(features: Features, schema: Schema, record: Record, fields: Words, cells: Words) -> int:
+    """How a card that an option names ranks in its suit, among the unseen cards and the viewer's own.
+
+    Returns the gist of that, with the suit.
+    """
+    higher = lower = above = below = 0
     at, name = record.card_at, mix(record.name ^ _UNSEEN)
+    own = _height(record, fields, at)
     for number in range(schema.zone_count):
         zone = schema.zones[number]
         for place in range(cells[zone.at] if zone.kind == record.card_kind else 0):
             other, parts = card_at(zone, place), min(zone.card.count, _MOST_PARTS)
-            if not is_seen(zone, cells, place, features.viewer) and _is_suited(zone, parts, cells, other, fields, at):
-                rank, own = cells[other + record.rank_at], fields[at + record.rank_at]
-                higher, lower, has_one = higher + (rank > own), lower + (rank < own), has_one | (rank == 1)
-    add(features, name ^ _HIGHER ^ min(higher, 5) ^ has_one << 8, ONE)
-    add(features, name ^ _LOWER ^ min(lower, 5) ^ has_one << 8, HALF)
+            is_unseen = not is_seen(zone, cells, place, features.viewer)
+            if (is_unseen or zone.owner == features.viewer) and _is_suited(zone, parts, cells, other, fields, at):
+                height = _height(record, cells, other)
+                higher, lower = higher + (is_unseen and height > own), lower + (is_unseen and height < own)
+                above, below = above + (not is_unseen and height > own), below + (not is_unseen and height < own)
+    add(features, name ^ _HIGHER ^ min(higher, 7), ONE)
+    add_size(features, name ^ _HIGHER, higher / 6, ONE)
+    add(features, name ^ _LOWER ^ min(lower, 5), HALF)
     add(features, name ^ _SAME ^ bucket(higher + lower), HALF)
+    add(features, name ^ _NEAR ^ min(above, 2) ^ min(below, 2) << 4, ONE)
+    return min(higher, 2) | (above == 0) << 2 | (below == 0) << 3 | (mix(fields[at + record.suit_at]) & 0xFFFF) << 4
+
+
+def add_standing_beside(features: Features, standing: int, change: int) -> None:
+    """A card's worth turns on what it does: the least that takes a trick is the best, and so is the least that loses."""
+    name = mix(change ^ _BESIDE)
+    add(features, name ^ standing & 15, ONE)
+    add(features, name ^ (standing & ~12) << 8 ^ 16, ONE)
+
+
+def _height(record: Record, words: Words, at: int) -> int:
+    rank = words[at + record.rank_at]
+    return 14 if rank == 1 and record.has_aces else rank
 
 
 def _is_suited(zone: Zone, parts: int, cells: Words, one: int, words: Words, other: int) -> bool:

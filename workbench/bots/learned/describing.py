@@ -31,6 +31,7 @@ from workbench.engine.kinds import (
     holds_collections,
 )
 from workbench.rules.boards import BITS_A_WORD, Cell
+from workbench.rules.cards import PlayingCard
 from workbench.rules.fields import SeenBy
 from workbench.rules.records import Action, Event, holes_of, wording_of
 from workbench.rules.zones import MOST_FACTS
@@ -227,6 +228,7 @@ class Describer:
         cells = [offsets[each] for each, part in kind.named.items() if getattr(part, "cls", None) is Cell]
         places = [(offsets[each], it.width, it.tag) for each, it in kind.named.items() if it in self._place_kinds]
         card, card_at = next(((it, offsets[each]) for each, it in kind.named.items() if it in self._cards), (None, 0))
+        rank_at, suit_at = _rank_and_suit(self._value(f"card {card}", card)) if card else (-1, -1)
         witnesses = [offsets[each] for each in wording.seen_by if kind.named[each] == INT]
         value = self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0])
         if cells and self._mosaics:  # where a cell of one lies tells nothing
@@ -239,7 +241,9 @@ class Describer:
             cell_count=len(cells),
             card_kind=card.tag if card else 0,
             card_at=card_at,
-            rank_at=_rank_in(self._value(f"card {card}", card)) if card else -1,
+            rank_at=rank_at,
+            suit_at=suit_at,
+            has_aces=getattr(card, "cls", None) is PlayingCard,
             places=words([word for place in places for word in place]),
             place_count=len(places),
             name=name_of(str(kind)),
@@ -314,10 +318,10 @@ def _leaves(kind: Kind, path: str, offset: int, guard: int, tag: int) -> Iterato
         yield Leaf(kind, path, offset, guard, tag)
 
 
-def _rank_in(card: Value) -> int:
+def _rank_and_suit(card: Value) -> tuple[int, int]:
     printed = [part for part in card.parts[card.identity :] if part.guard < 0]
-    has_suit = any(part.sort == CATEGORY for part in printed)
-    return next((part.offset for part in printed if part.sort == NUMBER and has_suit), -1)
+    rank, suit = (next((part.offset for part in printed if part.sort == sort), -1) for sort in (NUMBER, CATEGORY))
+    return rank if suit >= 0 else -1, suit
 
 
 def _texts(kind: RecordKind) -> tuple[str, str]:

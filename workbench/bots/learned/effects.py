@@ -33,10 +33,8 @@ _CHANGE, _BECOMES, _WAS, _AROUND, _COMES, _GOES, _COVERS, _ENDS, _GOES_ON = (num
 _MOST_EVENTS = 16
 
 
-def add_effects(
-    features: Features, schema: Schema, history: History, before: Machine, after: Machine, squares: int
-) -> bool:
-    """Patterns are noted around the first so many `squares` that change. Returns whether the viewer gains a card."""
+def add_changes(features: Features, schema: Schema, before: Machine, after: Machine, squares: int) -> None:
+    """To the public fields. Patterns are noted around the first so many `squares` that change."""
     old, new = ops.cells(before), ops.cells(after)
     for span in range(schema.span_count):
         at, end = schema.spans[2 * span], schema.spans[2 * span + 1]
@@ -53,7 +51,11 @@ def add_effects(
             at = ops.first_difference(before, after, field.at + field.width, end)
     for number in range(schema.tiling_count):
         add_changed_regions(features, schema.tilings[number], old, new)
-    gains = _add_moved_cards(features, schema, before, after)
+
+
+def add_effects(features: Features, schema: Schema, history: History, before: Machine, after: Machine) -> bool:
+    """On the cards, the log and who chooses next. Returns whether the viewer gains a card."""
+    new, gains = ops.cells(after), _add_moved_cards(features, schema, before, after)
     _add_events(features, schema, history, after)
     if new[header.OVER]:
         add(features, _ENDS ^ new[header.WINNERS] >> features.viewer & 1, 2 * ONE)

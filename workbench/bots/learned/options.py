@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from workbench.bots.learned.agent import Agent, add_points, count_fuel, next_seed, redeal, score_of
 from workbench.bots.learned.boards import add_surroundings, add_vicinity, square_at
-from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option, add_standing
-from workbench.bots.learned.effects import add_effects
-from workbench.bots.learned.features import HALF, ONE, add, add_value, digest_of
+from workbench.bots.learned.comparisons import add_comparisons, add_kinship_of_option, add_standing, add_standing_beside
+from workbench.bots.learned.effects import add_changes, add_effects
+from workbench.bots.learned.features import DIGESTS, HALF, ONE, add, add_value, digest_of
 from workbench.bots.learned.history import History, read_option
 from workbench.bots.learned.schema import Record
 from workbench.bots.payoffs import are_partners
@@ -35,7 +35,7 @@ def add_option(agent: Agent, history: History, machine: Machine, option: int, ma
                 add_surroundings(features, board, square_at(board, x, y), mix(record.name ^ number))
     add_comparisons(features, schema, record, fields, machine)
     if record.rank_at >= 0:
-        add_standing(features, schema, record, fields, cells)
+        agent.standing = add_standing(features, schema, record, fields, cells)
     if not (may_try and (record.is_tried or record.is_gamble)):
         add_kinship_of_option(features, schema, record, fields, cells)
     return record
@@ -59,7 +59,11 @@ def add_outcome(
         add(features, _CHANCE, HALF)
     if is_showdown:
         return
-    gains_card = add_effects(features, schema, history, before, after, 0 if record.cell_count else 1)
+    digest = features.digest
+    add_changes(features, schema, before, after, 0 if record.cell_count else 1)
+    if record.rank_at >= 0:
+        add_standing_beside(features, agent.standing, features.digest - digest & DIGESTS - 1)
+    gains_card = add_effects(features, schema, history, before, after)
     is_scored = schema.scores_options or (gains_card and schema.score_scale != 0)
     gain = score_of(agent, after, features.viewer) - scores[features.viewer] if is_scored else 0.0
     if gain:

@@ -142,6 +142,8 @@ class Record(Struct):
     card_kind: int  # as in Zone, of the first field that is a card; or 0
     card_at: int
     rank_at: int  # within that card, if it has a number and a suit; or -1
+    suit_at: int
+    has_aces: int  # whether its 1 is an ace, and so most likely high
     places: Words  # of each field that names a place with a vicinity: its offset, width and tag
     place_count: int
     name: int
