@@ -104,12 +104,13 @@ class Mosaic(Board[Cell, T]):
 
     def _slot(self, cell: Cell) -> int:
         bits = self._word(_column(cell)) & self._word(_row(cell)) if isinstance(cell, Cell) else 0
-        while bits:
-            for slot in range(((bits & -bits) - 1).bit_count(), self._size, _BITS):
-                if self._item(slot)[0] == cell:
-                    return slot
-            bits &= bits - 1
-        return -1
+        slot = _lowest(bits)
+        while bits and self._item(slot)[0] != cell:
+            slot += _BITS
+            if slot >= self._size:
+                bits &= bits - 1
+                slot = _lowest(bits)
+        return slot if bits else -1
 
     def _enter(self, slot: int) -> None:
         cell = self._item(slot)[0]
@@ -134,3 +135,7 @@ def _column(cell: Cell) -> int:
 
 def _row(cell: Cell) -> int:
     return len(_COUNTS) + _LINES + cell.y % _LINES
+
+
+def _lowest(bits: int) -> int:
+    return ((bits & -bits) - 1).bit_count()

@@ -19,10 +19,11 @@ from workbench.rules.columns import Column, columns_of, is_nothing
 from workbench.rules.headings import Headings
 from workbench.rules.parameters import Parameter
 from workbench.rules.records import Record, show
-from workbench.rules.sheets import Sheet, arrange, read_sheet
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from workbench.rules.sheets import Sheet
 
 MOST_ROWS = 5000
 _MOST_SHOWN = 100
@@ -156,6 +157,8 @@ class Table(Parameter):
 
     def _sheet(self, value: Any) -> Sheet:
         import polars as pl
+
+        from workbench.rules.sheets import Sheet, arrange, read_sheet  # a game with no sheet starts sooner without
 
         if isinstance(value, Sheet):
             return value

@@ -10,6 +10,7 @@ from workbench.bots.learned.network import WIN, logistic, preference, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, calibrated_odds, policy, policy_choice
+from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.learned.schema import Schema
 from workbench.engine import header, ops
 
@@ -77,7 +78,7 @@ def judge(player: Player, all_seeing: bool) -> None:
             )
         if count:
             policy(player, world, player.line, 1.0)
-            _read_chances(player)
+            _read_chances(player, count)
         else:
             final_values(agent, player.aim, world, player.outcome)
         whole = _whole_win(player)
@@ -105,9 +106,10 @@ def rivalry(seats: int) -> float:
     return (seats - 1) / seats
 
 
-def _read_chances(player: Player) -> None:
+def _read_chances(player: Player, options: int) -> None:
     """Into the outcome, after `policy`."""
     agent, seats, curve = player.agent, player.agent.schema.seats, player.curve
+    weigh_prospects(agent, 0, options)
     for seat in range(seats):
         agent.preferences[seat] = calibrated_odds(player, seat)
         agent.chances[seat] = logistic(agent.preferences[seat])

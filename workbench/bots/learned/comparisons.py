@@ -86,7 +86,7 @@ def add_standing(features: Features, schema: Schema, record: Record, fields: Wor
 
 
 def add_standing_beside(features: Features, standing: int, change: int) -> None:
-    """A card's worth turns on what it does: the least that takes a trick is the best, and so is the least that loses."""
+    """A card's worth turns on what it does: the lowest that takes a trick is good, as is the lowest that loses."""
     name = mix(change ^ _BESIDE)
     add(features, name ^ standing & 15, ONE)
     add(features, name ^ (standing & ~12) << 8 ^ 16, ONE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
-from workbench.bots.learned.network import BLOCKS, LEAK, MEANS, TOP, WIDE, Network
+from workbench.bots.learned.network import BLOCKS, LEAK, MEANS, PROSPECT, TOP, WIDE, Network
 from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.structs import Struct
 from workbench.engine.vectors import (
@@ -74,6 +74,12 @@ def add_group_slope(optimiser: Optimiser, items: Words, at: int, slope: float) -
         add_slope(optimiser, items[place] & ROW, slope * (items[place] >> ROW_BITS) / ONE)
 
 
+def add_prospect_slope(optimiser: Optimiser, row: int, slope: float) -> None:
+    _add_gradient(optimiser, row, splat(0.0))
+    at = row * WIDTH + PROSPECT
+    set_element(optimiser.gradients, at, element(optimiser.gradients, at) + slope)
+
+
 def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat: int) -> None:
     """From the slopes added since `forward` took in the same group."""
     weights, activations, errors = network.weights, network.activations, optimiser.errors
@@ -107,6 +113,7 @@ def _top_error(optimiser: Optimiser, network: Network) -> Vector:
     store(optimiser.errors, TOP, where_positive(top, error, error * splat(LEAK)))
     store(network.activations, TOP, where_positive(top, top, top * splat(1 / LEAK)))
     set_element(optimiser.errors, TOP * WIDTH, 0.0)  # that unit is always 1
+    set_element(optimiser.errors, TOP * WIDTH + PROSPECT, 0.0)
     set_element(network.activations, TOP * WIDTH, 0.0)
     return _centred(optimiser, network.weights, TOP, load(network.activations, TOP), load(optimiser.errors, TOP))
 

@@ -16,6 +16,7 @@ from workbench.bots.learned.history import History, entries_seen, new_history
 from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
 from workbench.bots.learned.outcomes import Aim, standing
+from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.learned.tree import Tree, new_tree
 from workbench.bots.tastes import AVOIDED, Tastes, falls_short, top_rank
 from workbench.engine import header, ops
@@ -129,9 +130,10 @@ def purified_choice(player: Player, count: int, purity: float) -> int:
     return sample(player.agent, chances, count)
 
 
-def read_values(player: Player) -> None:
+def read_values(player: Player, options: int) -> None:
     """The network's WIN and POINTS for each seat, after `policy`, become the outcome."""
     agent, seats = player.agent, player.agent.schema.seats
+    weigh_prospects(agent, 0, options)
     for place in range(2 * seats):
         at = (2 * agent.features.viewer + place) % (2 * seats)
         if place & 1 == WIN:
@@ -141,6 +143,6 @@ def read_values(player: Player) -> None:
 
 
 def calibrated_odds(player: Player, seat: int) -> float:
-    """The logarithm of the odds that a seat wins, after `policy`."""
+    """The logarithm of the odds that a seat wins, after `weigh_prospects`."""
     odds = log_odds(player.agent.network, 2 * from_viewer(player.agent.features, seat) + WIN)
     return player.calibration[0] * odds + player.calibration[1 + seat]

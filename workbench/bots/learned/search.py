@@ -26,6 +26,7 @@ _EXPLORATION = 1.5  # in standard deviations of the outcomes
 _FLATTENING, _FLOOR = 0.6, 0.03  # priors are its chances to that power, with that much more shared evenly
 _CAUTION = 0.6  # in a mix, a gain of so many standard deviations multiplies an option's odds by e
 _AS_GOOD = 0.01  # for variety's sake it may take an option that looks this much worse than the most tried
+_LONGEST_FOLLOWING = 5  # new nodes
 _GOLDEN = 0.6180339887498949  # its multiples spread evenly
 
 
@@ -75,7 +76,7 @@ def _expand(player: Player, machine: Machine, history: History, name: int) -> in
         if agent.chances[option] > 0:
             agent.chances[option] += _FLOOR / count
     node = add_node(player.tree, name, count, agent.chances)
-    read_values(player)
+    read_values(player, count)
     _keep_outcome(player, node)
     return node
 
@@ -97,9 +98,12 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
     agent, tree, world = player.agent, player.tree, player.world
     searcher, width = ops.read(world, header.PLAYER), 2 * agent.schema.seats
     node, depth, seat, count, is_new = 0, 0, searcher, ops.read(world, header.COUNT), 0
+    turn, kind, is_following = ops.read(world, header.TURN), ops.option_word(world, 0, 0), agent.schema.has_secrets != 0
     _take_outcome(player, node)
     for _ in range(DEEPEST):
-        is_searched = depth == 0 or not (ops.read(world, header.SEALED) or (is_secretive and seat != searcher))
+        is_searched = depth == 0 or not (
+            is_new or ops.read(world, header.SEALED) or (is_secretive and seat != searcher)
+        )
         is_sure = not (agent.schema.has_secrets or ops.read(world, header.SEALED))
         edge, luck = tree.first_edges[node] + option, ops.read(world, header.RNG)
         if is_searched:
@@ -121,7 +125,10 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
         if count == 0 or tree.is_solved[node] or _is_on_path(player, node, depth):
             break
         is_new += agent.network.passes > passes
-        if ops.read(world, header.SEALED) or (is_secretive and seat != searcher):
+        # What follows from the root's option is played out, so that all options are judged at like points.
+        is_own = seat == searcher and ops.read(world, header.TURN) == turn and ops.option_word(world, 0, 0) != kind
+        is_following = is_following and is_own and is_new <= _LONGEST_FOLLOWING
+        if (is_new and is_following) or ops.read(world, header.SEALED) or (is_secretive and seat != searcher):
             option = _usual_choice(player, node, count)
         elif is_new:
             break

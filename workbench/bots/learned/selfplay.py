@@ -7,10 +7,11 @@ from workbench.bots.learned.considering import consider
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import begin, play, read_option
 from workbench.bots.learned.learner import Learner, work_done
-from workbench.bots.learned.network import WIN, output, softmax
+from workbench.bots.learned.network import WIN, output
 from workbench.bots.learned.observation import add_held_cards, holds_secrets
 from workbench.bots.learned.outcomes import final_values, standing, utility
 from workbench.bots.learned.player import policy_choice
+from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.tastes import falls_short, top_rank
 from workbench.engine import header, ops
 
@@ -74,7 +75,7 @@ def _decide(learner: Learner, count: int) -> int:
     start, is_kept = features.count, _has_room(learner)
     consider(agent, learner.table, learner.history)
     count = _keep_wanted(learner, start, count)
-    softmax(agent.preferences, count, 1.0, agent.chances)
+    weigh_prospects(agent, start, count)
     option, number = sample(agent, agent.chances, count), samples.count
     if not is_kept:
         features.count = start
