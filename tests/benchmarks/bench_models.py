@@ -63,22 +63,18 @@ def crew_against_crew(what, game, bot, scripted, deals):
     return Row(f"{what}, mean score", with_interval(ours, "{:.1f}"), baseline, sum(ours) / sum(theirs), "over 1×")
 
 
-CONTESTS = {
-    "spades": (among_scripted, spades.beginner, 500),
-    "beacons": (crew_against_crew, beacons.beginner, 200),
-    "missions": (secret_sides, missions.beginner, 700),
-    "island-traders": (among_scripted, island_traders.beginner, 80),
-    "lakeland": (among_scripted, lakeland.beginner, 250),
+CONTESTS = {  # with the deals for no search, and the fewer for search
+    "spades": (among_scripted, spades.beginner, 1500, 300),
+    "beacons": (crew_against_crew, beacons.beginner, 200, 200),
+    "missions": (secret_sides, missions.beginner, 700, 300),
+    "island-traders": (among_scripted, island_traders.beginner, 400, 60),
+    "lakeland": (among_scripted, lakeland.beginner, 1500, 120),
 }
-LONGER = {"spades": 4}  # efforts, where the default does not settle it
 
 
 def rows(names=CONTESTS):
     for name in names:
-        game, (contest, scripted, deals) = wb.load(name), CONTESTS[name]
+        game, (contest, scripted, deals, searched) = wb.load(name), CONTESTS[name]
         bot = wb.learn(game, 0, effort=1, progress=False)
         yield contest(game.title, game, bot, scripted, deals)
-        yield contest("… with search", game, bot.replace(simulations=100), scripted, deals)
-        if name in LONGER:
-            longer = wb.learn(game, 0, effort=LONGER[name], progress=False)
-            yield contest(f"… at `effort={LONGER[name]}`, with no search", game, longer, scripted, deals)
+        yield contest("… with search", game, bot.replace(simulations=100), scripted, searched)

@@ -32,6 +32,7 @@ from workbench.rules import (
     network,
     param,
     per_seat,
+    up_to,
 )
 
 MAP = [("Ash", "Birch", 5), ("Ash", "Cove"), ("Cove", "Birch", 2, "red"), ("Cove", "Birch", 3), ("Birch", "Dale", 4)]
@@ -211,6 +212,31 @@ def test_a_mosaic_grows_in_any_direction(atlas):
     with pytest.raises(IndexError, match="full"):
         atlas.comb[Cell(1, 0)] = True
     assert atlas.tiles.pop(Cell(-1, 0)) == 1 and atlas.tiles.distance(Cell(0, 0), Cell(-2, 0)) is None
+
+
+class Sprawl(Rules):
+    """Far more tiles, and farther apart, than the index of a mosaic tells apart at a glance."""
+
+    seats = 1
+    tiles: Mosaic[int] = mosaic(300)
+    plain: dict[Cell, int] = up_to(300)
+
+    async def turn(self):
+        for number in range(300):
+            cell = Cell(self.random(8) * 8 - 32, self.random(40) - 20)
+            assert self.tiles.get(cell) == self.plain.get(cell)
+            if cell in self.plain and number % 2:
+                assert self.tiles.pop(cell) == self.plain.pop(cell)
+            else:
+                self.tiles[cell] = self.plain[cell] = number
+        assert list(self.tiles.items()) == list(self.plain.items()) and len(self.tiles) > 124
+        await self.choose(0, Lay(Cell(0, 0)))
+        self.end(0)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_large_mosaic_holds_what_a_dict_does(compiled):
+    assert wb.simulate(wb.load(Sprawl), 5, "random", seed=0, compiled=compiled).games["finished"].all()
 
 
 def test_both_speeds_agree():

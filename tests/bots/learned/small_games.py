@@ -1,11 +1,14 @@
 """Tiny games whose right play is plain from their rules, each of a kind that a learner could get wrong."""
 
+from enum import Enum
+
 from workbench.rules import (
     Action,
     Array,
     Cell,
     CellSet,
     Event,
+    Mosaic,
     Record,
     Roster,
     Rules,
@@ -16,6 +19,7 @@ from workbench.rules import (
     array,
     grid,
     hand,
+    mosaic,
     param,
     per_seat,
     pile,
@@ -442,3 +446,81 @@ class Oddments(Rules):
         if len(self.pieces) == 6:
             self.end(len(self.claimed[0]) % 2)
         self.player = 1 - self.player
+
+
+class Ground(Enum):
+    SAND = "sand"
+    MARSH = "marsh"
+
+
+class Plot(Record):
+    ground: Ground
+    holder: Seat | None
+
+
+class Enlarge(Action):
+    cell: Cell
+
+
+class Marshes(Rules):
+    """Add a hex of marsh beside a row of marsh and sand. Two idle choices later, you score the size of its group."""
+
+    seats = 1
+    plays_for = "score"
+    plots: Mosaic[Plot] = mosaic(20, hexes=True)
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        for x in range(14):
+            self.plots[Cell(x, 0)] = Plot(Ground.MARSH if self.random(2) else Ground.SAND, None)
+        cell = (await self.choose(0, [Enlarge(Cell(x, 1)) for x in range(13)])).cell
+        self.plots[cell] = Plot(Ground.MARSH, 0)
+        await self.choose(0, picks(2))
+        await self.choose(0, Walk(False), Walk(True))
+        self.scores[0] = len(self.plots.group(cell, lambda it: self.plots[it].ground == Ground.MARSH))
+        self.end(0)
+
+
+class Camp(Rules):
+    """Camp at one of twenty spots. It pays on each of 24 days if it has as much wood as water: neither helps alone."""
+
+    seats = 1
+    plays_for = "score"
+    woods: Array[int] = array(20)
+    waters: Array[int] = array(20)
+    wood: int
+    water: int
+    omens: Zone[int] = pile(4)
+    shown: Zone[int] = zone(1)
+    days: int
+    scores: Array[int] = per_seat()
+
+    async def setup(self):
+        self.woods, self.waters = [self.roll(4) for _ in range(20)], [self.roll(4) for _ in range(20)]
+        self.omens.extend(range(4))
+        self.shuffle(self.omens)
+        spot = (await self.choose(0, picks(20))).number
+        self.wood, self.water = self.woods[spot], self.waters[spot]
+        self.woods.fill(0)
+        self.waters.fill(0)
+        self.omens.deal(self.shown)
+
+    async def turn(self):
+        await self.choose(0, Walk(False), Walk(True))
+        self.scores[0] += self.wood == self.water
+        self.days += 1
+        if self.days == 24:
+            self.end(0)
+
+
+class Pairs(Rules):
+    """Eight numbers are rolled. Seat 0 wins by picking one that is there twice, and otherwise seat 1 does."""
+
+    seats = 2
+    numbers: Array[int] = array(8)
+
+    def setup(self):
+        self.numbers = [self.roll(40) for _ in range(8)]
+
+    async def turn(self):
+        self.end(0 if self.numbers.count(self.numbers[(await self.choose(0, picks(8))).number]) > 1 else 1)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from workbench.bots.learned import gradients, network
+from workbench.bots.learned import gradients, network, prospects
 from workbench.bots.learned.features import ONE, ROW
-from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, MEANS, TOP, WIDE, Network
+from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, MEANS, OUTPUTS, TOP, WIDE, Network
 from workbench.engine.kernels import numbers, words
 from workbench.engine.vectors import zero_rows
 
@@ -17,13 +17,21 @@ OPTION = {FIRST_FEATURE + 6: 64, FIRST_FEATURE + 7: -16}
 ITEMS = words([word for each in (STATE, OPTION) for word in (len(each), *(v * (ROW + 1) + r for r, v in each.items()))])
 
 
-def plain_preference(weights):
+def plain_top(weights):
     first = sum(value * weights[row : row + BLOCKS].ravel() for row, value in STATE.items())
     first = first - weights[MEANS : MEANS + BLOCKS].ravel()
     first = np.maximum(first / math.sqrt(np.mean(first**2) + 0.01 * ONE**2), 0)
     top = first @ (weights[:WIDE] + weights[WIDE * (1 + SEAT) :][:WIDE]) - weights[MEANS + TOP]
-    top = np.concatenate([[1], np.where(top > 0, top, LEAK * top)[1:]])
-    return sum(value / ONE * weights[row] @ top for row, value in OPTION.items())
+    return np.concatenate([[1, 0], np.where(top > 0, top, LEAK * top)[2:]])
+
+
+def plain_preference(weights):
+    return sum(value / ONE * weights[row] @ plain_top(weights) for row, value in OPTION.items())
+
+
+def plain_odds(weights):
+    prospect = sum(value / ONE * weights[row, 1] for row, value in OPTION.items())
+    return weights[OUTPUTS] @ plain_top(weights) + weights[OUTPUTS, 1] * prospect
 
 
 @pytest.fixture
@@ -50,6 +58,20 @@ def test_gradients_agree_with_small_steps(net):
             step[row, column] = 1e-6
             slope = (plain_preference(weights + step) - plain_preference(weights - step)) / 2e-6
             assert optimiser.gradients[row, column] == pytest.approx(slope, rel=1e-3, abs=1e-5)
+
+
+def test_an_output_allows_for_a_prospect(net):
+    weights, optimiser = net.weights.astype(float), gradients.new_optimiser(numbers(ROWS))
+    option = network.forward(net, ITEMS, 0, SEAT)
+    net.prospect = prospects.prospect_of(net, ITEMS, option)
+    assert network.log_odds(net, 0) == pytest.approx(plain_odds(weights), 1e-4)
+    gradients.add_slope(optimiser, OUTPUTS, 1.0)
+    prospects.add_prospect_slopes(optimiser, net, ITEMS, option, 1)
+    for row in (OUTPUTS, *OPTION):
+        step = np.zeros_like(weights)
+        step[row, 1] = 1e-6
+        slope = (plain_odds(weights + step) - plain_odds(weights - step)) / 2e-6
+        assert optimiser.prospect_slopes[row] == pytest.approx(slope, rel=1e-3)
 
 
 @pytest.mark.parametrize("value", [0, 0.1, 1, 5, 15])

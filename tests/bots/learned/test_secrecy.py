@@ -5,7 +5,7 @@ import collections
 import pytest
 
 import workbench as wb
-from tests.bots.learned.small_games import Ambush, Oddments, Whispers
+from tests.bots.learned.small_games import Ambush, Camp, Oddments, Whispers
 from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
 from workbench.bots import choosing
@@ -49,7 +49,7 @@ def features_of_the_true_state(match, bot):
     return collections.Counter(features.unknown[: features.unknown_count])
 
 
-@pytest.mark.parametrize("name", ["harmonious-dice", "tir-na-nog", "deck-builder", "leduc-poker", "pig", Market])
+@pytest.mark.parametrize("name", ["harmonious-dice", "tir-na-nog", "deck-builder", "leduc-poker", "pig", Market, Camp])
 def test_hidden_cards_and_coming_chance_change_no_feature(name):
     bot = bot_for(wb.load(name))
     searcher = bot.replace(simulations=8)
@@ -106,7 +106,7 @@ def test_it_remembers_the_same_in_a_run_as_in_a_match(name, decisions):
         assert recalled and recalled == latest_first(worker._lineup.players[0], seat)
 
 
-@pytest.mark.parametrize("name", [*game_ids(), Oddments])
+@pytest.mark.parametrize("name", [*game_ids(), Oddments, Camp])
 def test_both_speeds_play_the_same_games(name):
     game = wb.load(name)
     bots = [bot_for(game).replace(simulations=2 * (seat == 1)) for seat in range(game.seats)]

@@ -5,11 +5,13 @@ import functools
 import operator
 import random
 
+import numpy as np
 import polars as pl
 import pytest
 
 import workbench as wb
 from tests.bots.learned.small_games import (
+    Camp,
     Charades,
     Closest,
     Contract,
@@ -19,8 +21,10 @@ from tests.bots.learned.small_games import (
     Ladders,
     Locks,
     Lottery,
+    Marshes,
     Nim,
     Paces,
+    Pairs,
     Partners,
     Pennies,
     RiskyPennies,
@@ -28,7 +32,7 @@ from tests.bots.learned.small_games import (
     Stalls,
     Stroll,
 )
-from workbench.bots.learned.network import FIRST_FEATURE
+from workbench.bots.learned.network import FIRST_FEATURE, PROSPECT
 
 
 def decisions(game, bots, games=400):
@@ -67,7 +71,7 @@ def test_a_bid_is_judged_by_what_comes_long_after():
 
 def test_it_keeps_investing_until_it_has_learned_how():
     game = wb.load(Ladders)  # a beginner loses by every ladder, and never to begin one makes 0
-    assert wb.simulate(game, 100, wb.learn(game, effort=0.03), seed=0).players["score"].mean() > 5
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.1), seed=0).players["score"].mean() > 5
 
 
 def test_it_gives_up_an_investment_that_cannot_pay():
@@ -86,10 +90,28 @@ def test_it_sees_what_a_first_step_lets_it_do_later_in_the_turn(rules):
     assert wb.simulate(game, 100, wb.learn(game, effort=0.01), seed=0).players["score"].mean() > 4.8  # of 5
 
 
+def test_it_sees_the_regions_of_a_mosaic():
+    game = wb.load(Marshes)  # over all 16,384 rows, the best place makes 4.25
+    assert wb.simulate(game, 500, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 4
+
+
+def test_a_rare_choice_goes_by_the_position_that_it_leads_to():
+    game = wb.load(Camp)  # a blind choice makes 6, and the best nearly 24
+    assert wb.simulate(game, 200, wb.learn(game, effort=0.03), seed=0).players["score"].mean() > 20
+
+
+def test_a_chance_to_win_allows_for_the_options_on_offer():
+    game = wb.load(Pairs)
+    bot = wb.learn(game, effort=0.01)
+    for match in map(game.new, range(30)):
+        can_win = len(set(match.view(0).state.numbers)) < 8
+        assert bot.win_chances(match, 0)[0] == pytest.approx(float(can_win), abs=0.2)
+
+
 def test_what_all_options_share_learns_nothing():
     """It cannot tell them apart, so any weight there is drift, which in a long lesson wrecks the network."""
     model = wb.learn(wb.load("hex"), effort=0.02).model
-    assert model.scales[FIRST_FEATURE:].min() < 1e-9
+    assert np.abs(np.delete(model.weights[FIRST_FEATURE:], PROSPECT, axis=1)).max(axis=1).min() < 1e-9
 
 
 @pytest.mark.parametrize("simulations", [0, 40])

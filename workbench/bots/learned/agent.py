@@ -34,7 +34,7 @@ class Agent(Struct):
     trial: Machine
     sequel: Machine
     line: History  # of the trial, in a preview
-    edges: Numbers  # and what that made of each option
+    edges: Numbers  # and by how much each option's WIN and POINTS then beat the average
     preferences: Numbers  # for each option of the decision in hand
     chances: Numbers
     digests: Words  # of each option's effects
@@ -77,7 +77,7 @@ def new_agent(
         trial=machines[1],
         sequel=machines[2],
         line=new_history(schema),
-        edges=numbers(options),
+        edges=numbers(2 * options),
         preferences=numbers(options),
         chances=numbers(options),
         digests=words(options),

@@ -39,6 +39,8 @@ class Optimiser(Struct):
     touched: Words
     touched_count: int = 0
     slopes: Numbers  # by row: the loss's slope along its product with the last layer, in the sample at hand
+    prospect_slopes: Numbers  # by row. They have a scale of their own, or they would slow the rest of the row
+    prospect_squares: Numbers
     sloped: Words
     sloped_count: int = 0
     errors: Rows  # the loss's slope at each activation
@@ -56,6 +58,8 @@ def new_optimiser(paces: Numbers) -> Optimiser:
         is_touched=words(rows),
         touched=words(rows + 1),
         slopes=numbers(rows),
+        prospect_slopes=numbers(rows),
+        prospect_squares=numbers(rows),
         sloped=words(rows),
         errors=zero_rows(TOP + 1),
         mean_errors=zero_rows(TOP + 1),
@@ -75,9 +79,8 @@ def add_group_slope(optimiser: Optimiser, items: Words, at: int, slope: float) -
 
 
 def add_prospect_slope(optimiser: Optimiser, row: int, slope: float) -> None:
-    _add_gradient(optimiser, row, splat(0.0))
-    at = row * WIDTH + PROSPECT
-    set_element(optimiser.gradients, at, element(optimiser.gradients, at) + slope)
+    """For a row that has another slope too, since only those are moved."""
+    optimiser.prospect_slopes[row] += slope
 
 
 def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat: int) -> None:
@@ -146,6 +149,15 @@ def descend(optimiser: Optimiser, weights: Rows) -> None:
         size = optimiser.rate * optimiser.paces[row] / (math.sqrt(optimiser.squares[row]) + 1e-3)
         store(weights, row, load(weights, row) - gradient * splat(size))
         store(optimiser.gradients, row, gradient * splat(_MOMENTUM))
+        if optimiser.prospect_slopes[row]:
+            _move_prospect(optimiser, weights, row)
         optimiser.is_touched[row] = 0
     optimiser.rows_moved += optimiser.touched_count
     optimiser.touched_count = 0
+
+
+def _move_prospect(optimiser: Optimiser, weights: Rows, row: int) -> None:
+    slope, squares, at = optimiser.prospect_slopes[row], optimiser.prospect_squares, row * WIDTH + PROSPECT
+    squares[row] += (slope * slope - squares[row]) * max(_SCALING, 1.0 / optimiser.steps[row])
+    set_element(weights, at, element(weights, at) - slope * optimiser.rate / (math.sqrt(squares[row]) + 1e-3))
+    optimiser.prospect_slopes[row] = slope * _MOMENTUM

@@ -8,13 +8,14 @@ from __future__ import annotations
 from workbench.bots.learned.agent import Agent, count_fuel, next_seed, redeal
 from workbench.bots.learned.features import ONE, add, from_viewer
 from workbench.bots.learned.history import History, copy_history, play
-from workbench.bots.learned.network import POINTS, WIN, log_odds
+from workbench.bots.learned.network import POINTS, WIN, output
 from workbench.bots.learned.positions import size_up
 from workbench.engine import header, ops
 from workbench.engine.ops import Machine
 
 _WORTH = 51 << 40
-_USUAL_EDGE = 0.5
+_WIN_SCALE, _FARTHEST = 4.0, 4.0  # the first makes a chance about as large as points are
+_STRESS = 8  # so that this one feature soon outweighs an option's many others
 
 
 def preview(agent: Agent, machine: Machine, history: History) -> bool:
@@ -22,7 +23,6 @@ def preview(agent: Agent, machine: Machine, history: History) -> bool:
     seat, count, start = ops.read(machine, header.PLAYER), ops.read(machine, header.COUNT), agent.features.count
     redeal(agent, agent.sequel, machine, seat, next_seed(agent))
     ops.set_flag(agent.sequel, header.RECORDING, 1)
-    mean = 0.0
     for option in range(count):
         ops.copy(agent.trial, agent.sequel)
         copy_history(agent.line, history, agent.schema)
@@ -33,12 +33,18 @@ def preview(agent: Agent, machine: Machine, history: History) -> bool:
             return False
         size_up(agent, agent.trial, agent.line)
         agent.features.count, at = start, 2 * from_viewer(agent.features, seat)
-        agent.edges[option] = log_odds(agent.network, at + WIN) + log_odds(agent.network, at + POINTS)
-        mean += agent.edges[option] / count
-    for option in range(count):
-        agent.edges[option] -= mean
+        agent.edges[2 * option + WIN] = _WIN_SCALE * output(agent.network, at + WIN, 0.0)
+        agent.edges[2 * option + POINTS] = output(agent.network, at + POINTS, 0.0)
+    for which in range(2):
+        mean = 0.0
+        for option in range(count):
+            mean += agent.edges[2 * option + which] / count
+        for option in range(count):
+            agent.edges[2 * option + which] -= mean
     return True
 
 
 def add_preview(agent: Agent, name: int, option: int) -> None:
-    add(agent.features, name ^ _WORTH, int(max(-8.0, min(8.0, agent.edges[option])) * 8 * ONE))
+    for which in range(2):
+        edge = max(-_FARTHEST, min(_FARTHEST, agent.edges[2 * option + which]))
+        add(agent.features, name ^ _WORTH ^ which, int(edge * _STRESS * ONE))

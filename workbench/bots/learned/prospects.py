@@ -12,7 +12,6 @@ from workbench.bots.learned.network import OUTPUTS, Network, prospect_weight, so
 from workbench.engine.kernels import Words
 
 _FAINT = 0.002  # a chance
-_PACE = 2.0
 
 
 def weigh_prospects(agent: Agent, start: int, count: int) -> None:
@@ -40,4 +39,4 @@ def add_prospect_slopes(optimiser: Optimiser, network: Network, items: Words, at
         along += optimiser.slopes[row] * prospect_weight(network, row)
         add_prospect_slope(optimiser, row, optimiser.slopes[row] * network.prospect)
     for place in range(at + 1, at + 1 + items[at]):
-        add_prospect_slope(optimiser, items[place] & ROW, _PACE * along * (items[place] >> ROW_BITS) / ONE)
+        add_prospect_slope(optimiser, items[place] & ROW, along * (items[place] >> ROW_BITS) / ONE)
