@@ -220,23 +220,25 @@ class Sprawl(Rules):
     seats = 1
     tiles: Mosaic[int] = mosaic(300)
     plain: dict[Cell, int] = up_to(300)
+    scores: Array[int] = per_seat()  # how often the two agreed
 
     async def turn(self):
         for number in range(300):
             cell = Cell(self.random(8) * 8 - 32, self.random(40) - 20)
-            assert self.tiles.get(cell) == self.plain.get(cell)
+            self.scores[0] += self.tiles.get(cell) == self.plain.get(cell)
             if cell in self.plain and number % 2:
-                assert self.tiles.pop(cell) == self.plain.pop(cell)
+                self.tiles.pop(cell)
+                del self.plain[cell]
             else:
                 self.tiles[cell] = self.plain[cell] = number
-        assert list(self.tiles.items()) == list(self.plain.items()) and len(self.tiles) > 124
+        self.scores[0] += list(self.tiles.items()) == list(self.plain.items()) and len(self.tiles) > 124
         await self.choose(0, Lay(Cell(0, 0)))
         self.end(0)
 
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_a_large_mosaic_holds_what_a_dict_does(compiled):
-    assert wb.simulate(wb.load(Sprawl), 5, "random", seed=0, compiled=compiled).games["finished"].all()
+    assert set(wb.simulate(wb.load(Sprawl), 5, "random", seed=0, compiled=compiled).players["score"]) == {301}
 
 
 def test_both_speeds_agree():

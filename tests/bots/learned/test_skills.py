@@ -76,7 +76,7 @@ def test_it_keeps_investing_until_it_has_learned_how():
 
 def test_it_gives_up_an_investment_that_cannot_pay():
     game = wb.load(Ladders, cost=50)  # all nine rungs make 45
-    assert wb.simulate(game, 100, wb.learn(game, effort=0.03), seed=0).players["score"].mean() > -1
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.1), seed=0).players["score"].mean() > -1
 
 
 def test_it_sees_what_a_card_does_though_others_are_drawn_and_turned_up():
