@@ -524,3 +524,15 @@ class Pairs(Rules):
 
     async def turn(self):
         self.end(0 if self.numbers.count(self.numbers[(await self.choose(0, picks(8))).number]) > 1 else 1)
+
+
+class Shells(Rules):
+    """Seat 0 hides a pea under one of two shells. Seat 1 wins by finding it, or if seat 0 then forgets where it is."""
+
+    peas: Array[Secret[int]] = per_seat(secret(range(2)))
+
+    async def turn(self):
+        self.peas[0].value = (await self.choose(0, Write(0), Write(1))).number
+        pointed = (await self.choose(1, picks(2))).number
+        recalled = (await self.choose(0, picks(2))).number
+        self.end(int(pointed == self.peas[0].value or recalled != self.peas[0].value))

@@ -5,7 +5,7 @@ import collections
 import pytest
 
 import workbench as wb
-from tests.bots.learned.small_games import Ambush, Camp, Oddments, Whispers
+from tests.bots.learned.small_games import Ambush, Camp, Oddments, Shells, Whispers
 from tests.bots.test_honesty import assert_same_run, decisions_of_every_kind
 from tests.sample_games import Market
 from workbench.bots import choosing
@@ -77,6 +77,14 @@ def test_only_what_was_done_openly_is_remembered(actions, is_seen):
     other.apply_all(actions)
     assert (features_at(usual, bot) != features_at(other, bot)) == is_seen
     assert is_seen or bot.values(usual, 1) == bot.values(other, 1)
+
+
+def test_the_rivals_that_it_imagines_do_not_remember_their_real_secrets():
+    game = wb.load(Shells)
+    searcher, one, other = wb.learn(game, effort=0.002).replace(simulations=50), game.new(0), game.new(0)
+    one.apply("write 0")
+    other.apply("write 1")
+    assert searcher.values(one, 1) == searcher.values(other, 1)
 
 
 def test_an_action_can_pass_for_another():

@@ -11,7 +11,7 @@ from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, calibrated_odds, policy, policy_choice
 from workbench.bots.learned.prospects import weigh_prospects
-from workbench.bots.learned.schema import Schema
+from workbench.bots.learned.schema import NOBODY, Schema
 from workbench.engine import header, ops
 
 _LINES = 32
@@ -44,14 +44,15 @@ def believed_world(player: Player, count: int, quantile: float) -> int:
 
 
 def enter_world(player: Player, deal: int, luck: int) -> None:
-    """With no deal (0), the cards stay as they really lie."""
+    """With no deal (0), the cards stay as they really lie, and each seat remembers its secrets."""
+    viewer = ops.read(player.table, header.PLAYER) if deal else NOBODY
     if deal:
-        redeal(player.agent, player.world, player.table, ops.read(player.table, header.PLAYER), deal)
+        redeal(player.agent, player.world, player.table, viewer, deal)
     else:
         ops.copy(player.world, player.table)
     ops.set_flag(player.world, header.RNG, luck)
     ops.set_flag(player.world, header.RECORDING, 1)
-    copy_history(player.line, player.history, player.agent.schema)
+    copy_history(player.line, player.history, player.agent.schema, viewer)
 
 
 def judge(player: Player, all_seeing: bool) -> None:

@@ -1,9 +1,12 @@
-"""What each seat has lately seen happen: the actions and events, as that seat's log words them."""
+"""What each seat has lately seen happen: the actions and events, as that seat's log words them.
+
+After the seats' own logs come their open ones, which have no secrets. Those stand in for them in another seat's guess.
+"""
 
 from __future__ import annotations
 
 from workbench.bots.learned.features import HALF, Features, add, bucket, digest_of
-from workbench.bots.learned.schema import NUMBER, SEAT, Record, Schema
+from workbench.bots.learned.schema import NOBODY, NUMBER, SEAT, Record, Schema
 from workbench.engine import header, ops
 from workbench.engine.kernels import Words, words
 from workbench.engine.ops import Machine
@@ -24,7 +27,7 @@ class History(Struct):
 
 def new_history(schema: Schema) -> History:
     widest = max((record.width for record in (*schema.actions, *schema.events)), default=0)
-    return History(entries=words(schema.seats * SEAT_WORDS), fields=words(widest + 1))
+    return History(entries=words(2 * schema.seats * SEAT_WORDS), fields=words(widest + 1))
 
 
 def begin(history: History, schema: Schema, machine: Machine, seed: int) -> int:
@@ -36,8 +39,8 @@ def begin(history: History, schema: Schema, machine: Machine, seed: int) -> int:
 
 
 def note_start(history: History, schema: Schema, machine: Machine) -> None:
-    for seat in range(schema.seats):
-        history.entries[seat * SEAT_WORDS] = 0
+    for log in range(2 * schema.seats):
+        history.entries[log * SEAT_WORDS] = 0
     note_events(history, schema, machine)
 
 
@@ -45,11 +48,13 @@ def entries_seen(history: History, seat: int) -> int:
     return history.entries[seat * SEAT_WORDS]
 
 
-def copy_history(target: History, source: History, schema: Schema) -> None:
-    for seat in range(schema.seats):
-        first = seat * SEAT_WORDS
-        for word in range(first, first + 1 + min(source.entries[first], KEPT) * ENTRY):
-            target.entries[word] = source.entries[word]
+def copy_history(target: History, source: History, schema: Schema, viewer: int) -> None:
+    """As far as the viewer knows it, or all of it for NOBODY."""
+    for log in range(2 * schema.seats):
+        is_secret = log < schema.seats and log != viewer and viewer != NOBODY
+        first, start = log * SEAT_WORDS, (log + schema.seats * is_secret) * SEAT_WORDS
+        for word in range(1 + min(source.entries[start], KEPT) * ENTRY):
+            target.entries[first + word] = source.entries[start + word]
 
 
 def read_option(history: History, schema: Schema, machine: Machine, option: int) -> Record:
@@ -89,14 +94,14 @@ def note_events(history: History, schema: Schema, machine: Machine) -> None:
 
 
 def note_action(history: History, schema: Schema, record: Record, actor: int, turn: int, sealed: int) -> None:
-    for seat in range(schema.seats):
-        if seat == actor or not sealed:
-            _enter(history, schema, record, seat, actor, turn, seat == actor)
+    for log in range(2 * schema.seats):
+        if log == actor or not sealed:
+            _enter(history, schema, record, log, actor, turn, log == actor)
 
 
 def note_event(history: History, schema: Schema, record: Record, actor: int, turn: int) -> None:
-    for seat in range(schema.seats if record.wording else 0):
-        _enter(history, schema, record, seat, actor, turn, is_witness(history, record, seat))
+    for log in range(2 * schema.seats if record.wording else 0):
+        _enter(history, schema, record, log, actor, turn, log < schema.seats and is_witness(history, record, log))
 
 
 def is_witness(history: History, record: Record, seat: int) -> bool:
@@ -106,13 +111,13 @@ def is_witness(history: History, record: Record, seat: int) -> bool:
     return found
 
 
-def _enter(history: History, schema: Schema, record: Record, seat: int, actor: int, turn: int, knows: bool) -> None:
+def _enter(history: History, schema: Schema, record: Record, log: int, actor: int, turn: int, knows: bool) -> None:
     """`knows` says whether the seat is in on any secret."""
-    entries, first = history.entries, seat * SEAT_WORDS
+    entries, first, seat = history.entries, log * SEAT_WORDS, log if log < schema.seats else log - schema.seats
     kind, told = record.wording if knows else record.secret_wording, record.told if knows else record.secret_told
     if not kind:
         return
-    at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, turn_digest(history, seat, turn), kind
+    at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, turn_digest(history, log, turn), kind
     entries[first] += 1
     for number in range(ENTRY - DETAILS):
         entries[at + DETAILS + number] = 0

@@ -25,7 +25,7 @@ def preview(agent: Agent, machine: Machine, history: History) -> bool:
     ops.set_flag(agent.sequel, header.RECORDING, 1)
     for option in range(count):
         ops.copy(agent.trial, agent.sequel)
-        copy_history(agent.line, history, agent.schema)
+        copy_history(agent.line, history, agent.schema, seat)
         goes_on = play(agent.line, agent.schema, agent.trial, option)
         count_fuel(agent, agent.trial)
         agent.steps += 1
