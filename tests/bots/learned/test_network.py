@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from workbench.bots.learned import gradients, network, prospects
+from workbench.bots.learned import action_values, gradients, network
 from workbench.bots.learned.features import ONE, ROW
 from workbench.bots.learned.network import BLOCKS, FIRST_FEATURE, LEAK, MEANS, OUTPUTS, TOP, WIDE, Network
 from workbench.engine.kernels import numbers, words
@@ -30,8 +30,8 @@ def plain_preference(weights):
 
 
 def plain_odds(weights):
-    prospect = sum(value / ONE * weights[row, 1] for row, value in OPTION.items())
-    return weights[OUTPUTS] @ plain_top(weights) + weights[OUTPUTS, 1] * prospect
+    gain = sum(value / ONE * weights[row, 1] for row, value in OPTION.items())
+    return weights[OUTPUTS] @ plain_top(weights) + weights[OUTPUTS, 1] * gain
 
 
 @pytest.fixture
@@ -60,18 +60,18 @@ def test_gradients_agree_with_small_steps(net):
             assert optimiser.gradients[row, column] == pytest.approx(slope, rel=1e-3, abs=1e-5)
 
 
-def test_an_output_allows_for_a_prospect(net):
+def test_an_output_allows_for_an_action_value(net):
     weights, optimiser = net.weights.astype(float), gradients.new_optimiser(numbers(ROWS))
     option = network.forward(net, ITEMS, 0, SEAT)
-    net.prospect = prospects.prospect_of(net, ITEMS, option)
+    net.action_value = action_values.action_value(net, ITEMS, option)
     assert network.log_odds(net, 0) == pytest.approx(plain_odds(weights), 1e-4)
     gradients.add_slope(optimiser, OUTPUTS, 1.0)
-    prospects.add_prospect_slopes(optimiser, net, ITEMS, option, 1)
+    action_values.add_action_value_slopes(optimiser, net, ITEMS, option, 1)
     for row in (OUTPUTS, *OPTION):
         step = np.zeros_like(weights)
         step[row, 1] = 1e-6
         slope = (plain_odds(weights + step) - plain_odds(weights - step)) / 2e-6
-        assert optimiser.prospect_slopes[row] == pytest.approx(slope, rel=1e-3)
+        assert optimiser.action_slopes[row] == pytest.approx(slope, rel=1e-3)
 
 
 @pytest.mark.parametrize("value", [0, 0.1, 1, 5, 15])

@@ -32,7 +32,7 @@ from tests.bots.learned.small_games import (
     Stalls,
     Stroll,
 )
-from workbench.bots.learned.network import FIRST_FEATURE, PROSPECT
+from workbench.bots.learned.network import ACTION_WEIGHT, FIRST_FEATURE
 
 
 def decisions(game, bots, games=400):
@@ -111,7 +111,7 @@ def test_a_chance_to_win_allows_for_the_options_on_offer():
 def test_what_all_options_share_learns_nothing():
     """It cannot tell them apart, so any weight there is drift, which in a long lesson wrecks the network."""
     model = wb.learn(wb.load("hex"), effort=0.02).model
-    assert np.abs(np.delete(model.weights[FIRST_FEATURE:], PROSPECT, axis=1)).max(axis=1).min() < 1e-9
+    assert np.abs(np.delete(model.weights[FIRST_FEATURE:], ACTION_WEIGHT, axis=1)).max(axis=1).min() < 1e-9
 
 
 @pytest.mark.parametrize("simulations", [0, 40])

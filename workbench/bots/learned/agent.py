@@ -33,7 +33,7 @@ class Agent(Struct):
     guess: Machine
     trial: Machine
     sequel: Machine
-    line: History  # of the trial, in a preview
+    line: History  # of the trial, while afterstates are valued
     edges: Numbers  # and by how much each option's WIN and POINTS then beat the average
     preferences: Numbers  # for each option of the decision in hand
     chances: Numbers

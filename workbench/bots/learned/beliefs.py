@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import next_seed, redeal
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import copy_history, play
@@ -10,7 +11,6 @@ from workbench.bots.learned.network import WIN, logistic, preference, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, calibrated_odds, policy, policy_choice
-from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.learned.schema import NOBODY, Schema
 from workbench.engine import header, ops
 
@@ -110,7 +110,7 @@ def rivalry(seats: int) -> float:
 def _read_chances(player: Player, options: int) -> None:
     """Into the outcome, after `policy`."""
     agent, seats, curve = player.agent, player.agent.schema.seats, player.curve
-    weigh_prospects(agent, 0, options)
+    expect_action_value(agent, 0, options)
     for seat in range(seats):
         agent.preferences[seat] = calibrated_odds(player, seat)
         agent.chances[seat] = logistic(agent.preferences[seat])

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import draw
 from workbench.bots.learned.beliefs import rivalry, shares_one_win
 from workbench.bots.learned.history import begin, play
@@ -16,7 +17,6 @@ from workbench.bots.learned.model import STRAIGHT, Model
 from workbench.bots.learned.network import WIN, decay, log_odds, logistic
 from workbench.bots.learned.outcomes import final_values
 from workbench.bots.learned.player import Player, policy_choice
-from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.learned.selfplay import MOST_DECISIONS
 from workbench.engine.kernels import Numbers, numbers
 from workbench.engine.structs import Struct
@@ -56,7 +56,7 @@ def play_forecasts(forecasts: Forecasts, games: int) -> int:
                 break
             option = policy_choice(player, table, history) if count > 1 else 0
             if count > 1 and draw(agent, forecasts.spacing) == 0 and forecasts.count < _ROOM:
-                weigh_prospects(agent, 0, count)
+                expect_action_value(agent, 0, count)
                 for place in range(seats):
                     at = forecasts.count * seats + (agent.features.viewer + place) % seats
                     forecasts.odds[at] = log_odds(agent.network, 2 * place + WIN)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from workbench.bots.learned.afterstates import add_afterstate, value_afterstates
 from workbench.bots.learned.agent import Agent
+from workbench.bots.learned.evaluation import evaluate_position
 from workbench.bots.learned.features import OF_OPTION, close_group, open_group
 from workbench.bots.learned.gambles import add_odds, add_tips, weigh_gambles
 from workbench.bots.learned.history import History, read_option
 from workbench.bots.learned.network import prefer
 from workbench.bots.learned.options import add_option, add_outcome, try_out
-from workbench.bots.learned.positions import size_up
-from workbench.bots.learned.previews import add_preview, preview
 from workbench.bots.learned.schema import Record
 from workbench.bots.learned.sequels import add_sequel, comes_round
 from workbench.engine import header, ops
@@ -25,9 +25,9 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
     """
     features, count = agent.features, ops.read(machine, header.COUNT)
     may_try = count <= MOST_TRIED and not ops.read(machine, header.SEALED)
-    is_rare = may_try and read_option(history, agent.schema, machine, 0).is_previewed != 0
-    is_previewed = is_rare and preview(agent, machine, history)
-    at = size_up(agent, machine, history)
+    is_rare = may_try and read_option(history, agent.schema, machine, 0).has_afterstates != 0
+    are_valued = is_rare and value_afterstates(agent, machine, history)
+    at = evaluate_position(agent, machine, history)
     ops.set_flag(agent.guess, header.STOP_AT_TURN_END, 1)
     ops.set_flag(agent.guess, header.STOP_UNLESS_SEAT, features.viewer + 1)
     if may_try and agent.schema.has_gambles:
@@ -39,8 +39,8 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
             _try_option(agent, history, record, option)
         elif may_try and record.is_gamble:
             add_odds(agent, record.name, option)
-        if is_previewed:
-            add_preview(agent, record.name, option)
+        if are_valued:
+            add_afterstate(agent, record.name, option)
         close_group(features)
     prefer(agent.network, features.items, at, count, agent.preferences)
 

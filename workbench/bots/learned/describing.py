@@ -39,7 +39,7 @@ from workbench.rules.zones import MOST_FACTS
 SCORE, SCORE_STEP, ALL_SCORES = "score", "score step", "all scores"  # among the scales, and among what is tried
 ODDS = "odds of "  # before a kind of action that is tried in several guesses
 SEQUEL = "sequel of "  # and before one that is tried together with the seat's next choice
-PREVIEW = "preview of "  # and before one whose positions are valued
+AFTERSTATES = "afterstates of "  # and before one whose positions are valued
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
@@ -256,7 +256,7 @@ class Describer:
             witness_count=len(witnesses),
             is_tried=str(kind) in self._survey.tried,
             is_gamble=ODDS + str(kind) in self._survey.tried,
-            is_previewed=PREVIEW + str(kind) in self._survey.tried,
+            has_afterstates=AFTERSTATES + str(kind) in self._survey.tried,
             has_sequel=SEQUEL + str(kind) in self._survey.tried,
         )
 

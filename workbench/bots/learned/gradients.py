@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from workbench.bots.learned.features import ONE, ROW, ROW_BITS
-from workbench.bots.learned.network import BLOCKS, LEAK, MEANS, PROSPECT, TOP, WIDE, Network
+from workbench.bots.learned.network import ACTION_WEIGHT, BLOCKS, LEAK, MEANS, TOP, WIDE, Network
 from workbench.engine.kernels import Numbers, Words, numbers, words
 from workbench.engine.structs import Struct
 from workbench.engine.vectors import (
@@ -39,8 +39,8 @@ class Optimiser(Struct):
     touched: Words
     touched_count: int = 0
     slopes: Numbers  # by row: the loss's slope along its product with the last layer, in the sample at hand
-    prospect_slopes: Numbers  # by row. They have a scale of their own, or they would slow the rest of the row
-    prospect_squares: Numbers
+    action_slopes: Numbers  # by row. They have a scale of their own, or they would slow the rest of the row
+    action_squares: Numbers
     sloped: Words
     sloped_count: int = 0
     errors: Rows  # the loss's slope at each activation
@@ -58,8 +58,8 @@ def new_optimiser(paces: Numbers) -> Optimiser:
         is_touched=words(rows),
         touched=words(rows + 1),
         slopes=numbers(rows),
-        prospect_slopes=numbers(rows),
-        prospect_squares=numbers(rows),
+        action_slopes=numbers(rows),
+        action_squares=numbers(rows),
         sloped=words(rows),
         errors=zero_rows(TOP + 1),
         mean_errors=zero_rows(TOP + 1),
@@ -78,9 +78,9 @@ def add_group_slope(optimiser: Optimiser, items: Words, at: int, slope: float) -
         add_slope(optimiser, items[place] & ROW, slope * (items[place] >> ROW_BITS) / ONE)
 
 
-def add_prospect_slope(optimiser: Optimiser, row: int, slope: float) -> None:
+def add_action_slope(optimiser: Optimiser, row: int, slope: float) -> None:
     """For a row that has another slope too, since only those are moved."""
-    optimiser.prospect_slopes[row] += slope
+    optimiser.action_slopes[row] += slope
 
 
 def backward(optimiser: Optimiser, network: Network, items: Words, at: int, seat: int) -> None:
@@ -116,7 +116,7 @@ def _top_error(optimiser: Optimiser, network: Network) -> Vector:
     store(optimiser.errors, TOP, where_positive(top, error, error * splat(LEAK)))
     store(network.activations, TOP, where_positive(top, top, top * splat(1 / LEAK)))
     set_element(optimiser.errors, TOP * WIDTH, 0.0)  # that unit is always 1
-    set_element(optimiser.errors, TOP * WIDTH + PROSPECT, 0.0)
+    set_element(optimiser.errors, TOP * WIDTH + ACTION_WEIGHT, 0.0)
     set_element(network.activations, TOP * WIDTH, 0.0)
     return _centred(optimiser, network.weights, TOP, load(network.activations, TOP), load(optimiser.errors, TOP))
 
@@ -149,15 +149,15 @@ def descend(optimiser: Optimiser, weights: Rows) -> None:
         size = optimiser.rate * optimiser.paces[row] / (math.sqrt(optimiser.squares[row]) + 1e-3)
         store(weights, row, load(weights, row) - gradient * splat(size))
         store(optimiser.gradients, row, gradient * splat(_MOMENTUM))
-        if optimiser.prospect_slopes[row]:
-            _move_prospect(optimiser, weights, row)
+        if optimiser.action_slopes[row]:
+            _move_action_weight(optimiser, weights, row)
         optimiser.is_touched[row] = 0
     optimiser.rows_moved += optimiser.touched_count
     optimiser.touched_count = 0
 
 
-def _move_prospect(optimiser: Optimiser, weights: Rows, row: int) -> None:
-    slope, squares, at = optimiser.prospect_slopes[row], optimiser.prospect_squares, row * WIDTH + PROSPECT
+def _move_action_weight(optimiser: Optimiser, weights: Rows, row: int) -> None:
+    slope, squares, at = optimiser.action_slopes[row], optimiser.action_squares, row * WIDTH + ACTION_WEIGHT
     squares[row] += (slope * slope - squares[row]) * max(_SCALING, 1.0 / optimiser.steps[row])
     set_element(weights, at, element(weights, at) - slope * optimiser.rate / (math.sqrt(squares[row]) + 1e-3))
-    optimiser.prospect_slopes[row] = slope * _MOMENTUM
+    optimiser.action_slopes[row] = slope * _MOMENTUM

@@ -37,7 +37,7 @@ WIN, POINTS = range(2)
 MEANS = OUTPUTS + 2 * MOST_SEATS  # of each unit before it fires, row for row as the activations
 FIRST_FEATURE = MEANS + BLOCKS + 1
 TOP = BLOCKS  # the row of the last layer among the activations
-PROSPECT = 1  # that layer has no such unit, so this place in a row is free for prospects.py
+ACTION_WEIGHT = 1  # that layer has no such unit, so this place in a row is free for action_values.py
 
 
 class Network(Struct):
@@ -46,7 +46,7 @@ class Network(Struct):
     active: Words  # the units of the first layer that fired
     active_count: int = 0
     gain: float = 1.0  # by which the first layer was brought to a standard size
-    prospect: float = 0.0  # what the options on offer add to the outputs
+    action_value: float = 0.0  # what the options on offer add to the outputs
     products: Numbers  # by row, with the last layer,
     stamps: Words  # and the pass in which each was worked out
     passes: int = 0
@@ -78,8 +78,8 @@ def forward(network: Network, items: Words, at: int, seat: int) -> int:
         top = top + (load(weights, unit) + load(weights, own + unit)) * splat(element(activations, unit))
     store(activations, TOP, where_positive(top, top, top * splat(LEAK)))
     set_element(activations, TOP * WIDTH, 1.0)
-    set_element(activations, TOP * WIDTH + PROSPECT, 0.0)
-    network.active_count, network.prospect = count, 0.0
+    set_element(activations, TOP * WIDTH + ACTION_WEIGHT, 0.0)
+    network.active_count, network.action_value = count, 0.0
     network.passes += 1
     network.rows_read += BLOCKS * items[at] + 2 * count
     return end
@@ -102,11 +102,11 @@ def output(network: Network, place: int, standing: float) -> float:
 def log_odds(network: Network, place: int) -> float:
     row = OUTPUTS + place
     own = total(load(network.weights, row) * load(network.activations, TOP))
-    return own + prospect_weight(network, row) * network.prospect
+    return own + action_weight(network, row) * network.action_value
 
 
-def prospect_weight(network: Network, row: int) -> float:
-    return element(network.weights, row * WIDTH + PROSPECT)
+def action_weight(network: Network, row: int) -> float:
+    return element(network.weights, row * WIDTH + ACTION_WEIGHT)
 
 
 def preference(network: Network, items: Words, at: int) -> float:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import Agent, new_agent, sample
 from workbench.bots.learned.considering import consider
 from workbench.bots.learned.describing import Describer
@@ -16,7 +17,6 @@ from workbench.bots.learned.history import History, entries_seen, new_history
 from workbench.bots.learned.model import Model
 from workbench.bots.learned.network import WIN, log_odds, logistic, output, softmax
 from workbench.bots.learned.outcomes import Aim, standing
-from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.learned.tree import Tree, new_tree
 from workbench.bots.tastes import AVOIDED, Tastes, falls_short, top_rank
 from workbench.engine import header, ops
@@ -133,7 +133,7 @@ def purified_choice(player: Player, count: int, purity: float) -> int:
 def read_values(player: Player, options: int) -> None:
     """The network's WIN and POINTS for each seat, after `policy`, become the outcome."""
     agent, seats = player.agent, player.agent.schema.seats
-    weigh_prospects(agent, 0, options)
+    expect_action_value(agent, 0, options)
     for place in range(2 * seats):
         at = (2 * agent.features.viewer + place) % (2 * seats)
         if place & 1 == WIN:
@@ -143,6 +143,6 @@ def read_values(player: Player, options: int) -> None:
 
 
 def calibrated_odds(player: Player, seat: int) -> float:
-    """The logarithm of the odds that a seat wins, after `weigh_prospects`."""
+    """The logarithm of the odds that a seat wins, after `expect_action_value`."""
     odds = log_odds(player.agent.network, 2 * from_viewer(player.agent.features, seat) + WIN)
     return player.calibration[0] * odds + player.calibration[1 + seat]

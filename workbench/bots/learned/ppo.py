@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
+from workbench.bots.learned.action_values import action_value, add_action_value_slopes
 from workbench.bots.learned.agent import draw
 from workbench.bots.learned.gradients import add_group_slope, add_slope, backward, descend
 from workbench.bots.learned.learner import Learner
 from workbench.bots.learned.network import OUTPUTS, POINTS, forward, logistic, output, prefer, preference, softmax
-from workbench.bots.learned.prospects import add_prospect_slopes, prospect_of
 from workbench.bots.learned.selfplay import play_games
 
 _BATCH = 256
@@ -52,13 +52,13 @@ def _learn_from(learner: Learner, number: int, spread: float) -> None:
     chosen = options
     for _ in range(samples.chosen[number]):
         chosen += 1 + items[chosen]
-    network.prospect = prospect_of(network, items, chosen)
+    network.action_value = action_value(network, items, chosen)
     for place in range(2 * seats):
         at = 2 * seats * number + place
         error = output(network, place, samples.standings[at]) - samples.values[at]
         weight = (_POINTS_WEIGHT if place & 1 == POINTS else _WIN_WEIGHT) / (1 if place < 2 else seats - 1)
         add_slope(optimiser, OUTPUTS + place, weight * error / spread)
-    add_prospect_slopes(optimiser, network, items, chosen, 2 * seats)
+    add_action_value_slopes(optimiser, network, items, chosen, 2 * seats)
     backward(optimiser, network, items, samples.starts[number], samples.seats[number])
 
 

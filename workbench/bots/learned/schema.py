@@ -156,7 +156,7 @@ class Record(Struct):
     witness_count: int
     is_tried: int = 0  # of an action: whether what it changes is worth finding out
     is_gamble: int = 0  # or whether that turns on a card that the seat knows only by clues
-    is_previewed: int = 0  # whether a decision that starts with one is worth valuing each option's position
+    has_afterstates: int = 0  # whether a decision that starts with one is worth valuing each option's position
     has_sequel: int = 0  # whether the seat's next choice in the turn is worth working out with it
 
 

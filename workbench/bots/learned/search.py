@@ -101,9 +101,7 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
     turn, kind, is_following = ops.read(world, header.TURN), ops.option_word(world, 0, 0), agent.schema.has_secrets != 0
     _take_outcome(player, node)
     for _ in range(DEEPEST):
-        is_searched = depth == 0 or not (
-            is_new or ops.read(world, header.SEALED) or (is_secretive and seat != searcher)
-        )
+        is_searched = depth == 0 or not (is_new or _plays_as_usual(world, searcher, is_secretive))
         is_sure = not (agent.schema.has_secrets or ops.read(world, header.SEALED))
         edge, luck = tree.first_edges[node] + option, ops.read(world, header.RNG)
         if is_searched:
@@ -128,7 +126,7 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
         # What follows from the root's option is played out, so that all options are judged at like points.
         is_own = seat == searcher and ops.read(world, header.TURN) == turn and ops.option_word(world, 0, 0) != kind
         is_following = is_following and is_own and is_new <= _LONGEST_FOLLOWING
-        if (is_new and is_following) or ops.read(world, header.SEALED) or (is_secretive and seat != searcher):
+        if (is_new and is_following) or _plays_as_usual(world, searcher, is_secretive):
             option = _usual_choice(player, node, count)
         elif is_new:
             break
@@ -139,6 +137,10 @@ def _descend(player: Player, option: int, is_secretive: bool, exploration: float
                 _take_outcome(player, node)
                 break
     return depth
+
+
+def _plays_as_usual(world: Machine, searcher: int, is_secretive: bool) -> bool:
+    return ops.read(world, header.SEALED) != 0 or (is_secretive and ops.read(world, header.PLAYER) != searcher)
 
 
 def _node_at(player: Player, count: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import count_fuel, draw, next_seed, sample, uniform
 from workbench.bots.learned.considering import consider
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
@@ -11,7 +12,6 @@ from workbench.bots.learned.network import WIN, output
 from workbench.bots.learned.observation import add_held_cards, holds_secrets
 from workbench.bots.learned.outcomes import final_values, standing, utility
 from workbench.bots.learned.player import policy_choice
-from workbench.bots.learned.prospects import weigh_prospects
 from workbench.bots.tastes import falls_short, top_rank
 from workbench.engine import header, ops
 
@@ -75,7 +75,7 @@ def _decide(learner: Learner, count: int) -> int:
     start, is_kept = features.count, _has_room(learner)
     consider(agent, learner.table, learner.history)
     count = _keep_wanted(learner, start, count)
-    weigh_prospects(agent, start, count)
+    expect_action_value(agent, start, count)
     option, number = sample(agent, agent.chances, count), samples.count
     if not is_kept:
         features.count = start

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
-from workbench.bots.learned.describing import ALL_SCORES, ODDS, PREVIEW, SCORE, SCORE_STEP, SEQUEL, Describer, Survey
+from workbench.bots.learned.describing import (
+    AFTERSTATES,
+    ALL_SCORES,
+    ODDS,
+    SCORE,
+    SCORE_STEP,
+    SEQUEL,
+    Describer,
+    Survey,
+)
 from workbench.bots.learned.features import DIGESTS
 from workbench.bots.learned.history import History, new_history
 from workbench.bots.learned.network import FIRST_FEATURE
@@ -105,7 +114,7 @@ def survey_of(
     gambles = [ODDS + str(kind) for tag, kind in blueprint.actions.items() if has_clues and effects[tag].are_lucky]
     first_steps = (kind for tag, kind in blueprint.actions.items() if effects[tag].need_sequels(ALL_SCORES in tried))
     tried += gambles or [SEQUEL + str(kind) for kind in first_steps]
-    tried += [PREVIEW + str(kind) for tag, kind in blueprint.actions.items() if walk.is_rare_and_wide(tag)]
+    tried += [AFTERSTATES + str(kind) for tag, kind in blueprint.actions.items() if walk.is_rare_and_wide(tag)]
     if earlier:
         scales, tried = scales | earlier.scales, earlier.tried
     return Survey(scales, tried, _is_varied(_Walk(table, schema.fuel, halt)), is_blind)

@@ -19,7 +19,7 @@ from workbench.bots.learned.features import OF_STATE
 from workbench.bots.learned.goals import GoalSetter
 from workbench.bots.learned.learner import LEARNER_MACHINES, Learner, Tally, new_learner, work_done
 from workbench.bots.learned.model import MOST_ROWS, Model, enter, rows_for
-from workbench.bots.learned.network import FIRST_FEATURE, OUTPUTS, PROSPECT, WIDE
+from workbench.bots.learned.network import ACTION_WEIGHT, FIRST_FEATURE, OUTPUTS, WIDE
 from workbench.bots.learned.player import LOOSE, STEADY, Player
 from workbench.bots.learned.ppo import learn_round
 from workbench.bots.learned.subsidies import Subsidy
@@ -42,7 +42,7 @@ _FIRST_CURIOSITY, _LAST_CURIOSITY = 0.2, 0.03
 _FIRST_DOUBT, _LAST_DOUBT, _LEAST_DARING, _STEERING = 0.6, 0.45, 0.3, 0.3
 _BARRIER = 0.6  # times the curiosity, shared among a seat's decisions in a game
 _MAGNETISM, _MAGNET_MEMORY = 0.6, 0.05  # shared in the same way; a share of the lesson
-_FIRST_PROSPECTS = 1.0, 0.5  # their weights in a seat's own WIN and POINTS
+_FIRST_ACTION_WEIGHTS = 1.0, 0.5  # of an action value, in a seat's own WIN and POINTS
 _SOFTENING = 0.7  # of the preferences of a bot that goes on, so that it tries again what it had given up
 _LEAST_RESTLESSNESS = 0.6  # of such a bot, beside a new one
 _TELLING = 0.005  # the insight above which play tells something of a hand
@@ -111,11 +111,12 @@ class Trainer:
         if start:
             self._admit(start.keys)
             weights = start.weights.copy()
-            weights[FIRST_FEATURE:][~_of_state(start.keys)] *= np.where(np.arange(WIDTH) == PROSPECT, 1, _SOFTENING)
+            weights[FIRST_FEATURE:][~_of_state(start.keys)] *= _SOFTENING
+            weights[:, ACTION_WEIGHT] = start.weights[:, ACTION_WEIGHT]
         else:
             weights = zero_rows(FIRST_FEATURE)
             weights[:WIDE] = self._random_rows(WIDE, math.sqrt(3 / WIDE))
-            weights[OUTPUTS : OUTPUTS + 2, PROSPECT] = _FIRST_PROSPECTS
+            weights[OUTPUTS : OUTPUTS + 2, ACTION_WEIGHT] = _FIRST_ACTION_WEIGHTS
         self._write(0, weights)
 
     def spar(self, rivals: Callable[[], Player], tastes: tuple[Taste, ...]) -> None:

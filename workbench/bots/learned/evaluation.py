@@ -15,7 +15,7 @@ from workbench.rules.chance import mix
 _SCORE, _LEAD, _TEAM, _PARTNER = 21 << 40, 22 << 40, 25 << 40, 26 << 40
 
 
-def size_up(agent: Agent, machine: Machine, history: History) -> int:
+def evaluate_position(agent: Agent, machine: Machine, history: History) -> int:
     """The state alone. Returns where its group ends."""
     features, at = agent.features, agent.features.count
     features.viewer = ops.read(machine, header.PLAYER)
