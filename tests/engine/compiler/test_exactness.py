@@ -10,7 +10,7 @@ from workbench.engine.compiler import NotCompilable
 
 NUMBERS = (-2, 0, 1, 2, 5)
 OUTSIDE = """
-import copy
+import copy, heapq, re
 from collections import Counter, defaultdict
 from enum import IntFlag
 from fractions import Fraction
@@ -116,8 +116,10 @@ EXACT = [
     "t, u = defaultdict(set), defaultdict(Counter) ; t[a].add(b) ; u[a][b] += 2 ; return len(t[1]) + u[1][2] + len(t)",
     "return getattr(Card(Colour.RED, a), ('value', 'double', 'colour', 'nothing')[b % 4], 7)",
     "return digest(sorted({*range(a), b}), int('101', 2 + a % 2), format(a, 'b'), math.lcm(a, b))",
+    "t = [] ; r = heapq.nlargest(2, (t.append(k) or k for k in (a, b, 3)), key=lambda k: len(t)) ; return digest(r)",
 ]
 REFUSED = [
+    ("return a if re.match('b', 'ab') else b", "this use of `re` is not compiled", None),
     ("return {1: a}.keys() == {b: 1}.keys()", "Compare what they hold", "return set({1: a}) == set({b: 1})"),
     ("return {1: a}.get(b, default=0)", "default", "return {1: a}.get(b, 0)"),
     ("return {1: a}.most_common(1)[0][1]", "does not exist", "return Counter({1: a}).most_common(1)[0][1]"),

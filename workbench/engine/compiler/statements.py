@@ -36,8 +36,19 @@ def run(code: Emitter, statements: Sequence[ast.stmt]) -> None:
         code.node = statement
         if is_authors and code.program.surveys and not isinstance(statement, _LEAVING):
             _survey(code, statement)
-        else:
+        elif is_authors or function.__module__.startswith("workbench."):
             code.attempt(functools.partial(_execute, code, statement))
+        else:
+            _borrow(code, statement)
+
+
+def _borrow(code: Emitter, statement: ast.stmt) -> None:
+    """A library's statement. The author cannot rewrite it, so its problems are put down to the call."""
+    problems, library = code.instance.problems, code.scope.function.__module__.partition(".")[0]
+    known = len(problems)
+    code.attempt(functools.partial(_execute, code, statement))
+    advice = f"this use of `{library}` is not compiled. Write it out, or work it out beforehand, outside the class"
+    problems[known:] = [(place, advice) for place, _ in problems[known:]]
 
 
 def _survey(code: Emitter, statement: ast.stmt) -> None:

@@ -109,11 +109,17 @@ def _let_sink(heap: Any, top: int) -> None:
 
 
 def nlargest(count: int, items: Any, *, key: Any = None) -> Any:
-    return sorted(items, key=key, reverse=True)[:count] if count > 0 else []
+    return _first(count, items, key, True)
 
 
 def nsmallest(count: int, items: Any, *, key: Any = None) -> Any:
-    return sorted(items, key=key)[:count] if count > 0 else []
+    return _first(count, items, key, False)
+
+
+def _first(count: int, items: Any, key: Any, reverse: bool) -> Any:
+    """Unlike `sorted`, it works out each key as the item comes."""
+    keyed = [(item if key is None else key(item), item) for item in items] if count > 0 else []
+    return [pair[1] for pair in sorted(keyed, key=lambda pair: pair[0], reverse=reverse)[:count]]
 
 
 def bisect_left(row: Any, item: Any) -> int:
