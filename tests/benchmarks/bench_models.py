@@ -3,7 +3,7 @@
 Each model game has one lesson at the default effort, with seed 0. The bot plays with no search, and then with 100
 simulations. The scripted players are those of `tests/references/`. In a game of two sides, each bot takes a whole side.
 Each deal is played once from every side or seat. The 95% intervals allow for the luck of the deals, but not for that
-of the lesson.
+of the lesson. That is large at Missions, so it has two more lessons.
 """
 
 import functools
@@ -70,6 +70,7 @@ CONTESTS = {  # with the deals for no search, and the fewer for search
     "island-traders": (among_scripted, island_traders.beginner, 400, 60),
     "lakeland": (among_scripted, lakeland.beginner, 1500, 120),
 }
+MORE_SEEDS = {"missions": (1, 2)}
 
 
 def rows(names=CONTESTS):
@@ -78,3 +79,7 @@ def rows(names=CONTESTS):
         bot = wb.learn(game, 0, effort=1, progress=False)
         yield contest(game.title, game, bot, scripted, deals)
         yield contest("… with search", game, bot.replace(simulations=100), scripted, searched)
+        for seed in MORE_SEEDS.get(name, ()):
+            yield contest(
+                f"… with seed {seed}, and no search", game, wb.learn(game, seed, effort=1), scripted, searched
+            )
