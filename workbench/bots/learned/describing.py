@@ -10,7 +10,20 @@ from typing import Any
 
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
-from workbench.bots.learned.schema import BITS, CATEGORY, NOBODY, NUMBER, REAL, SEAT, Leaf, Part, Schema, Value, name_of
+from workbench.bots.learned.schema import (
+    BITS,
+    CATEGORY,
+    NOBODY,
+    NUMBER,
+    REAL,
+    SEAT,
+    Leaf,
+    Part,
+    Schema,
+    Value,
+    name_of,
+    sort_of,
+)
 from workbench.bots.learned.tilings import tilings_of
 from workbench.bots.learned.vicinities import ground_pieces, mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
@@ -19,7 +32,6 @@ from workbench.engine.components import Component, Form, is_seat
 from workbench.engine.description import description_of
 from workbench.engine.kernels import words
 from workbench.engine.kinds import (
-    FLOAT,
     INT,
     NONE,
     TEXT,
@@ -286,7 +298,7 @@ class Describer:
         return self._values[family, kind]
 
     def _part(self, family: str, kind: Kind, path: str, offset: int, guard: int, tag: int, skips_zero: bool) -> Part:
-        sort = SEAT if kind == INT and is_seat(kind) else NUMBER if kind == INT else REAL if kind == FLOAT else CATEGORY
+        sort = sort_of(kind)
         width = 1 if isinstance(kind, UnionKind) else kind.width  # of a union, only the tag
         part = Part(sort=sort, name=name_of(path), offset=offset, width=width, guard=guard, tag=tag)
         part.skips_zero = skips_zero and guard < 0 and sort != SEAT

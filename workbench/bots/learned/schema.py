@@ -8,8 +8,9 @@ from __future__ import annotations
 import hashlib
 from typing import NamedTuple
 
+from workbench.engine.components import is_seat
 from workbench.engine.kernels import Words
-from workbench.engine.kinds import Kind
+from workbench.engine.kinds import FLOAT, INT, Kind
 from workbench.engine.structs import Struct
 
 NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
@@ -18,6 +19,10 @@ NOBODY = -1
 
 def name_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()) | 1
+
+
+def sort_of(kind: Kind) -> int:
+    return SEAT if kind == INT and is_seat(kind) else NUMBER if kind == INT else REAL if kind == FLOAT else CATEGORY
 
 
 class Leaf(NamedTuple):

@@ -6,8 +6,8 @@ import collections
 from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.bots.learned.regions import SPAN
-from workbench.bots.learned.schema import SEAT, Layer, Leaf, Part, Tiling, name_of
-from workbench.engine.components import Component, is_seat
+from workbench.bots.learned.schema import NOBODY, SEAT, Layer, Leaf, Part, Tiling, name_of, sort_of
+from workbench.engine.components import Component
 from workbench.engine.kernels import words
 from workbench.engine.kinds import INT, TEXT, EnumKind, Kind
 from workbench.rules.boards import ORTHOGONAL
@@ -24,7 +24,7 @@ def tilings_of(mosaics: Mapping[Component, Sequence[Leaf]]) -> Iterator[Tiling]:
             layers = [it for it in mosaics if it.owner == mosaic.owner and _owner(mosaics[it])]
             yield Tiling(
                 name=name_of(f"regions of {mosaic.family}"),
-                owner=-1 if mosaic.owner is None else mosaic.owner,
+                owner=NOBODY if mosaic.owner is None else mosaic.owner,
                 tiles=_layer(mosaic, (), INT),
                 way_count=len(ways),
                 steps=words([step for way in ways for step in way]),
@@ -52,7 +52,7 @@ def _sides(leaves: Sequence[Leaf], count: int) -> list[Leaf]:
 
 
 def _is_seat(leaf: Leaf) -> bool:
-    return leaf.kind == INT and is_seat(leaf.kind)
+    return sort_of(leaf.kind) == SEAT
 
 
 def _owner(leaves: Sequence[Leaf]) -> Leaf | None:
