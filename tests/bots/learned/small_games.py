@@ -326,6 +326,85 @@ class Partners(Rules):
         self.end(side, side + 2)
 
 
+class Fly(Action):
+    cell: Cell
+
+
+class Post(Struct):
+    cell: Cell | None
+    is_lit: bool
+
+
+class Moths(Rules):
+    """Fly beside one of four posts, which stand anywhere. The one that is lit brings a point later."""
+
+    seats, plays_for = 1, "score"
+    posts: Array[Post] = array(4)
+    moth: Cell | None = None
+    points: int
+
+    async def turn(self):
+        lit = self.random(4)
+        for number, post in enumerate(self.posts):
+            post.cell, post.is_lit = Cell(self.random(1000), self.random(1000)), number == lit
+        self.moth = (await self.choose(0, [Fly(post.cell.step(1, 0)) for post in self.posts if post.cell])).cell
+        for _ in range(2):
+            await self.choose(0, Pick(0))
+        self.points += self.posts[lit].cell == self.moth.step(-1, 0)
+        self.end(0)
+
+    def score(self, seat):
+        return self.points
+
+
+class Vote(Action):
+    aye: bool
+
+
+class Send(Action):
+    crew: tuple[Seat, ...]
+
+
+class Offered(Event, text="{crew} would go"):
+    crew: tuple[Seat, ...]
+
+
+class Escort(Rules):
+    """Each seat votes on a crew that only the log names. It scores by rejecting just those with the traitor."""
+
+    seats, plays_for = 6, "score"
+    traitor: Seat
+    points: Array[int] = per_seat()
+
+    async def turn(self):
+        for seat in range(self.seats):
+            self.traitor = self.random(self.seats)
+            is_right = await self.decide(seat)
+            await self.choose(seat, Pick(0))
+            self.points[seat] += is_right
+        self.end(0)
+
+    async def decide(self, seat):
+        crew = tuple([other for other in range(self.seats) if self.random(2)])
+        self.log(Offered(crew))
+        return (await self.choose(seat, Vote(True), Vote(False))).aye != (self.traitor in crew)
+
+    def score(self, seat):
+        return self.points[seat]
+
+
+class Convoy(Escort):
+    """Each seat sends all but one, named in any order. It scores by leaving the traitor behind."""
+
+    seats = 10
+
+    async def decide(self, seat):
+        crews = [[other for other in range(self.seats) if other != left] for left in range(self.seats)]
+        for crew in crews:
+            self.shuffle(crew)
+        return self.traitor not in (await self.choose(seat, [Send(tuple(crew)) for crew in crews])).crew
+
+
 class Lottery(Rules):
     """No choice at all. Seat 0 wins on a roll of 1 to 5."""
 

@@ -15,13 +15,16 @@ from tests.bots.learned.small_games import (
     Charades,
     Closest,
     Contract,
+    Convoy,
     Crates,
+    Escort,
     Golf,
     Jackpot,
     Ladders,
     Locks,
     Lottery,
     Marshes,
+    Moths,
     Nim,
     Paces,
     Pairs,
@@ -93,6 +96,12 @@ def test_it_sees_what_a_first_step_lets_it_do_later_in_the_turn(rules):
 def test_it_sees_the_regions_of_a_mosaic():
     game = wb.load(Marshes)  # over all 16,384 rows, the best place makes 4.25
     assert wb.simulate(game, 500, wb.learn(game, effort=0.003), seed=0).players["score"].mean() > 4
+
+
+@pytest.mark.parametrize("rules", [Moths, Escort, Convoy])
+def test_it_sees_which_pieces_are_near_and_who_is_in_a_crew(rules):
+    game = wb.load(rules)  # blind, they make a quarter, a half and a tenth of the one point
+    assert wb.simulate(game, 200, wb.learn(game, effort=0.015), seed=0).players["score"].mean() > 0.9
 
 
 def test_a_rare_choice_goes_by_the_position_that_it_leads_to():

@@ -5,11 +5,12 @@ from __future__ import annotations
 from workbench.bots.learned.afterstates import add_afterstate, value_afterstates
 from workbench.bots.learned.agent import Agent
 from workbench.bots.learned.evaluation import evaluate_position
-from workbench.bots.learned.features import OF_OPTION, close_group, open_group
+from workbench.bots.learned.features import OF_OPTION, close_group, digest_of, open_group
 from workbench.bots.learned.gambles import add_odds, add_tips, weigh_gambles
 from workbench.bots.learned.history import History, read_option
 from workbench.bots.learned.network import prefer
 from workbench.bots.learned.options import add_option, add_outcome, try_out
+from workbench.bots.learned.questions import add_question, is_yes_or_no
 from workbench.bots.learned.schema import Record
 from workbench.bots.learned.sequels import add_sequel, comes_round
 from workbench.engine import header, ops
@@ -32,9 +33,13 @@ def consider(agent: Agent, machine: Machine, history: History) -> None:
     ops.set_flag(agent.guess, header.STOP_UNLESS_SEAT, features.viewer + 1)
     if may_try and agent.schema.has_gambles:
         weigh_gambles(agent, history)
+    is_question = is_yes_or_no(history, agent.schema, agent.guess)
     for option in range(count):
         open_group(features, OF_OPTION)
         record = add_option(agent, history, agent.guess, option, may_try)
+        if is_question:
+            answer = record.name ^ digest_of(history.fields, 0, record.width)
+            add_question(features, history, agent.schema, agent.guess, answer)
         if may_try and (record.is_tried or record.has_sequel):
             _try_option(agent, history, record, option)
         elif may_try and record.is_gamble:

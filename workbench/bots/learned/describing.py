@@ -10,6 +10,7 @@ from typing import Any
 
 from workbench.bots.learned import schema
 from workbench.bots.learned.boards import BORDER
+from workbench.bots.learned.pieces import MOST_PIECES, pieces_of
 from workbench.bots.learned.schema import (
     BITS,
     CATEGORY,
@@ -17,6 +18,7 @@ from workbench.bots.learned.schema import (
     NUMBER,
     REAL,
     SEAT,
+    SEATS,
     Leaf,
     Part,
     Schema,
@@ -55,6 +57,7 @@ AFTERSTATES = "afterstates of "  # and before one whose positions are valued
 _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
+_MOST_UNDER_WAY = 32  # fields that an answer takes in
 _MOSAIC = 27  # squares a side. Tiles farther out wrap round
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
 
@@ -108,6 +111,10 @@ class Describer:
             for schemas in (description.actions, description.events)
         )
         tilings = list(tilings_of(self._mosaics))
+        pieces = list(itertools.islice(pieces_of(description.root, self._fields, field_at), MOST_PIECES))
+        for number, piece in enumerate(pieces):
+            piece.field.piece = number
+        under_way = [it for it in self._fields if any(span.start <= it.at < span.end for span in blueprint.under_way)]
         self.schema = Schema(
             seats=variant.seats,
             has_secrets=description.has_secrets,
@@ -125,10 +132,15 @@ class Describer:
             field_at=field_at,
             spans=words(spans),
             span_count=len(spans) // 2,
+            under_way=under_way,
+            under_way_count=min(len(under_way), _MOST_UNDER_WAY),
             zones=self._zones,
             zone_count=len(self._zones),
+            changed_zones=words(len(self._zones)),
             boards=list(self._boards.values()),
             board_count=len(self._boards),
+            pieces=pieces,
+            piece_count=len(pieces),
             tilings=tilings,
             tiling_count=len(tilings),
             vicinities=vicinities_of(mapped, self._fields, field_at),
@@ -203,6 +215,7 @@ class Describer:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
             where |= {"ground": words(0), "neighbours": words(0), "is_placeless": cell_at != 0}
             where |= {"cell_at": cell_at, "name": name_of(part.place.seatless_path + path)}
+            where["is_mute_at_zero"] = width == 1 and not cell_at and all(it.skips_zero for it in value.parts)
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
     def _board(self, width: int, height: int, origin: int = 0) -> int:
@@ -245,10 +258,18 @@ class Describer:
         value = self._value(str(kind), kind.fields if len(kind.parts) != 1 else kind.parts[0])
         if cells and self._mosaics:  # where a cell of one lies tells nothing
             value = _value_of([it for it in value.parts if not any(0 <= at - it.offset < it.width for at in cells)])
+        tuples = [
+            self._members(f"{kind}.{each}[]", it, offsets[each])
+            for each, it in kind.named.items()
+            if isinstance(it, CollectionKind) and issubclass(kind.cls, Action)
+        ]
         return schema.Record(
             tag=kind.tag,
             width=kind.width,
             value=value,
+            tuples=tuples,
+            tuple_count=len(tuples),
+            is_answer=kind.width <= 1 and not card and all(part.sort == CATEGORY for part in value.parts),
             cells=words(cells),
             cell_count=len(cells),
             card_kind=card.tag if card else 0,
@@ -272,6 +293,10 @@ class Describer:
             has_sequel=SEQUEL + str(kind) in self._survey.tried,
         )
 
+    def _members(self, family: str, kind: CollectionKind, at: int) -> schema.Members:
+        value = self._value(family, kind.item)
+        return schema.Members(name=name_of(family), at=at + kind.LENGTH, stride=kind.item.width, value=value)
+
     def _reading(self, text: str) -> int:
         return name_of(self._readings[_outline(text)][0]) if text else 0
 
@@ -281,7 +306,9 @@ class Describer:
         for name, hole in sorted(dict(zip(self._readings[_outline(text)][1], holes_of(text), strict=True)).items()):
             if hole in kind.named and not (hole == "player" and issubclass(kind.cls, Event)):
                 told = kind.named[hole]
-                sort = SEAT if told == INT and is_seat(told) else NUMBER if told == INT else CATEGORY
+                sort = sort_of(told) if told == INT else CATEGORY
+                if isinstance(told, CollectionKind) and told.item == INT and is_seat(told.item):
+                    sort = SEATS
                 parts.append(Part(sort=sort, name=name_of(name), offset=offsets[hole], width=told.width))
         return _value_of(parts)
 

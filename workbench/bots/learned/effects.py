@@ -16,12 +16,14 @@ from workbench.bots.learned.features import (
     bucket,
     digest_of,
     gap,
+    is_present,
     is_there,
     whole_number,
     whose,
 )
 from workbench.bots.learned.history import History, read_event
-from workbench.bots.learned.observation import USUAL_COUNT, card_at, is_present, is_seen
+from workbench.bots.learned.observation import USUAL_COUNT, card_at, is_seen
+from workbench.bots.learned.pieces import add_neighbours
 from workbench.bots.learned.regions import add_changed_regions
 from workbench.bots.learned.schema import BITS, NUMBER, REAL, Field, Schema, Zone
 from workbench.engine import header, ops
@@ -43,6 +45,9 @@ def add_changes(features: Features, schema: Schema, before: Machine, after: Mach
             field = schema.fields[schema.field_at[at]]
             if is_present(field, old) and is_present(field, new):
                 _add_change(features, field, old, new)
+                if field.piece >= 0:
+                    add_neighbours(features, schema, schema.pieces[field.piece], old, schema.piece_count, -HALF)
+                    add_neighbours(features, schema, schema.pieces[field.piece], new, schema.piece_count, HALF)
                 if field.board >= 0 and squares:
                     board, squares = schema.boards[field.board], squares - 1
                     add_surroundings(
@@ -111,14 +116,11 @@ def _add_change(features: Features, field: Field, old: Words, new: Words) -> Non
 def _add_moved_cards(features: Features, schema: Schema, before: Machine, after: Machine) -> bool:
     """Once an unseen card has moved, those that arrive are only the guess's, but for one that was seen to leave."""
     old, new, is_blind, gains, known = ops.cells(before), ops.cells(after), False, False, -1
+    changed = _find_changed_zones(schema, before, after)
     for arriving in range(2):
-        for number in range(schema.zone_count):
-            zone = schema.zones[number]
+        for number in range(changed):
+            zone = schema.zones[schema.changed_zones[number]]
             was, now = old[zone.at], new[zone.at]
-            if was == now and (
-                was == 0 or (not zone.has_places and zone.has_top) or count_alike(zone, before, after, was) == was
-            ):
-                continue
             first, name = count_alike(zone, before, after, min(was, now)), whose(features, zone.family, zone.owner)
             while was > first and now > first and _card_digest(zone, old, was - 1) == _card_digest(zone, new, now - 1):
                 was, now = was - 1, now - 1
@@ -139,6 +141,17 @@ def _add_moved_cards(features: Features, schema: Schema, before: Machine, after:
                 if zone.has_top and 0 < first == old[zone.at] == new[zone.at] - 1:
                     _add_cover(features, zone, new, first, name ^ _COVERS)
     return gains
+
+
+def _find_changed_zones(schema: Schema, before: Machine, after: Machine) -> int:
+    """Returns how many. A pile that keeps its size was at most shuffled."""
+    old, new, count = ops.cells(before), ops.cells(after), 0
+    for number in range(schema.zone_count):
+        zone = schema.zones[number]
+        was, is_pile = old[zone.at], zone.has_top and not zone.has_places
+        schema.changed_zones[count] = number
+        count += was != new[zone.at] or (was != 0 and not is_pile and count_alike(zone, before, after, was) < was)
+    return count
 
 
 def count_alike(zone: Zone, before: Machine, after: Machine, count: int) -> int:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Part, Value
+from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Field, Part, Value
 from workbench.engine import ops
 from workbench.engine.kernels import Words, prefetch
 from workbench.engine.structs import Struct
@@ -137,6 +137,13 @@ def digest_of(words: Words, at: int, width: int) -> int:
     for place in range(at + 1, at + width):
         digest = mix(digest ^ words[place] ^ 1 << 62) if digest or words[place] else 0
     return digest
+
+
+def is_present(field: Field, cells: Words) -> bool:
+    present = True
+    for roster in range(field.depth):
+        present = present and field.rosters[2 * roster + 1] < cells[field.rosters[2 * roster]]
+    return present
 
 
 def is_there(part: Part, words: Words, at: int) -> bool:

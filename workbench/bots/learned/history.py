@@ -6,9 +6,10 @@ After the seats' own logs come their open ones, which have no secrets. Those sta
 from __future__ import annotations
 
 from workbench.bots.learned.features import HALF, Features, add, bucket, digest_of
-from workbench.bots.learned.schema import NOBODY, NUMBER, SEAT, Record, Schema
+from workbench.bots.learned.schema import NOBODY, NUMBER, SEAT, SEATS, Record, Schema
 from workbench.engine import header, ops
 from workbench.engine.kernels import Words, words
+from workbench.engine.kinds import CollectionKind
 from workbench.engine.ops import Machine
 from workbench.engine.structs import Struct
 from workbench.rules.chance import mix
@@ -17,6 +18,7 @@ KEPT = 24  # entries for each seat
 _RECENT = 6  # of those, the ones whose order and details are noted
 ACTOR, TURN, KIND, WHOLE, PATH, DETAILS = range(6)  # the words of an entry. PATH is a digest of its turn so far
 ENTRY = 9
+_LENGTH = CollectionKind.LENGTH
 SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
 
 
@@ -117,7 +119,7 @@ def _enter(history: History, schema: Schema, record: Record, log: int, actor: in
     kind, told = record.wording if knows else record.secret_wording, record.told if knows else record.secret_told
     if not kind:
         return
-    at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, turn_digest(history, log, turn), kind
+    at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, latest_of_turn(history, log, turn, PATH), kind
     entries[first] += 1
     for number in range(ENTRY - DETAILS):
         entries[at + DETAILS + number] = 0
@@ -126,6 +128,8 @@ def _enter(history: History, schema: Schema, record: Record, log: int, actor: in
         word = digest_of(history.fields, part.offset, part.width)
         if part.sort == SEAT:
             word = _counted_from(seat, word, schema.seats)
+        elif part.sort == SEATS:
+            word = _seat_bits(history.fields, part.offset + _LENGTH, seat, schema.seats)
         whole = mix(whole ^ word)
         if number < ENTRY - DETAILS and (told.count > 1 or (part.sort == NUMBER and bucket(word) != word)):
             entries[at + DETAILS + number] = mix(kind ^ part.name ^ (bucket(word) if part.sort == NUMBER else word))
@@ -138,6 +142,14 @@ def _enter(history: History, schema: Schema, record: Record, log: int, actor: in
 
 def _counted_from(viewer: int, seat: int, seats: int) -> int:
     return seat - viewer + (seats if seat < viewer else 0) if 0 <= seat < seats else seats
+
+
+def _seat_bits(fields: Words, at: int, viewer: int, seats: int) -> int:
+    """Of the tuple whose length lies at `at`."""
+    bits = 0
+    for place in range(at + 1, at + 1 + fields[at]):
+        bits |= 1 << _counted_from(viewer, fields[place], seats)
+    return bits
 
 
 def add_history(features: Features, history: History, schema: Schema, turn: int) -> None:
@@ -157,7 +169,8 @@ def add_history(features: Features, history: History, schema: Schema, turn: int)
                     add(features, context ^ entries[word], HALF)
 
 
-def turn_digest(history: History, seat: int, turn: int) -> int:
+def latest_of_turn(history: History, seat: int, turn: int, word: int) -> int:
+    """That word of the seat's latest entry, or 0 if it has none in this turn."""
     entries, first = history.entries, seat * SEAT_WORDS
     at = first + 1 + (entries[first] - 1) % KEPT * ENTRY
-    return entries[at + PATH] if entries[first] and entries[at + TURN] == turn else 0
+    return entries[at + word] if entries[first] and entries[at + TURN] == turn else 0

@@ -3,9 +3,20 @@
 from __future__ import annotations
 
 from workbench.bots.learned.boards import add_blocks, add_lines, add_piece, clear_boards, lay_on
-from workbench.bots.learned.features import HALF, ONE, Features, add, add_number, add_value, digest_of, whose
+from workbench.bots.learned.features import (
+    HALF,
+    ONE,
+    Features,
+    add,
+    add_number,
+    add_value,
+    digest_of,
+    is_present,
+    whose,
+)
+from workbench.bots.learned.pieces import add_neighbours
 from workbench.bots.learned.regions import add_regions
-from workbench.bots.learned.schema import Field, Schema, Zone
+from workbench.bots.learned.schema import Schema, Zone
 from workbench.engine import header, ops
 from workbench.engine.clues import FACTS, FIRST_ROW, HEARERS
 from workbench.engine.hiding import FIRST_CARD, ORDERED
@@ -19,13 +30,6 @@ _BIAS, _SEAT, _TURN, _OFFERED, _OFFERS, _COUNT, _SEEN, _TOP, _PLACE, _CLUE = (nu
 _FEW_OFFERS = 8
 _POOLED = 16  # the weight of one card among a whole deck
 USUAL_COUNT = 8.0
-
-
-def is_present(field: Field, cells: Words) -> bool:
-    present = True
-    for roster in range(field.depth):
-        present = present and field.rosters[2 * roster + 1] < cells[field.rosters[2 * roster]]
-    return present
 
 
 def card_at(zone: Zone, place: int) -> int:
@@ -44,7 +48,7 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
     clear_boards(schema)
     for number in range(schema.field_count):
         field = schema.fields[number]
-        if is_present(field, cells):
+        if (cells[field.at] or not field.is_mute_at_zero) and is_present(field, cells):
             family = whose(features, field.family, field.owner)
             if field.is_placeless:
                 add_piece(features, schema, field, cells, family)
@@ -59,6 +63,8 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
         if not schema.boards[number].is_placeless:
             add_blocks(features, schema.boards[number])
             add_lines(features, schema.boards[number])
+    for number in range(schema.piece_count):
+        add_neighbours(features, schema, schema.pieces[number], cells, number, HALF)
     for number in range(schema.tiling_count):
         add_regions(features, schema.tilings[number], cells)
     for number in range(schema.zone_count):

@@ -24,6 +24,11 @@ def add_option(agent: Agent, history: History, machine: Machine, option: int, ma
     record = read_option(history, schema, machine, option)
     add(features, record.name, ONE)
     add_value(features, record.value, record.value.count, fields, 0, record.name, ONE)
+    for number in range(record.tuple_count):
+        members = record.tuples[number]
+        for place in range(fields[members.at]):
+            at = members.at + 1 + place * members.stride
+            add_value(features, members.value, members.value.count, fields, at, members.name, ONE)
     for number in range(record.place_count):
         offset, width, tag = record.places[3 * number], record.places[3 * number + 1], record.places[3 * number + 2]
         add_vicinity(features, schema, cells, mix(tag ^ digest_of(fields, offset, width)) | 1, record.name ^ number)

@@ -13,7 +13,7 @@ from workbench.engine.kernels import Words
 from workbench.engine.kinds import FLOAT, INT, Kind
 from workbench.engine.structs import Struct
 
-NUMBER, REAL, CATEGORY, SEAT, BITS = range(5)
+NUMBER, REAL, CATEGORY, SEAT, BITS, SEATS = range(6)  # the last is a tuple of them, in a text
 NOBODY = -1
 
 
@@ -65,6 +65,7 @@ class Field(Struct):
     owner: int
     rosters: Words  # for each roster around it: the cell with its size, and this item's index
     depth: int  # how many those are
+    is_mute_at_zero: bool  # whether it is one word, of which a 0 adds no feature
     board: int = -1  # its place in Schema.boards, if it lies on one
     square: int = 0  # which square; for a word of a CellSet, the number of its first bit
     cell_at: int = 0  # of a mosaic's tile: where its Cell lies, which says the square instead
@@ -73,6 +74,14 @@ class Field(Struct):
     ground_count: int = 0
     neighbours: Words  # and where the same field of each next place lies
     neighbour_count: int = 0
+    piece: int = -1  # its place in Schema.pieces, if it is the Cell of one
+
+
+class Piece(Struct):
+    field: Field  # its Cell, which may be None
+    at: int  # where its column and row lie
+    traits: list[Field]  # the other small fields of the same struct
+    trait_count: int
 
 
 class Zone(Struct):
@@ -136,12 +145,24 @@ class Vicinities(Struct):
     items: Words  # a field's number, then the name of how it lies to the place
 
 
+class Members(Struct):
+    """An action's tuple of any length. Each item counts alike, wherever in it it comes."""
+
+    name: int
+    at: int  # the offset of its length, which the items follow
+    stride: int
+    value: Value
+
+
 class Record(Struct):
     """A class of action or event. Its wording decides what each seat learns from one."""
 
     tag: int
     width: int
     value: Value
+    tuples: list[Members]
+    tuple_count: int
+    is_answer: bool  # whether it could be a yes or a no: it has no field, or one bool or enum
     cells: Words  # the offsets of the fields that name a square
     cell_count: int
     card_kind: int  # as in Zone, of the first field that is a card; or 0
@@ -182,10 +203,15 @@ class Schema(Struct):
     field_at: Words  # by cell
     spans: Words  # the start and end of each run of fields
     span_count: int
+    under_way: list[Field]
+    under_way_count: int
     zones: list[Zone]
     zone_count: int
+    changed_zones: Words  # room for the numbers of those that an option changes
     boards: list[Board]
     board_count: int
+    pieces: list[Piece]
+    piece_count: int
     tilings: list[Tiling]
     tiling_count: int
     facts: Words  # room for a name for each

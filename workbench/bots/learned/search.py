@@ -11,7 +11,7 @@ import math
 
 from workbench.bots.learned.agent import draw, next_seed, sample, uniform
 from workbench.bots.learned.beliefs import believed_world, enter_world, weigh_worlds
-from workbench.bots.learned.history import History, play, turn_digest
+from workbench.bots.learned.history import PATH, History, latest_of_turn, play
 from workbench.bots.learned.network import POINTS, WIN, decay
 from workbench.bots.learned.observation import holds_secrets, view_digest
 from workbench.bots.learned.outcomes import final_values, utility
@@ -65,7 +65,7 @@ def search_choice(player: Player, tries_all: bool) -> int:
 
 def _name(player: Player, machine: Machine, history: History) -> int:
     seat, turn = ops.read(machine, header.PLAYER), ops.read(machine, header.TURN)
-    return mix(view_digest(player.agent.schema, machine, seat) ^ turn_digest(history, seat, turn))
+    return mix(view_digest(player.agent.schema, machine, seat) ^ latest_of_turn(history, seat, turn, PATH))
 
 
 def _expand(player: Player, machine: Machine, history: History, name: int) -> int:

@@ -74,7 +74,10 @@ def survey_of(
             if held := table[zone.at]:
                 sizes.note(zone.card, table, zone.at + FIRST_CARD + (held - 1) * zone.stride)
         for at in options[:: 1 + len(options) // 8]:
-            sizes.note(schema.actions[table[at + 1] % schema.action_slots].value, table, at + 2)
+            record = schema.actions[table[at + 1] % schema.action_slots]
+            sizes.note(record.value, table, at + 2)
+            for members in record.tuples:
+                sizes.note(members.value, table, at + 2 + members.at + 1)
         is_blind = is_blind or bool(table[header.SEALED])
         table.do(abi.SCORE, table[header.PLAYER])
         walk.count_work()
