@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.errors import WorkbenchError
 from workbench.estimates.display import draw_charts_offline as _draw_charts_offline
-from workbench.garbage import collector_paused as _collector_paused
+from workbench.garbage import importing as _importing
 from workbench.interrupts import uninterrupted as _uninterrupted
 from workbench.languages import choose_from_environment as _choose_from_environment
 from workbench.languages import language
@@ -93,7 +93,7 @@ _choose_from_environment()
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    with _uninterrupted(), _collector_paused():
+    with _uninterrupted(), _importing():
         value = globals()[name] = getattr(importlib.import_module(f"workbench.{_HOMES[name]}"), name)
     return value
 

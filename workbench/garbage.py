@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import sys
 from collections.abc import Iterator
 
 
@@ -17,3 +18,14 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextlib.contextmanager
+def importing() -> Iterator[None]:
+    """What new modules make is there for good, so it goes straight to the oldest generation."""
+    modules = len(sys.modules)
+    with collector_paused():
+        yield
+        if len(sys.modules) > modules and not gc.get_freeze_count():  # what the program has frozen must stay so
+            gc.freeze()
+            gc.unfreeze()

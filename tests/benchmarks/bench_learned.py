@@ -24,7 +24,7 @@ from tests.benchmarks.learned import (
 from tests.benchmarks.measuring import Row, figure, rates
 from tests.references import deck_builder, leduc, pig
 
-HEX_SIMULATIONS, OPENSPIEL_SIMULATIONS = 3000, 1000
+HEX_SIMULATIONS, OPENSPIEL_SIMULATIONS = (3000, 10_000), 1000
 
 
 def against_greedy():
@@ -38,7 +38,7 @@ def against_greedy():
         yield over_seeds(what, found, "2,000 games a seed", f"over {1 / game.seats:.0%}", 2000)
 
 
-def against_search(games=50):
+def against_search(games=100):
     for name in DESIGNS:
         game, bots = taught(name, 2)
         seconds = seconds_a_choice(game, "mcts", 3)
@@ -90,11 +90,12 @@ def exploitability():
 
 def hex_first_seat(games=40):
     game, bots = taught("hex")
-    runs = [play(game, bot.replace(simulations=HEX_SIMULATIONS), games, events=True) for bot in bots]
-    found = [run.players.filter(seat=0)["win"].mean() for run in runs]
-    distinct = sum(run.events.group_by("game").agg("action")["action"].list.join(" ").n_unique() for run in runs)
-    what = f"Hex, 7 by 7, with {HEX_SIMULATIONS:,} simulations: the first seat in self-play"
-    yield over_seeds(what, found, f"{games} games a seed, {distinct} distinct in all", "90%", games)
+    for simulations in HEX_SIMULATIONS:
+        runs = [play(game, bot.replace(simulations=simulations), games, events=True) for bot in bots]
+        found = [run.players.filter(seat=0)["win"].mean() for run in runs]
+        distinct = sum(run.events.group_by("game").agg("action")["action"].list.join(" ").n_unique() for run in runs)
+        what = f"Hex, 7 by 7, with {simulations:,} simulations: the first seat in self-play"
+        yield over_seeds(what, found, f"{games} games a seed, {distinct} distinct in all", "90%", games)
 
 
 def beats_openspiel(game, bot, number):
@@ -128,10 +129,10 @@ def against_openspiel(games=100):
 
 
 def speeds():
-    for name in DESIGNS:
-        game, bots = taught(name)
+    for name, players in (*((name, 2) for name in DESIGNS), *((name, None) for name in DESIGNS[:2])):
+        game, bots = taught(name, players)
         ours, greedy = rates(
-            *(lambda bot=bot, game=game: len(play(game, bot, 300, workers=1)) for bot in (bots[0], "greedy")), rounds=3
+            *(lambda bot=bot, game=game: len(play(game, bot, 300, workers=1)) for bot in (bots[0], "greedy"))
         )
         what = f"Playing {game.title} for {game.seats}, with no search"
         yield Row(what, f"{figure(ours)} games/s", f"`greedy`, {figure(greedy)}", ours / greedy, "300 games/s")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from tests.bots.learned.small_games import Camp, Convoy, Escort, Marshes, Moths, Paces
 from tests.sample_games import Market, Meadow
 from workbench.players import model_cache
 
@@ -24,7 +25,7 @@ def games_of(bot, rules):
     return "\n".join([*run.events["action"].drop_nulls(), *map(float.hex, chances), ""])
 
 
-@pytest.mark.parametrize("rules", [Market, Meadow])
+@pytest.mark.parametrize("rules", [Market, Meadow, Camp, Convoy, Escort, Marshes, Moths, Paces])
 def test_a_saved_bot_plays_the_games_that_it_did(rules):
     """If this fails, a feature or the arithmetic has changed, and with it every bot that anyone has saved."""
     stem = HERE / f"{rules.__name__.lower()}-format-1"

@@ -18,6 +18,7 @@ from workbench.engine.fresh_imports import fresh_imports
 from workbench.engine.sources import remember
 from workbench.errors import RulesError, WorkbenchError, brief, listing, suggest
 from workbench.files import decoded, read_at_most
+from workbench.garbage import importing
 from workbench.messages import _
 from workbench.rules import Rules
 from workbench.tracebacks import LOADED, caused_by
@@ -65,7 +66,8 @@ def find_rules(source: object) -> type[Rules]:
                 advice=suggest(name, game_ids()),
             )
         )
-    rules: type[Rules] = importlib.import_module(f"{_GAMES}.{name.replace('-', '_')}").RULES
+    with importing():
+        rules: type[Rules] = importlib.import_module(f"{_GAMES}.{name.replace('-', '_')}").RULES
     return rules
 
 

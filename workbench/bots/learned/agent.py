@@ -47,7 +47,7 @@ class Agent(Struct):
     stakes: Words  # and the `seen` word of the card that it turns up
     scoring_places: int = 0  # a bit for each card that would score for the seat `tipped`
     tipped: int = 0
-    standing: int = 0  # of the card in the latest option
+    card_standing: int = 0  # in the latest option
     steps: int = 0
     fuel_spent: int = 0
     guesses: int = 0

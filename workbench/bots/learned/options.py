@@ -40,7 +40,7 @@ def add_option(agent: Agent, history: History, machine: Machine, option: int, ma
                 add_surroundings(features, board, square_at(board, x, y), mix(record.name ^ number))
     add_comparisons(features, schema, record, fields, machine)
     if record.rank_at >= 0:
-        agent.standing = add_standing(features, schema, record, fields, cells)
+        agent.card_standing = add_standing(features, schema, record, fields, cells)
     if not (may_try and (record.is_tried or record.is_gamble)):
         add_kinship_of_option(features, schema, record, fields, cells)
     return record
@@ -67,7 +67,7 @@ def add_outcome(
     digest = features.digest
     add_changes(features, schema, before, after, 0 if record.cell_count else 1)
     if record.rank_at >= 0:
-        add_standing_beside(features, agent.standing, features.digest - digest & DIGESTS - 1)
+        add_standing_beside(features, agent.card_standing, features.digest - digest & DIGESTS - 1)
     gains_card = add_effects(features, schema, history, before, after)
     is_scored = schema.scores_options or (gains_card and schema.score_scale != 0)
     gain = score_of(agent, after, features.viewer) - scores[features.viewer] if is_scored else 0.0

@@ -22,7 +22,7 @@ from workbench.engine.compiler.translation import FIRST_FAULT, NotCompilable, Op
 from workbench.engine.interpreter import Checkpoint, Resampling
 from workbench.engine.kinds import Kind, RecordKind, TableKind, UnionKind
 from workbench.errors import RulesError
-from workbench.garbage import collector_paused
+from workbench.garbage import collector_paused, importing
 from workbench.rules.records import field_values
 
 _ENTRY = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
@@ -58,9 +58,9 @@ def compile_in_background(variant: Variant) -> _Build:
 def _compile(blueprint: Blueprint, build: _Build) -> None:
     try:
         with _one_at_a_time:
-            with collector_paused():
+            with importing():
                 from workbench.engine.compiler import entry, objects  # stepping through a game needs neither
-
+            with collector_paused():
                 translation = entry.translate(blueprint)
             build.result.set_result((translation, objects.rules_address(translation.text, build.slow.set)))
     except NotCompilable as error:
