@@ -19,7 +19,7 @@ from workbench.engine.compiler import abi
 from workbench.engine.kernels import words
 from workbench.players.machine_code import native_for
 
-GAMES, ASKED, FEWEST = 3000, 4, 200
+GAMES, ASKED, FEWEST = 3000, 10, 200
 OTHERS = ("leduc-poker", "hex", "connect-four", "pig", "deck-builder")
 TABLES = [*((name, 2) for name in DESIGNS), *((name, None) for name in (*DESIGNS[:2], *OTHERS))]
 

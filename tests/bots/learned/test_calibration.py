@@ -19,6 +19,12 @@ def test_the_curve_goes_through_what_came_true():
     assert curve == pytest.approx([0, 0.2, 0.3, 0.45, 0.85, 1], abs=0.005)
 
 
+def test_a_finer_curve_keeps_to_its_prior_where_nothing_was_forecast():
+    prior = [0, 0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.8, 1]
+    curve = fitted_curve(*forecasts({0.9: 0.7}), add_up=False, prior=prior)
+    assert curve == pytest.approx([*prior[:9], 0.7, 1], abs=0.005)
+
+
 def test_the_curve_never_falls():
     curve = fitted_curve(*forecasts({0.2: 0.5, 0.4: 0.1}), add_up=False)
     assert list(curve) == sorted(curve)
@@ -38,6 +44,6 @@ def test_win_chances_follow_the_curve_and_a_saved_bot_keeps_it(tmp_path):
         return wb.bot(bent.save(tmp_path / "bent.bot")).win_chances(game.new(0), 0)
 
     straight = np.array(chance((0, 0.2, 0.4, 0.6, 0.8, 1)))
-    curve = (0, 0.05, 0.3, 0.7, 0.95, 1)
-    bent = np.interp(straight, np.linspace(0, 1, 6), curve)
+    curve = (0, 0.05, 0.1, 0.3, 0.7, 0.9, 0.95, 1)
+    bent = np.interp(straight, np.linspace(0, 1, 8), curve)
     assert chance(curve) == pytest.approx(bent / bent.sum())

@@ -6,7 +6,6 @@ from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import next_seed, redeal
 from workbench.bots.learned.features import HALF, OF_OPTION, close_group, open_group
 from workbench.bots.learned.history import copy_history, play
-from workbench.bots.learned.model import STRAIGHT
 from workbench.bots.learned.network import WIN, logistic, preference, softmax
 from workbench.bots.learned.observation import add_held_cards
 from workbench.bots.learned.outcomes import final_values
@@ -15,7 +14,6 @@ from workbench.bots.learned.schema import NOBODY, Schema
 from workbench.engine import header, ops
 
 _LINES = 32
-_PIECES = len(STRAIGHT) - 1
 _LONGEST_LINE = 2000  # decisions
 
 
@@ -117,6 +115,6 @@ def _read_chances(player: Player, options: int) -> None:
     if shares_one_win(agent.schema):
         softmax(agent.preferences, seats, rivalry(seats), agent.chances)
     for seat in range(seats):
-        along = agent.chances[seat] * _PIECES
-        piece = min(int(along), _PIECES - 1)
+        along = agent.chances[seat] * player.curve_pieces
+        piece = min(int(along), player.curve_pieces - 1)
         player.outcome[2 * seat + WIN] = curve[piece] + (curve[piece + 1] - curve[piece]) * (along - piece)

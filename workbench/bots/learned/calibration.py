@@ -25,7 +25,7 @@ from workbench.rules.chance import mix
 _ROOM, _ASKED = 60_000, 12  # forecasts, and about how many of them in a game
 _TRUST = 30.0  # the weight of the network's own word, in forecasts
 _STEPS = 30
-_CURVE_TRUST, _CURVE_STEPS = 100.0, 12
+_CURVE_POINTS, _CURVE_TRUST, _CURVE_STEPS = 11, 100.0, 12
 _LEVELS = np.arange(-32, 33) / 4  # of the log odds
 
 Floats = NDArray[np.float64]
@@ -82,7 +82,13 @@ def calibrated(model: Model, batches: Sequence[Forecasts]) -> Model:
     table, add_up = factor * _LEVELS[:, None] + shifts, shares_one_win(schema)
     table = _each(decay, rivalry(schema.seats) * (table.max() - table)) if add_up else _each(logistic, table)
     chances = np.stack([np.interp(odds[:, seat], _LEVELS, table[:, seat]) for seat in range(schema.seats)], axis=1)
-    return dataclasses.replace(model, calibration=calibration, curve=fitted_curve(chances, wins, add_up))
+    # Few forecasts lie near the ends, so the fine curve is held near to a rough one.
+    rough = np.interp(_evenly(_CURVE_POINTS), STRAIGHT, fitted_curve(chances, wins, add_up)).tolist()
+    return dataclasses.replace(model, calibration=calibration, curve=fitted_curve(chances, wins, add_up, rough))
+
+
+def _evenly(points: int) -> Floats:
+    return np.arange(points) / (points - 1)
 
 
 def _each(function: Callable[[float], float], numbers: Floats) -> Floats:
@@ -113,7 +119,7 @@ def _factor_and_shifts(odds: Floats, wins: Floats) -> list[float]:
     return [round(number, 3) for number in (max(factor, 0.1), *shifts.tolist())]
 
 
-def fitted_curve(chances: Floats, wins: Floats, add_up: bool) -> tuple[float, ...]:
+def fitted_curve(chances: Floats, wins: Floats, add_up: bool, prior: Sequence[float] = STRAIGHT) -> tuple[float, ...]:
     """For what is still amiss, such as too much faith in a slight lead alone. It always rises, from 0 to 1."""
 
     def shares(each: Floats) -> Floats:
@@ -124,12 +130,13 @@ def fitted_curve(chances: Floats, wins: Floats, add_up: bool) -> tuple[float, ..
         below = np.bincount(piece, amounts.ravel() * (1 - beyond), len(curve))
         return np.add(below, np.bincount(piece + 1, amounts.ravel() * beyond, len(curve)), dtype=float)
 
-    chances, curve = shares(chances), np.array(STRAIGHT)
+    chances, curve = shares(chances), np.array(prior)
     along = chances.ravel() * (len(curve) - 1)
     piece = np.minimum(along.astype(int), len(curve) - 2)
     beyond = along - piece
     weights = by_point(np.ones_like(wins)) + _CURVE_TRUST
     for _ in range(_CURVE_STEPS):
-        errors = by_point(shares(np.interp(chances, STRAIGHT, curve)) - wins) + _CURVE_TRUST * (curve - STRAIGHT)
+        said = shares(np.interp(chances, _evenly(len(curve)), curve))
+        errors = by_point(said - wins) + _CURVE_TRUST * (curve - prior)
         curve[1:-1] = np.maximum.accumulate(np.clip(curve - errors / weights, 0.01, 0.99)[1:-1])
     return tuple(curve.round(3).tolist())

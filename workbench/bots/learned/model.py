@@ -75,7 +75,7 @@ class Model:
     lesson: Lesson = field(default_factory=Lesson)
     calibration: Sequence[float] = (1.0,)  # a factor for its log odds of winning, then a shift for each seat
     opening: int = 0  # it plays more loosely until its log has so many entries
-    curve: Sequence[float] = STRAIGHT  # what it says in place of each chance in STRAIGHT, with straight lines between
+    curve: Sequence[float] = STRAIGHT  # what it says in place of evenly spaced chances, with straight lines between
 
     @classmethod
     def of(cls, survey: Survey, goal: Goal, purity: float, keys: NDArray[np.int64], weights: Rows) -> Model:

@@ -37,7 +37,7 @@ class _Header(_Version):
     purity: float
     calibration: list[float]
     opening: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 0
-    curve: Annotated[tuple[_Chance, ...], msgspec.Meta(min_length=len(STRAIGHT), max_length=len(STRAIGHT))] = STRAIGHT
+    curve: Annotated[tuple[_Chance, ...], msgspec.Meta(min_length=2, max_length=101)] = STRAIGHT
 
 
 def to_bytes(model: Model) -> bytes:

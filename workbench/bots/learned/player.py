@@ -48,6 +48,7 @@ class Player(Struct):
     opening: int  # likewise
     calibration: Numbers  # likewise
     curve: Numbers  # likewise
+    curve_pieces: int
     plays_for_score: int
     outcome: Numbers  # the WIN and the POINTS of each seat, where a line of play stopped
     worlds: Words  # the seeds of some guesses,
@@ -76,6 +77,7 @@ def new_player(
         opening=model.opening,
         calibration=array("d", model.calibration) if len(model.calibration) == 1 + seats else _unshifted(model, seats),
         curve=array("d", model.curve),
+        curve_pieces=len(model.curve) - 1,
         plays_for_score=variant.blueprint.plays_for_score,
         outcome=numbers(2 * seats),
         worlds=words(MOST_WORLDS),
