@@ -33,9 +33,8 @@ def pieces_of(root: Component, fields: Sequence[Field], field_at: Sequence[int])
         siblings = values if outer.form is Form.STRUCT and outer is not root else []
         traits = [fields[field_at[it.at]] for it in siblings if it.kind and it.kind.width == 1][:_MOST_TRAITS]
         for value in values:
-            if set(value.kind.members if isinstance(value.kind, UnionKind) else [value.kind]) - {NONE} == {
-                kind_of(Cell)
-            }:
+            kinds = set(value.kind.members if isinstance(value.kind, UnionKind) else [value.kind])
+            if kinds - {NONE} == {kind_of(Cell)}:
                 field = fields[field_at[value.at]]
                 at = field.at + field.value.parts[0].offset
                 yield Piece(field=field, at=at, traits=traits, trait_count=len(traits))
