@@ -19,7 +19,9 @@ class Ring:
 def new_module(tmp_path, monkeypatch):
     (tmp_path / "spared.py").write_text("")
     monkeypatch.syspath_prepend(tmp_path)
+    gc.unfreeze()  # conftest.py has frozen all, and `importing` would then do nothing
     yield "spared"
+    gc.freeze()
     del sys.modules["spared"]
 
 
@@ -36,10 +38,7 @@ def test_what_the_program_froze_stays_frozen(new_module):
     ring = Ring()
     gc.freeze()
     ring = weakref.ref(ring)
-    try:
-        with importing():
-            importlib.import_module(new_module)
-        gc.collect()
-        assert ring() is not None
-    finally:
-        gc.unfreeze()
+    with importing():
+        importlib.import_module(new_module)
+    gc.collect()
+    assert ring() is not None
