@@ -8,7 +8,7 @@ from workbench.bots.simulator import Simulator, draw, random_option
 from workbench.engine import header, ops
 from workbench.engine.kernels import Callback, call_back
 from workbench.engine.structs import UNUSED, Struct
-from workbench.rules.chance import advance, below, mix
+from workbench.rules.chance import advance, mix
 
 RANDOM, GREEDY, MCTS, FUNCTION, LEARNED = range(5)
 # What a learned bot is told of the game at the table, and what any bot may be asked.
@@ -33,15 +33,8 @@ def stream_of(seed: int) -> int:
     return mix(advance(seed ^ _APART))
 
 
-def choose(policy: Policy, seed: int) -> int:
-    """The index of an option at the table, or ASK_FUNCTION."""
-    if policy.kind == RANDOM and policy.sim.tastes.length == 0:
-        return below(seed, ops.read(policy.sim.table, header.COUNT))
-    return think(policy, seed, CHOOSE)
-
-
 def think(policy: Policy, seed: int, question: int) -> int:
-    """For any question but CHOOSE it makes no mistakes, and thinks even where there is no choice."""
+    """The index of an option, or ASK_FUNCTION. For any question but CHOOSE it never errs, and always thinks."""
     sim = policy.sim
     sim.rng = mix(seed)
     sim.seat = header.ALL_SEEING if question == JUDGE_ALL_SEEING else ops.read(sim.table, header.PLAYER)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.bots.choosing import APPLIED, APPLYING, ASK_FUNCTION, STARTED, Policy, choose, stream_of
+from workbench.bots.choosing import APPLIED, APPLYING, ASK_FUNCTION, CHOOSE, RANDOM, STARTED, Policy, stream_of, think
 from workbench.bots.recording import (
     Results,
     Trace,
@@ -17,7 +17,7 @@ from workbench.engine import header, ops
 from workbench.engine.kernels import Callback, Words, call_back
 from workbench.engine.ops import Machine
 from workbench.engine.structs import UNUSED, Struct
-from workbench.rules.chance import advance, mix
+from workbench.rules.chance import advance, below, mix
 from workbench.seeds import SEED_LIMIT
 
 NEW, NOTING, CHOOSING, CHOSEN = range(4)  # stages
@@ -46,6 +46,7 @@ class Loop(Struct):
     stage: int = NEW
     seated: Words  # for each seat: the number of its policy,
     streams: Words  # and that bot's random stream
+    at_random: int = 0  # a bit for each seat that takes any option, so that its policy need not be read
     moves: Words  # the options taken so far,
     decisions: int = 0  # and how many
     scripted: int = 0  # the moves that are there already, and are taken as they stand
@@ -78,8 +79,10 @@ def play_games(loop: Loop) -> int:
                 loop.thought_seed = loop.streams[seat] = advance(loop.streams[seat])
                 if loop.decisions < loop.scripted:
                     loop.option = loop.moves[loop.decisions]
+                elif loop.at_random >> seat & 1:
+                    loop.option = below(loop.thought_seed, ops.read(table, header.COUNT))
                 else:
-                    loop.option = choose(loop.policies[loop.seated[seat]], loop.thought_seed)
+                    loop.option = think(loop.policies[loop.seated[seat]], loop.thought_seed, CHOOSE)
                 if loop.option == ASK_FUNCTION:
                     return ASKING
             option = loop.moves[loop.decisions] = loop.option
@@ -95,7 +98,7 @@ def play_games(loop: Loop) -> int:
 
 
 def _start(loop: Loop) -> None:
-    loop.stage, loop.decisions, loop.trace.last_turn = NOTING, 0, 0
+    loop.stage, loop.decisions, loop.at_random, loop.trace.last_turn = NOTING, 0, 0, 0
     seed = (loop.first_seed + loop.game) % SEED_LIMIT
     ops.set_flag(loop.table, header.RECORDING, 1 if loop.trace.keeps_events or loop.listener_count else 0)
     ops.start(loop.table, seed)
@@ -103,6 +106,8 @@ def _start(loop: Loop) -> None:
     seating = loop.game % loop.period * seats if loop.period > 1 else 0
     for seat in range(seats):
         loop.seated[seat], loop.streams[seat] = loop.seatings[seating + seat], mix(stream ^ seat)
+        policy = loop.policies[loop.seated[seat]]
+        loop.at_random |= (policy.kind == RANDOM and not policy.sim.tastes.length) << seat
     _announce(loop, STARTED, 0)
 
 
