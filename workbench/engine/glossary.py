@@ -44,6 +44,11 @@ class Glossary:
         """As a key: another wording of a record than its own."""
         return Message(lambda: self._filled(template, functools.partial(getattr, record)), fill(template, record))
 
+    @property
+    def reads_as_written(self) -> bool:
+        """Whether nothing is translated into the language now spoken."""
+        return spoken() in ("en", AS_WRITTEN) and not self.translations()
+
     def now(self, value: object) -> str:
         """As plain text, in the language now spoken."""
         if isinstance(value, Message):
@@ -53,7 +58,7 @@ class Glossary:
         if value is None or isinstance(value, bool):
             return _("none") if value is None else pgettext("value", "true") if value else pgettext("value", "false")
         written = str(value) if isinstance(value, Record) else show(value)
-        if spoken() in ("en", AS_WRITTEN) and not self.translations():
+        if self.reads_as_written:
             return written
         if (found := self._found(written)) is not None:
             return found

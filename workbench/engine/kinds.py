@@ -246,7 +246,7 @@ class RecordKind(Kind):
     def width(self) -> int:
         return self.fields.width
 
-    @property
+    @functools.cached_property
     def named(self) -> dict[str, Kind]:
         return dict(zip(field_names(self.cls), self.parts, strict=True))
 
@@ -256,7 +256,7 @@ class RecordKind(Kind):
                 raise TypeError(f"{self} was defined again after the rules were. Run the cell with the rules again")
             raise self.mismatch(value)
         words = []
-        for name, kind in zip(field_names(self.cls), self.parts, strict=True):
+        for name, kind in self.named.items():
             try:
                 words += kind.encode(getattr(value, name))
             except (TypeError, OverflowError) as error:

@@ -67,8 +67,12 @@ class Option:
     def names(self) -> tuple[Named, ...]:
         return tuple(self._names(self.action))
 
-    def __str__(self) -> str:
+    @functools.cached_property
+    def _text(self) -> str:
         return str(self.action)
+
+    def __str__(self) -> str:
+        return self._text
 
 
 class Observation:

@@ -70,6 +70,7 @@ def _field_property(entry: Field) -> property:
 def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
     item, first, stride = shape.item, shape.first, shape.stride
     assert item is not None
+    cls = _window_class(item) if isinstance(item, Shape) else None
 
     def write(self: Any, index: int, value: Any) -> None:
         if isinstance(item, Shape):
@@ -79,7 +80,8 @@ def _item_methods(shape: Shape) -> dict[str, Callable[..., Any]]:
 
     def read(self: Any, index: int) -> Any:
         if isinstance(item, Shape):
-            return child_of(self, _window_class(item), item, first + index * stride, index.__index__())
+            assert cls
+            return child_of(self, cls, item, first + index * stride, index.__index__())
         if isinstance(item, CollectionKind):
             return self._live.get(self._at + first + index * stride, item, f"{shape}[{item}]")
         return item.decode(self._cells, self._at + first + index * stride)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from workbench import rules as kit
 from workbench.errors import RulesError, brief
-from workbench.messages import AS_WRITTEN, listening, spoken
+from workbench.messages import listening
 from workbench.picture.artwork import images_beside
 from workbench.picture.basics import Box, Button, Circle, Image, Line, Meter, Panel, Polygon, Region, Symbol, Text
 from workbench.picture.boards import Grid, Ring, Track
@@ -42,7 +42,7 @@ def scene_of(rules: type, sight: Sight) -> Scene:
     heard += (words.key(str(option), option.action) for option in sight.options)
     heard += (seen.text for seen in sight.moves)
     scene.hearing(heard, words)
-    return scene.reworded() if spoken() not in ("en", AS_WRITTEN) or words.translations() else scene
+    return scene if words.reads_as_written else scene.reworded()
 
 
 def _drawn(rules: type, sight: Sight) -> Scene:

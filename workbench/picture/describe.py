@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
 
 from workbench.engine.components import Fields
 from workbench.engine.glossary import Glossary
-from workbench.messages import AS_WRITTEN, _, speaking, worded
+from workbench.messages import AS_WRITTEN, Message, _, speaking, spoken, worded
 from workbench.picture.sight import Sight
 from workbench.rules.records import Record, field_values
 
@@ -19,23 +21,32 @@ def written(value: object) -> str:
         return str(_told(value, _UNTRANSLATED))
 
 
-def _told(value: object, words: Glossary) -> str:
+def _told(value: object, words: Glossary, counts_blanks: bool = False) -> str:
+    """With `counts_blanks`, a pile of unseen cards or an empty row is a number."""
     if value is None:
         return "–"
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if isinstance(value, float):
         return f"{value:.6g}"
+    if isinstance(value, int | str | Enum):
+        return words.now(value)
+    if isinstance(value, list | tuple):
+        if counts_blanks and len(value) > 2 and all(item is None for item in value):
+            return _("{count} blank", count=len(value))
+        between = "; " if any(isinstance(item, list | tuple | Mapping) for item in value) else ", "
+        return between.join([_told(item, words, counts_blanks) for item in value]) or _("none")
     if isinstance(value, Mapping):
-        return ", ".join(f"{words.name(str(key))} {_told(item, words)}" for key, item in value.items())
+        return ", ".join(f"{_label(key, words)} {_told(item, words, counts_blanks)}" for key, item in value.items())
     if isinstance(value, Record) and isinstance(value, Iterable) and type(value).__str__ is Record.__str__:
         return _told(list(value), words)  # such as a set of cards that is kept as bits
     if isinstance(value, set | frozenset):
         return ", ".join(sorted(_told(item, words) for item in value)) or _("none")
-    if isinstance(value, list | tuple):
-        nested = any(isinstance(item, list | tuple | Mapping) for item in value)
-        return ("; " if nested else ", ").join(_told(item, words) for item in value) or _("none")
     return _told(vars(value), words) if isinstance(value, Fields) else words.now(value)
+
+
+def _label(key: object, words: Glossary) -> str:
+    return words.now(str(key).replace("_", " "))
 
 
 told = worded(_told)
@@ -56,21 +67,18 @@ def narrowed(every: Sequence[object], left: Sequence[object], words: Glossary) -
     return "\n".join(lines)
 
 
-def _spoken(value: object) -> object:
-    """With a pile of unseen cards, or an empty row, as a number."""
-    if isinstance(value, Mapping):
-        return {key: _spoken(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        is_blank = len(value) > 2 and all(item is None for item in value)
-        return [_("{count} blank", count=len(value))] if is_blank else list(map(_spoken, value))
-    return value
-
-
-@worded
 def describe(sight: Sight) -> str:
+    """A report asks for it several times in each language."""
     words = sight.observation.description.words if sight.observation else _UNTRANSLATED
-    opening = _("The game is over.") if sight.player is None else _("Seat {seat} to play.", seat=sight.player)
-    fields = {key: _told(_spoken(value), words) for key, value in sight.view.items() if key not in ("player", "over")}
-    parts = (f"{words.name(key)}: {text}." for key, text in fields.items() if text)
-    text = " ".join((opening, *(part[0].upper() + part[1:] for part in parts)))
-    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"
+    in_language = functools.cache(lambda _: _described(sight, words))
+    return Message(lambda: in_language(AS_WRITTEN if words.reads_as_written else spoken()))
+
+
+def _described(sight: Sight, words: Glossary) -> str:
+    text = _("The game is over.") if sight.player is None else _("Seat {seat} to play.", seat=sight.player)
+    for key, value in sight.view.items():
+        if key not in ("player", "over") and (field := _told(value, words, counts_blanks=True)):
+            part = f"{_label(key, words)}: {field}."
+            if len(text := f"{text} {part[0].upper()}{part[1:]}") > _MOST_LETTERS:
+                return text[:_MOST_LETTERS] + "…"
+    return text

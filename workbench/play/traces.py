@@ -99,9 +99,17 @@ def records_frame(blueprint: Blueprint, rows: Sequence[tuple[object, ...]]) -> p
 def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:
     """The frame that users get, from compact rows (recording.ROW) that give each one's place in `records`."""
     rows = rows.with_columns(pl.col("record").cast(pl.get_index_type()))  # once, or each lookup would
-    looked_up = [pl.lit(column).gather(pl.col("record")).alias(column.name) for column in records]
+    looked_up = list(map(_looked_up, records))
     options = pl.when(pl.col("options") > 0).then(pl.col("options").cast(pl.Int64))
     return rows.select(pl.col(_NUMBERS).cast(pl.Int64), *looked_up[:3], options, *looked_up[3:])
+
+
+def _looked_up(column: pl.Series) -> pl.Expr:
+    """Its values and its gaps apart, since polars gathers a column with nulls bit by bit."""
+    values = pl.lit(column.fill_null(strategy="zero")).gather("record")
+    if column.has_nulls():
+        values = pl.when(pl.lit(column.is_null().cast(pl.UInt8)).gather("record") == 0).then(values)
+    return values.alias(column.name)
 
 
 def match_events(blueprint: Blueprint, steps: Sequence[Step]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import threading
 
 from ipycanvas import Canvas, hold_canvas
 from ipywidgets import Image
+from traitlets import Unicode
 
 from workbench.picture import Scene
 from workbench.picture.artwork import Artwork
@@ -19,11 +20,17 @@ _ALIGN = {"left": "left", "centre": "center", "right": "right"}
 _drawing = threading.Lock()  # ipycanvas batches the commands of all canvases in one global list
 
 
+class _Canvas(Canvas):  # type: ignore[misc]
+    """Scenes have checked their colours, and to do so again takes a quarter of a drawing's time."""
+
+    fill_style, stroke_style = Unicode(), Unicode()
+
+
 class Board:
     """A canvas that takes no input: its own handlers would stop the page from scrolling, and ignore the keyboard."""
 
     def __init__(self) -> None:
-        self.canvas = Canvas(width=1, height=1)
+        self.canvas = _Canvas(width=1, height=1)
         self.canvas.add_class("wb-canvas")
         self._frame: tuple[object, ...] = ()
         self._layers: list[Layer] = []
