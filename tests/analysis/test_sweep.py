@@ -18,6 +18,13 @@ def test_one_parameter_follows_the_rules():
     assert {"area", "line"} <= {layer["mark"]["type"] for layer in result.charts("win")[0].to_dict()["layer"]}
 
 
+def test_a_bot_is_not_taken_for_a_seat_by_its_name():
+    bots = [wb.bot("greedy", name="seat of the pants"), "random"]
+    result = wb.sweep(wb.load("pig"), {"goal": [100]}, **{**QUICK, "bots": bots}, rotate=True)
+    assert result.frame.filter(metric="win", subject="seat of the pants")["low"].item() > 0.7
+    assert "No setting clearly favours a seat." in result.sentences
+
+
 def test_two_parameters_make_a_heat_map_and_leave_out_what_cannot_be_played():
     result = wb.sweep(wb.load(Camp), {"rounds": [2, 20], "gift": [1, 30]}, **QUICK)
     assert result.frame.filter(metric="turns").select("rounds", "gift").rows() == [(2, 1), (2, 30), (20, 1)]

@@ -1,12 +1,13 @@
 import random
+from enum import Enum
 
 import pytest
 
 import workbench as wb
 from tests.sample_games import SAMPLES, Go, Market, Meadow
-from workbench.picture import Die, Grid, Pile, PlayingCard, Scene, Sight, Token, scene_of
+from workbench.picture import Die, Grid, Pile, PlayingCard, Scene, Sight, Text, Token, scene_of
 from workbench.play.loading import game_ids
-from workbench.rules import Action, Array, Cell, Rules, Zone, array, grid, hand, per_seat, zone
+from workbench.rules import Action, Array, Cell, Record, Rules, Zone, array, grid, hand, per_seat, sheet, zone
 from workbench.rules import Grid as Squares
 
 
@@ -132,6 +133,33 @@ def test_dice_are_known_by_name():
         coins: Array[int] = array(2, 5)
 
     assert [die.pips for die in pieces(wb.load(Rolled).new().scene(), Die)] == [6, 6]
+
+
+class Crop(Enum):
+    WHEAT = 1
+    SWEET_CORN = 2
+
+
+class Tool(Record):
+    name: str
+
+
+def test_each_item_of_an_array_lies_under_its_index():
+    class Farm(Still):
+        class Params:
+            tools: tuple[Tool, ...] = sheet([{"name": "Hoe"}, {"name": "Rake"}], key="name")
+
+        sold: Array[int] = array("tools", 4)
+        stock: Array[int] = array(Crop)
+        is_open: Array[bool] = array(3)
+        barns: Array[Zone[int]] = array(Crop, zone(2))
+
+        async def setup(self):
+            self.stock[Crop.SWEET_CORN], self.is_open[2] = 7, True
+
+    texts = pieces(wb.load(Farm).new().scene(), Text)
+    pairs = {(label.text, it.text) for label in texts for it in texts if label.x == it.x and 0 < it.y - label.y < 24}
+    assert {("wheat", "0"), ("sweet corn", "7"), ("sweet corn", "empty"), ("Rake", "4"), ("2", "yes")} <= pairs
 
 
 def test_a_huge_state_still_draws():

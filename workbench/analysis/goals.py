@@ -10,6 +10,7 @@ from workbench.analysis.appraisal.worth import RARELY, Valuation
 from workbench.analysis.naming import phrase
 from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.measures import Estimate
+from workbench.estimates.standard import seat_wins
 from workbench.estimates.wording import figure, with_range
 from workbench.messages import _, keyed
 
@@ -83,7 +84,7 @@ class Goal:
 
     def checks(self, estimates: Sequence[Estimate]) -> list[Check]:
         if self.metric == FAIR_SEATS:
-            seats = [each for each in estimates if each.metric == "win" and each.subject.startswith("seat ")]
+            seats = seat_wins(estimates)
             even = sum(seat.value or 0 for seat in seats) / len(seats)
             return [Check(seat, even + self.low, even + self.high) for seat in seats]
         found = [each for each in estimates if each.metric == self.metric and self.subject in (None, each.subject)]

@@ -19,7 +19,7 @@ from workbench.errors import WorkbenchError, brief, suggest
 from workbench.estimates.custom import Metrics
 from workbench.estimates.display import Chart
 from workbench.estimates.measures import ESTIMATES, Key, estimate, estimate_differences, to_frame
-from workbench.estimates.standard import METRICS
+from workbench.estimates.standard import METRICS, seat_wins
 from workbench.estimates.summary import all_measures
 from workbench.estimates.wording import figure, game_count, with_range
 from workbench.messages import _, capitalised, series
@@ -213,13 +213,7 @@ def _span(points: Sequence[Point], key: Key) -> tuple[float, str]:
 
 
 def _fairness(points: Sequence[Point]) -> list[str]:
-    tables = [
-        (
-            point,
-            [each for each in point.estimates.values() if each.metric == "win" and each.subject.startswith("seat ")],
-        )
-        for point in points
-    ]
+    tables = [(point, seat_wins(point.estimates.values())) for point in points]
     tables = [(point, seats) for point, seats in tables if len(seats) > 1 and seats[0].games]
     among = sum(len(seats) for _, seats in tables)
     uneven = []

@@ -6,7 +6,7 @@ import functools
 import html
 import operator
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from types import MappingProxyType
@@ -135,6 +135,12 @@ class Description:
             found.sort(key=lambda entry: entry[0])
         return tuple(cards for _, cards in found)
 
+    def index_names(self, row: Component) -> Sequence[Enum | str]:
+        """Of an array with an item for each member of an enum, or for each row of a sheet that has a key."""
+        if row.form is not Form.ARRAY:
+            return ()
+        return row.declaration.members or [name for size in row.declaration.sizes for name in self._sheet(size)]
+
     def card_kind(self, kind: Kind | None) -> Kind | None:
         """The kind of card that a value of this kind can be, if any."""
         members = (kind, *members_of(kind)) if kind else ()
@@ -150,7 +156,8 @@ class Description:
         for kind, cls in {(kind, type(card)): 0 for kind, card in counts if isinstance(card, Enum)}:
             counts.update(dict.fromkeys(((kind, member) for member in cls), 0))
         values = sorted(counts, key=lambda entry: (str(entry[0]), entry[0] and entry[0].encode(entry[1])))
-        sheets = [rows for rows in self._sheets() if self._is_named(rows) or any(_row_of(it, rows) for _, it in values)]
+        every = map(self._sheet, self.parameters)
+        sheets = [rows for rows in every if self._is_named(rows) or any(_row_of(it, rows) for _, it in values)]
         rows = {name: row for each in sheets for name, row in each.items()}
         found = [Card(show(value), value, counts[kind, value], _row_of(value, rows)) for kind, value in values]
         known = {card.row for card in found}
@@ -178,10 +185,11 @@ class Description:
         fields = (member for action in self.actions for kind in action.kind.parts for member in members_of(kind))
         return bool({annotation_of(kind) for kind in fields} & {type(row) for row in rows.values()})
 
-    def _sheets(self) -> Iterator[dict[str, Record]]:
-        for name, table in self.parameters.items():
-            if isinstance(table, Table) and len(table.key) == 1:
-                yield {show(getattr(row, table.key[0])): row for row in getattr(self.variant.params, name)}
+    def _sheet(self, name: int | str) -> dict[str, Record]:
+        """Its rows by their key. It is empty unless that parameter is a sheet whose key is one column."""
+        if not isinstance(table := self.parameters.get(str(name)), Table) or len(table.key) != 1:
+            return {}
+        return {show(getattr(row, table.key[0])): row for row in getattr(self.variant.params, str(name))}
 
     def __repr__(self) -> str:
         counts = {"components": self.components, "kinds of action": self.actions, "kinds of event": self.events}

@@ -45,7 +45,7 @@ def pools_of(root: Place) -> tuple[Pool, ...]:
         declared, shape = place.declaration, place.content
         if isinstance(shape, Shape) and place.is_a(Zone) and declared.seen_by is not SeenBy.EVERYONE:
             faces = tuple(word for face in declared.redraw for word in shape.card.encode(face))
-            key = (shape.card, faces, declared.pool, place.owner if declared.pool.startswith("own") else None)
+            key = (shape.card, faces, declared.pool, place.owner if declared.has_own_pool else None)
             groups.setdefault(key, (shape.card, [], faces))[1].append(place.at)
         elif isinstance(shape, Shape) and place.is_a(Clues):
             if shape.card in tables or place.private or declared.under_way:

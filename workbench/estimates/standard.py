@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count, takewhile
 
 import polars as pl
 
 from workbench.estimates.frames import Frames
-from workbench.estimates.measures import Measure
+from workbench.estimates.measures import Estimate, Measure
 from workbench.estimates.wording import seat_name
 from workbench.messages import _, keyed
 
@@ -65,6 +66,12 @@ def by_seat(frames: Frames) -> list[Measure]:
         measures.append(Measure("win", seat_name(seat), table, pl.col("win"), share=True))
         measures.append(Measure("score", seat_name(seat), table, pl.col("score")))
     return measures
+
+
+def seat_wins(estimates: Iterable[Estimate]) -> list[Estimate]:
+    """The seats' own win shares, without those of bots, teams and roles."""
+    by_key = {each.key: each for each in estimates}
+    return [by_key[key] for key in takewhile(by_key.__contains__, (("win", seat_name(seat)) for seat in count()))]
 
 
 def by_bot(frames: Frames) -> list[Measure]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
@@ -128,11 +129,13 @@ class Drawer:
     def _row(self, part: Component, items: Sequence[Any], width: float) -> Block:
         is_tall = part.declaration.top_first and len(items) > _MOST_SPREAD
         shown = items[: 3 if is_tall else _MOST_SHOWN]
+        names = list(map(self._words, self._seen.description.index_names(part)))
+        numbers = [_("seat {seat}", seat=n) if part.is_per_seat else str(n) for n in range(len(shown))]
         if part.form is Form.TRACK:
-            blocks = [captioned(str(n), self._place(part.parts[n], item), width) for n, item in enumerate(shown)]
+            blocks, names = list(map(self._place, part.parts, shown)), names or numbers
         elif part.form is Form.ZONE or all(_is_die(part, item) or _is_card(item) for item in items):
             blocks = [self._item(part, item, width) for item in shown]
-        elif part.kind is not None:
+        elif part.kind is not None and (part.form is Form.ROSTER or len(items) > _MOST_SHOWN):
             for item in items:
                 self._stand(item, part.owner)
             return words(told(items, self._words), width, bold=True)
@@ -142,8 +145,10 @@ class Drawer:
                 return words(_("{count} on the board", count=len(items)), width, bold=True)
             del blocks[_MOST_SHOWN:]
         else:
-            inner = [self._named(part.parts[n], item, width, str(n)) for n, item in enumerate(shown)]
-            blocks = [block._replace(width=block.width + 14) for block in inner]
+            inner = map(self._named, part.parts, shown, itertools.repeat(width), names or numbers)
+            blocks, names = [block._replace(width=block.width + 14) for block in inner], []
+        if names:
+            blocks = [captioned(name, block, width) for name, block in zip(names, blocks, strict=False)]
         if len(items) > len(shown):
             blocks.append(words(_("and {count} more", count=len(items) - len(shown)), width, colour="muted"))
         return flow(blocks, width, 4)

@@ -29,6 +29,7 @@ class Declaration:
     maker: str = ""  # the function that made it, for error messages
     sizes: tuple[int | str, ...] = ()  # a text names the parameter that gives the size
     item: Declaration | None = None
+    members: tuple[Enum, ...] = ()  # that index an array
     default: Any = UNSET
     bounds: tuple[int, int] | None = None
     ring: bool = False
@@ -42,6 +43,11 @@ class Declaration:
     under_way: bool = False
     derived: bool = False
     out: str = ""  # of flags that take seats out of the turn order: for how long
+
+    @property
+    def has_own_pool(self) -> bool:
+        """Whether each seat's copy of this zone is in a pool of its own."""
+        return self.pool.startswith("own")
 
 
 def declaration_of(value: object) -> Declaration:
@@ -61,7 +67,9 @@ def array(length: int | str | type[Enum], item: Any = UNSET) -> Any:
 
     A text names the parameter that gives the length, or a sheet that has so many rows.
     """
-    return Declaration("array", (len(length) if isinstance(length, type) else length,), declaration_of(item))
+    if isinstance(length, type):
+        return Declaration("array", (len(length),), declaration_of(item), tuple(length))
+    return Declaration("array", (length,), declaration_of(item))
 
 
 def per_seat(item: Any = UNSET) -> Any:

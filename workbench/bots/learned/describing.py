@@ -85,7 +85,7 @@ class Describer:
         self._mosaics: dict[Component, list[Leaf]] = {}
         # What a seat's own pool holds is common knowledge, unless cards can be put there in secret.
         zones = () if description.has_secret_actions else description.zones
-        self._owned = {zone.kind for zone in zones if zone.declaration.pool.startswith("own")}
+        self._owned = {zone.kind for zone in zones if zone.declaration.has_own_pool}
         self._cards = {zone.kind for zone in description.zones}
         self._clues = {part.kind: part.at for part in description.root.walk() if part.form is Form.CLUES}
         self._visit(description.root, ())
@@ -232,7 +232,7 @@ class Describer:
         card = self._value(f"card {shape.card}", shape.card)
         in_order = declared.ordered and capacity > 1
         # A seat's face-up cards, such as its discards, count towards its own pool of such cards.
-        is_pooled = zone.kind in self._owned and (declared.pool.startswith("own") or zone.seen_by is SeenBy.EVERYONE)
+        is_pooled = zone.kind in self._owned and (declared.has_own_pool or zone.seen_by is SeenBy.EVERYONE)
         return schema.Zone(
             at=zone.at,
             stride=shape.stride,
