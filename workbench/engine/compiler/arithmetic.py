@@ -196,8 +196,9 @@ def _float_arithmetic(code: Emitter, name: str, left: Value, right: Value) -> Va
 
 
 def c_function(code: Emitter, name: str, *arguments: Value) -> Value:
-    """From the C maths library, the one that Python calls."""
+    """From the C maths library, the one that Python calls. A square root is exact, so the processor's own will do."""
     floats = [coerce(code, argument, FLOAT) for argument in arguments]
+    name = "llvm.sqrt.f64" if name == "sqrt" else name
     return real(code, f"call double @{name}({', '.join(f'double {double(code, each)}' for each in floats)})")
 
 

@@ -31,6 +31,7 @@ declare i64 @llvm.smin.i64(i64, i64)
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.fptosi.sat.i64.f64(double)
 declare double @llvm.fabs.f64(double)
+declare double @llvm.sqrt.f64(double)
 
 define internal i64 @mix(i64 %a) alwaysinline {{
   %a30 = lshr i64 %a, 30
