@@ -41,6 +41,15 @@ def stalls(game, bot):
     return set(wb.simulate(game, 20, bot, seed=0).events["action"])
 
 
+def test_a_seed_gives_one_bot_where_a_cached_function_is_given_a_parameters_tuple(kept):
+    bots = []
+    for _ in range(2):
+        rules = wb.load("harmonious-dice", players=2)  # laid out afresh, at other addresses
+        bots.append((rules, wb.learn(rules, effort=0.002)))
+        next(kept.iterdir()).unlink()
+    assert bots[0][1] == bots[1][1]
+
+
 def test_a_seed_gives_one_bot_for_any_number_of_workers(kept):
     game, bots = wb.load("leduc-poker"), []
     for workers in (1, 2, 5):

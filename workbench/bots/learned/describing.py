@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import string
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from workbench.bots.learned.schema import (
     name_of,
     sort_of,
 )
+from workbench.bots.learned.spans import link_rosters, spans_of
 from workbench.bots.learned.tilings import tilings_of
 from workbench.bots.learned.vicinities import ground_pieces, mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
@@ -58,6 +60,7 @@ _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
 _MOST_UNDER_WAY = 32  # fields that an answer takes in
+_USUAL_CELLS = 512
 _MOSAIC = 27  # squares a side. Tiles farther out wrap round
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
 
@@ -71,9 +74,12 @@ class Survey:
     is_varied: bool = False  # whether luck makes games differ even if the players never do
     has_blind_choices: bool = False  # whether a seat ever chooses in secret
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.tried))
+
 
 class Describer:
-    """`schema` is for one thread. `numbers` has each number's parts, by its name among the survey's scales."""
+    """`numbers` has each number's parts, by its name among the survey's scales."""
 
     def __init__(self, variant: Variant, survey: Survey) -> None:
         self._survey, blueprint, description = survey, variant.blueprint, description_of(variant)
@@ -91,13 +97,11 @@ class Describer:
         self._visit(description.root, ())
         mapped = mapped_boards(description.root)
         self._place_kinds = place_kinds(mapped)
-        field_at, spans = words(blueprint.shape.size), list[int]()
+        field_at = words(blueprint.shape.size)
         for number, each in enumerate(self._fields):
             field_at[each.at : each.at + each.width] = words([number] * each.width)
-            if spans and spans[-1] == each.at:
-                spans[-1] += each.width
-            else:
-                spans += [each.at, each.at + each.width]
+        link_rosters(self._fields)
+        spans = spans_of(self._fields)
         ground_pieces(mapped, self._fields, field_at, list(self._boards.values()))
         kinds = [each.kind for each in (*description.actions, *description.events)]
         # Texts that read alike are named for the first class that has one, so that rewording changes no feature.
@@ -110,12 +114,12 @@ class Describer:
             _by_tag([self._record(each.kind) for each in schemas])
             for schemas in (description.actions, description.events)
         )
-        tilings = list(tilings_of(self._mosaics))
         pieces = list(itertools.islice(pieces_of(description.root, self._fields, field_at), MOST_PIECES))
         for number, piece in enumerate(pieces):
             piece.field.piece = number
         under_way = [it for it in self._fields if any(span.start <= it.at < span.end for span in blueprint.under_way)]
-        self.schema = Schema(
+        self._with_scratch = functools.partial(
+            Schema,
             seats=variant.seats,
             has_secrets=description.has_secrets,
             score_step=survey.scales.get(SCORE_STEP, 1.0),
@@ -130,25 +134,34 @@ class Describer:
             fields=self._fields,
             field_count=len(self._fields),
             field_at=field_at,
-            spans=words(spans),
-            span_count=len(spans) // 2,
+            spans=spans,
+            span_count=len(spans),
+            bulk=max(0, sum(each.width for each in self._fields if not each.depth) - _USUAL_CELLS),
             under_way=under_way,
             under_way_count=min(len(under_way), _MOST_UNDER_WAY),
             zones=self._zones,
             zone_count=len(self._zones),
-            changed_zones=words(len(self._zones)),
-            boards=list(self._boards.values()),
             board_count=len(self._boards),
             pieces=pieces,
             piece_count=len(pieces),
-            tilings=tilings,
-            tiling_count=len(tilings),
             vicinities=vicinities_of(mapped, self._fields, field_at),
-            facts=words(MOST_FACTS),
             actions=actions,
             action_slots=len(actions),
             events=events,
             event_slots=len(events),
+        )
+
+    def new_schema(self) -> Schema:
+        """For one thread: the tables are shared, but not the room that kernels write in."""
+        tilings = list(tilings_of(self._mosaics))
+        return self._with_scratch(
+            changed_zones=words(len(self._zones)),
+            boards=[
+                _new_board(it.name, it.width, it.height, it.origin, it.is_placeless) for it in self._boards.values()
+            ],
+            tilings=tilings,
+            tiling_count=len(tilings),
+            facts=words(MOST_FACTS),
         )
 
     def _visit(self, part: Component, rosters: tuple[int, ...], board: int = -1, square: int = 0) -> None:
@@ -214,17 +227,14 @@ class Describer:
         if width:
             where: dict[str, Any] = {"rosters": words(rosters), "board": board, "square": square, **_names(part)}
             where |= {"ground": words(0), "neighbours": words(0), "is_placeless": cell_at != 0}
-            where |= {"cell_at": cell_at, "name": name_of(part.place.seatless_path + path)}
+            where |= {"cell_at": cell_at, "is_in_list": path != "", "name": name_of(part.place.seatless_path + path)}
             where["is_mute_at_zero"] = width == 1 and not cell_at and all(it.skips_zero for it in value.parts)
             self._fields.append(schema.Field(at=at, width=width, value=value, depth=len(rosters) // 2, **where))
 
     def _board(self, width: int, height: int, origin: int = 0) -> int:
         if (width, height) not in self._boards:
-            squares = words((width + 2 * BORDER) * (height + 2 * BORDER))
             name = name_of(f"board {len(self._boards)}")
-            self._boards[width, height] = schema.Board(
-                name=name, width=width, height=height, squares=squares, origin=origin, is_placeless=origin != 0
-            )
+            self._boards[width, height] = _new_board(name, width, height, origin, origin != 0)
         return list(self._boards).index((width, height))
 
     def _zone(self, zone: Component) -> schema.Zone:
@@ -378,6 +388,20 @@ def _outline(template: str) -> str:
 
 def _value_of(parts: list[Part]) -> Value:
     return Value(parts=parts, count=len(parts), identity=len(parts))
+
+
+_describer = functools.lru_cache(maxsize=4)(Describer)
+
+
+def schema_of(variant: Variant, survey: Survey) -> Schema:
+    return _describer(variant, survey).new_schema()
+
+
+def _new_board(name: int, width: int, height: int, origin: int, is_placeless: int) -> schema.Board:
+    squares = words((width + 2 * BORDER) * (height + 2 * BORDER))
+    return schema.Board(
+        name=name, width=width, height=height, squares=squares, origin=origin, is_placeless=is_placeless
+    )
 
 
 def _names(part: Component) -> dict[str, int]:

@@ -37,10 +37,15 @@ _MOST_EVENTS = 16
 
 def add_changes(features: Features, schema: Schema, before: Machine, after: Machine, squares: int) -> None:
     """To the public fields. Patterns are noted around the first so many `squares` that change."""
-    old, new = ops.cells(before), ops.cells(after)
-    for span in range(schema.span_count):
-        at, end = schema.spans[2 * span], schema.spans[2 * span + 1]
-        at = ops.first_difference(before, after, at, end)
+    old, new, number = ops.cells(before), ops.cells(after), 0
+    while number < schema.span_count:
+        span = schema.spans[number]
+        features.lookups += span.is_in_list  # to copy, load and compare it is about as much work
+        if span.index >= min(old[span.size_at], new[span.size_at]):
+            number = span.after_roster
+            continue
+        number, end = number + 1, span.end
+        at = ops.first_difference(before, after, span.start, end)
         while at < end:
             field = schema.fields[schema.field_at[at]]
             if is_present(field, old) and is_present(field, new):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Field, Part, Value
+from workbench.bots.learned.schema import BITS, CATEGORY, REAL, SEAT, Field, Part, Schema, Value
 from workbench.engine import ops
 from workbench.engine.kernels import Words, prefetch
 from workbench.engine.structs import Struct
@@ -144,6 +144,14 @@ def is_present(field: Field, cells: Words) -> bool:
     for roster in range(field.depth):
         present = present and field.rosters[2 * roster + 1] < cells[field.rosters[2 * roster]]
     return present
+
+
+def next_present(schema: Schema, cells: Words, number: int) -> int:
+    """The first field after that one which is there, or else the number of fields."""
+    number += 1
+    while number < schema.field_count and not is_present(schema.fields[number], cells):
+        number = schema.fields[number].after_roster
+    return number
 
 
 def is_there(part: Part, words: Words, at: int) -> bool:

@@ -137,7 +137,7 @@ def work_done(learner: Learner) -> int:
 
 def _work_of(agent: Agent) -> int:
     playing = 60 * agent.steps + 60 * agent.guesses + 7 * agent.fuel_spent // 4 + 20 * agent.features.lookups
-    return playing + _work_in(agent.network)
+    return playing + agent.schema.bulk * (agent.steps // 4 + 6 * agent.guesses) + _work_in(agent.network)
 
 
 def _work_in(network: Network) -> int:

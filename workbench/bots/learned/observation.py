@@ -11,7 +11,7 @@ from workbench.bots.learned.features import (
     add_number,
     add_value,
     digest_of,
-    is_present,
+    next_present,
     whose,
 )
 from workbench.bots.learned.pieces import add_neighbours
@@ -46,9 +46,10 @@ def add_state(features: Features, schema: Schema, machine: Machine) -> None:
     add(features, _SEAT ^ features.viewer, ONE)
     add_number(features, _TURN, cells[header.TURN], 40.0, HALF)
     clear_boards(schema)
-    for number in range(schema.field_count):
+    number = -1
+    while (number := next_present(schema, cells, number)) < schema.field_count:
         field = schema.fields[number]
-        if (cells[field.at] or not field.is_mute_at_zero) and is_present(field, cells):
+        if cells[field.at] or not field.is_mute_at_zero:
             family = whose(features, field.family, field.owner)
             if field.is_placeless:
                 add_piece(features, schema, field, cells, family)
@@ -152,11 +153,10 @@ def holds_secrets(schema: Schema, machine: Machine, seat: int) -> bool:
 
 def view_digest(schema: Schema, machine: Machine, seat: int) -> int:
     """Of all that the seat sees, exactly, with its options."""
-    cells, digest = ops.cells(machine), mix(seat + 1)
-    for number in range(schema.field_count):
+    cells, digest, number = ops.cells(machine), mix(seat + 1), -1
+    while (number := next_present(schema, cells, number)) < schema.field_count:
         field = schema.fields[number]
-        if is_present(field, cells):
-            digest ^= mix(digest_of(cells, field.at, field.width) ^ field.at << 40)
+        digest ^= mix(digest_of(cells, field.at, field.width) ^ field.at << 40)
     for number in range(schema.zone_count):
         zone = schema.zones[number]
         held = cells[zone.at]

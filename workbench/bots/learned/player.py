@@ -11,7 +11,7 @@ from typing import Any
 from workbench.bots.learned.action_values import expect_action_value
 from workbench.bots.learned.agent import Agent, new_agent, sample
 from workbench.bots.learned.considering import consider
-from workbench.bots.learned.describing import Describer
+from workbench.bots.learned.describing import schema_of
 from workbench.bots.learned.features import from_viewer
 from workbench.bots.learned.history import History, entries_seen, new_history
 from workbench.bots.learned.model import Model
@@ -62,7 +62,7 @@ def new_player(
     variant: Variant, model: Model, simulations: int, tastes: Tastes, machines: Sequence[Any], halt: Words
 ) -> Player:
     """The first of the machines is the table."""
-    schema, seats = Describer(variant, model.survey).schema, variant.seats
+    schema, seats = schema_of(variant, model.survey), variant.seats
     return Player(
         agent=new_agent(schema, model.vocabulary, model.weights, machines[2:], halt),
         aim=Aim(**asdict(model.goal), scores=numbers(seats)),

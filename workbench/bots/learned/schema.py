@@ -65,6 +65,8 @@ class Field(Struct):
     owner: int
     rosters: Words  # for each roster around it: the cell with its size, and this item's index
     depth: int  # how many those are
+    after_roster: int = 0  # the number of the first field beyond the innermost, to skip to if this one is absent
+    is_in_list: bool  # or in a dict or a set
     is_mute_at_zero: bool  # whether it is one word, of which a 0 adds no feature
     board: int = -1  # its place in Schema.boards, if it lies on one
     square: int = 0  # which square; for a word of a CellSet, the number of its first bit
@@ -75,6 +77,17 @@ class Field(Struct):
     neighbours: Words  # and where the same field of each next place lies
     neighbour_count: int = 0
     piece: int = -1  # its place in Schema.pieces, if it is the Cell of one
+
+
+class Span(Struct):
+    """The cells of some fields that lie side by side, in the same roster or in none."""
+
+    start: int
+    end: int
+    size_at: int  # of that roster. They are absent unless it has more items than
+    index: int
+    is_in_list: bool
+    after_roster: int = 0  # the number of the first span beyond it
 
 
 class Piece(Struct):
@@ -201,8 +214,9 @@ class Schema(Struct):
     fields: list[Field]
     field_count: int
     field_at: Words  # by cell
-    spans: Words  # the start and end of each run of fields
+    spans: list[Span]
     span_count: int
+    bulk: int  # the cells of fields that are always there, beyond as many as most games have
     under_way: list[Field]
     under_way_count: int
     zones: list[Zone]

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from workbench.bots.learned.agent import Agent, new_agent
 from workbench.bots.learned.considering import MOST_TRIED, consider
 from workbench.bots.learned.describing import (
@@ -61,15 +63,16 @@ def survey_of(
     blueprint = variant.blueprint
     everything = [way + str(kind) for kind in blueprint.actions.values() for way in ("", SEQUEL)]
     describer = Describer(variant, Survey(tried=everything))
-    schema, (table, *spares) = describer.schema, machines
+    schema, (table, *spares) = describer.new_schema(), machines
     agent = new_agent(schema, words(1), zero_rows(FIRST_FEATURE), spares, words(1))
     probe = Probe(agent=agent, table=table, history=new_history(schema))
     sizes, effects = _Sizes(), collections.defaultdict[int, _Effects](_Effects)
-    score_fuel, scores = [], [0.0]
+    score_fuel, scores, noted = [], [0.0], words(len(table.cells))
     is_blind = description_of(variant).has_secret_actions
     for options in _random_decisions(walk := _Walk(table, schema.fuel, halt)):
-        for each in schema.fields:
-            sizes.note(each.value, table, each.at)
+        for number in _changed_fields(schema, noted, table.cells) if schema.fields else ():
+            sizes.note(schema.fields[number].value, table, schema.fields[number].at)
+        noted = words(table.cells)
         for zone in schema.zones:
             if held := table[zone.at]:
                 sizes.note(zone.card, table, zone.at + FIRST_CARD + (held - 1) * zone.stride)
@@ -132,8 +135,14 @@ def _first_step(schema: Schema, table: NativeMachine, spare: NativeMachine, opti
     spare.do(abi.COPY, table.address)
     spare[header.STOP_AT_TURN_END], spare[header.STOP_UNLESS_SEAT] = 1, table[header.PLAYER] + 1
     leads_to = spare[_first_option(spare) + 1] if spare.do(abi.APPLY, option) else 0
-    cells = range(header.SIZE, len(schema.field_at))
-    return _Step(len({schema.field_at[at] for at in cells if spare[at] != table[at]}), leads_to)
+    return _Step(len(_changed_fields(schema, table.cells, spare.cells)), leads_to)
+
+
+def _changed_fields(schema: Schema, old: Sequence[int], new: Sequence[int]) -> set[int]:
+    """By number. A cell of no field counts for the first."""
+    state = slice(header.SIZE, len(schema.field_at))
+    changed = np.asarray(old)[state] != np.asarray(new)[state]
+    return set(np.asarray(schema.field_at)[state][changed].tolist())
 
 
 def _are_lucky(tags: Sequence[int], first: Words, second: Words) -> list[bool]:

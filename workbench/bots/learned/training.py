@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bots.learned.calibration import play_forecasts
-from workbench.bots.learned.describing import Describer
+from workbench.bots.learned.describing import schema_of
 from workbench.bots.learned.duels import play_duel
 from workbench.bots.learned.features import OF_STATE
 from workbench.bots.learned.goals import GoalSetter
@@ -101,7 +101,7 @@ class Trainer:
         self._magnet, self._is_damped = zero_rows(MOST_ROWS), False
         self._learners = []
         for copy in range(2 if effort < _LONG_LESSON else 4):
-            schema = Describer(variant, self._survey).schema
+            schema = schema_of(variant, self._survey)
             learner = new_learner(
                 schema, self._vocabulary, self._paces, self._magnet, new_machines(LEARNER_MACHINES), halt
             )

@@ -177,11 +177,13 @@ class Emitter:
     def set_control(self, cell: int, word: Word) -> None:
         self.store(cell, word, f"cell {cell}")
 
-    def remembered(self, owner: Hashable, given: Value, result: Kind, work: Callable[[], Value]) -> Value:
-        """The answer of `work`, which is done only if the owner's table has none for these words."""
+    def remembered(
+        self, owner: Hashable, given: Value, hashed: Sequence[Word], result: Kind, work: Callable[[], Value]
+    ) -> Value:
+        """The answer of `work`, which is done only if the slot that `hashed` picks has none for the given words."""
         key = (1, *given.words)  # the 1 tells a used slot from an empty one
         width, memos = len(key) + result.width, self.control(abi.MEMOS)
-        slot = self.op("and", self.mix(self.digest(key)), _MEMO_SLOTS - 1)
+        slot = self.op("and", self.mix(self.digest((1, *hashed))), _MEMO_SLOTS - 1)
         at = self.op("add", self.program.memo_table(owner, _MEMO_SLOTS * width), self.op("mul", slot, width))
         stored = [self.load(self.op("add", at, place), "memos", memos) for place in range(len(key))]
         is_new = self.any_of(self.compare("ne", *pair) for pair in zip(stored, key, strict=True))

@@ -22,10 +22,10 @@ from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.runtime import runtime
 from workbench.engine.compiler.scopes import Scope
 from workbench.engine.compiler.translation import FIRST_FAULT, STOPPED, NotCompilable, Translation
-from workbench.engine.compiler.values import CELLS, NOTHING, Consumer, RefKind, Value, tuple_of
+from workbench.engine.compiler.values import CELLS, NOTHING, Consumer, RefKind, Value, integer, tuple_of
 from workbench.engine.interpreter import Stage, endless_loop
-from workbench.engine.kinds import FLOAT, INT, RecordKind
-from workbench.engine.layout import Shape
+from workbench.engine.kinds import FLOAT, INT, CollectionKind, RecordKind
+from workbench.engine.layout import Shape, size_of
 from workbench.engine.sources import quoted_place
 from workbench.errors import together
 from workbench.rules import sides
@@ -219,17 +219,23 @@ def _copy_run(code: Emitter, start: int, count: Word, source: Word) -> None:
 
 
 def _copy_state(code: Emitter, source: Word, options: Word) -> None:
-    """Only the part of each large zone that is in use is copied."""
-    start = 0
+    """Only the part of each large zone or collection that is in use is copied."""
+    start, runs = 0, []
     for place in code.program.blueprint.root.walk():
-        shape = place.content
-        if place.at < start or not isinstance(shape, Shape) or not place.is_a(Zone, Roster):
+        content = place.content
+        if place.at < start or size_of(content) <= _WORTH_TRIMMING:
             continue
-        if shape.size > _WORTH_TRIMMING:
-            used = code.op("mul", code.load(place.at, "", base=source), shape.stride)
-            _copy_run(code, start, code.op("add", used, place.at + shape.first - start), source)
-            start = place.at + shape.size
-    _copy_run(code, start, code.op("add", options, code.program.memory.options - start), source)
+        if isinstance(content, CollectionKind):  # its spare room stays blank, so what it held before is covered too
+            lengths = (integer(code.load(place.at + content.LENGTH, "", base=base)) for base in (source, None))
+            first, used = content.FIRST, code.op("mul", code.call(max, *lengths).word, content.item.width)
+        elif isinstance(content, Shape) and place.is_a(Zone, Roster):
+            first, used = content.first, code.op("mul", code.load(place.at, "", base=source), content.stride)
+        else:
+            continue
+        runs.append((start, code.op("add", used, place.at + first - start)))
+        start = place.at + size_of(content)
+    for at, count in (*runs, (start, code.op("add", options, code.program.memory.options - start))):
+        _copy_run(code, at, count, source)
 
 
 def _copy(code: Emitter, source: Word) -> None:

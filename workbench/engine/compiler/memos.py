@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.engine.compiler.comparisons import check_hashable
+from workbench.engine.compiler.comparisons import check_hashable, hashed
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.functions import invoke
+from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.program import Instance
 from workbench.engine.compiler.values import (
     NEVER,
@@ -26,7 +27,7 @@ from workbench.engine.compiler.values import (
     tuple_of,
     with_sites,
 )
-from workbench.engine.kinds import BOOL, FLOAT
+from workbench.engine.kinds import BOOL, FLOAT, TableKind
 
 
 def check_arguments(code: Emitter, function: Any, arguments: Sequence[Value]) -> None:
@@ -55,4 +56,11 @@ def recall(code: Emitter, instance: Instance, arguments: Sequence[Value]) -> Val
     given, result = tuple_of(arguments), code.program.kind((instance, "result"))
     if result == NEVER or holds_lists(given.kind) or holds_lists(result):
         return invoke(code, instance, arguments)
-    return code.remembered(instance, given, result, lambda: invoke(code, instance, arguments))
+    words = [word for argument in arguments for word in _without_addresses(code, argument)]
+    return code.remembered(instance, given, words, result, lambda: invoke(code, instance, arguments))
+
+
+def _without_addresses(code: Emitter, value: Value) -> Sequence[Word]:
+    """They differ in each process. So would the answers that are pushed out, the fuel burnt, and a seed's lesson."""
+    has_table = any(isinstance(kind, TableKind) for kind in kinds_in(value.kind))
+    return hashed(code, value).words if has_table else value.words

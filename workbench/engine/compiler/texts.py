@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.classes import is_instance, python_class
+from workbench.engine.compiler.classes import is_instance, python_class, written_method
 from workbench.engine.compiler.constants import constant, stands_for
 from workbench.engine.compiler.conversions import split
 from workbench.engine.compiler.emitter import Emitter
@@ -26,7 +27,10 @@ from workbench.engine.compiler.values import (
     tuple_of,
 )
 from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, TEXT, EnumKind, Kind, RecordKind, TupleKind, UnionKind
+from workbench.rules.records import Record
 
+_FUEL_A_QUESTION = 8_000  # twice its time, since no other thread can ask meanwhile
+_TEXT_METHODS = ("__str__", "__repr__", "__format__")
 _PLAIN = (BOOL, FLOAT, INT, NONE, TEXT)
 METHODS: dict[Any, Kind] = {
     getattr(str, name): kind
@@ -43,7 +47,7 @@ SPLITTERS = (str.split, str.rsplit, str.splitlines)
 
 
 def in_python(code: Emitter, function: Callable[..., Any], result: Kind, *arguments: Value) -> Value:
-    """Answers for plain values are remembered. A record or an enum may have a `__str__` that does anything."""
+    """Answers are remembered, unless the rules' own code may have a part in them."""
     given = tuple_of(arguments)
     for kind in kinds_in(given.kind):
         if kind == RANGE or not (kind in _PLAIN or isinstance(kind, EnumKind | RecordKind | TupleKind | UnionKind)):
@@ -51,14 +55,21 @@ def in_python(code: Emitter, function: Callable[..., Any], result: Kind, *argume
         for meant in members_of(stands_for(code, kind)):
             is_instance(code, Value(kind), (python_class(meant),))  # refuses a 1 that would read as 1.0
     operation = Operation(function, given.kind, result)
-    has_own_text = any(isinstance(kind, EnumKind | RecordKind) for kind in kinds_in(given.kind))
-    if function is print or (has_own_text and function is not hash):
+    if function is print or (function is not hash and any(map(_has_own_text, kinds_in(given.kind)))):
         return _ask(code, operation, given)
-    return code.remembered(operation, given, result, lambda: _ask(code, operation, given))
+    return code.remembered(operation, given, given.words, result, lambda: _ask(code, operation, given))
+
+
+def _has_own_text(kind: Kind) -> bool:
+    """A method that the rules wrote may do anything. The `__repr__` of a dataclass is a wrapper."""
+    methods = (written_method(kind, name) for name in _TEXT_METHODS if isinstance(kind, EnumKind | RecordKind))
+    codes = (inspect.unwrap(method).__code__ for method in methods if method not in (None, Record.__str__))
+    return any(code.co_filename != "<string>" for code in codes)
 
 
 def _ask(code: Emitter, operation: Operation, given: Value) -> Value:
     """The arguments, then the result, lie just past the lists in the heap."""
+    code.spend_fuel(_FUEL_A_QUESTION)
     at, width = code.control(abi.HEAP_TOP), max(1, len(given.words), operation.result.width)
     code.make_room(abi.HEAP, code.op("add", at, width), abi.HEAP_CELLS, "there is no memory left")
     code.write(at, given.words, "heap", code.control(abi.HEAP))
