@@ -60,7 +60,6 @@ _USUAL_SCALE = 4.0
 _SHORT_ROW, _FEW_CARDS = 16, 16
 _FIRST_OF_A_TUPLE = 6  # the items of an action's tuple that count singly, as well as in the whole
 _MOST_UNDER_WAY = 32  # fields that an answer takes in
-_USUAL_CELLS = 512
 _MOSAIC = 27  # squares a side. Tiles farther out wrap round
 _MOST_DERIVED = 48  # values. A larger derived field is an index for speed, and only repeats what others say
 
@@ -136,7 +135,8 @@ class Describer:
             field_at=field_at,
             spans=spans,
             span_count=len(spans),
-            bulk=max(0, sum(each.width for each in self._fields if not each.depth) - _USUAL_CELLS),
+            fixed_cells=sum(each.width for each in self._fields if not each.depth),
+            square_count=sum(it.width * it.height for it in self._boards.values() if not it.is_placeless),
             under_way=under_way,
             under_way_count=min(len(under_way), _MOST_UNDER_WAY),
             zones=self._zones,

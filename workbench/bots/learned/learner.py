@@ -132,12 +132,20 @@ def new_learner(
 def work_done(learner: Learner) -> int:
     """In about nanoseconds of one core, as fitted to twenty games. It is counted, so that a seed gives one bot."""
     rival = _work_of(learner.rival.agent) if learner.has_rival else 0
-    return _work_of(learner.agent) + rival + _work_in(learner.magnet) + 200 * learner.optimiser.rows_moved
+    fitted = _work_of(learner.agent) + rival + _work_in(learner.magnet) + 200 * learner.optimiser.rows_moved
+    return fitted + max(0, _upkeep(learner) - fitted // 4)  # the fit allows for as much as those games had
+
+
+def _upkeep(learner: Learner) -> int:
+    """What gives no features, but takes time where the state is large or the log is long."""
+    agent, schema = learner.agent, learner.agent.schema
+    scanning = agent.guesses * (4 * schema.fixed_cells + 16 * schema.square_count)
+    return scanning + agent.steps * schema.fixed_cells // 3 + 16 * (learner.history.entered + agent.line.entered)
 
 
 def _work_of(agent: Agent) -> int:
     playing = 60 * agent.steps + 60 * agent.guesses + 7 * agent.fuel_spent // 4 + 20 * agent.features.lookups
-    return playing + agent.schema.bulk * (agent.steps // 4 + 6 * agent.guesses) + _work_in(agent.network)
+    return playing + _work_in(agent.network)
 
 
 def _work_in(network: Network) -> int:

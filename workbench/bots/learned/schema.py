@@ -216,7 +216,8 @@ class Schema(Struct):
     field_at: Words  # by cell
     spans: list[Span]
     span_count: int
-    bulk: int  # the cells of fields that are always there, beyond as many as most games have
+    fixed_cells: int  # of the fields that are always there
+    square_count: int  # on the boards that are searched for patterns
     under_way: list[Field]
     under_way_count: int
     zones: list[Zone]
