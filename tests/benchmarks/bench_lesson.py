@@ -1,6 +1,7 @@
 """A lesson, by the clock
 
-These rows need a quiet computer. The game is the deck builder, and the cheap card is its Arcade, at 1 in place of 5.
+These rows need a quiet computer. Of the shipped games, Sorcerer's Stones for five has the longest lesson. The cheap card
+is the deck builder's Arcade, at 1 in place of 5.
 """
 
 import time
@@ -27,15 +28,19 @@ def adapting(game, old_bot):
     return Row("Adapting to a cheap card", measured, f"the old bot buys {bought(old_bot):.1f}", target="5 s")
 
 
-def rows():
-    empty_cache()
-    game = wb.load("deck-builder")
+def lesson(game):
     play(game, wb.learn(game, effort=0.001), 1)  # compiles everything
     started, cpu = time.perf_counter(), time.process_time()
-    bot = wb.learn(game, progress=False)
+    wb.learn(game, progress=False)
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
-    yield Row("A lesson", f"{seconds:.0f} s", f"{cpu:.0f} CPU s", cpu / seconds, "60 s")
-    yield adapting(game, bot)
+    return Row(f"A lesson of {game.title}", f"{seconds:.0f} s", f"{cpu:.0f} CPU s", cpu / seconds, "60 s")
+
+
+def rows():
+    empty_cache()
+    yield lesson(wb.load("sorcerers-stones"))
+    yield lesson(game := wb.load("deck-builder"))
+    yield adapting(game, wb.learn(game))
     program = (
         "import workbench as wb; from tests.benchmarks.measuring import peak_megabytes;"
         "wb.learn(wb.load('tir-na-nog'), 3, effort=0.3); print(peak_megabytes())"

@@ -36,9 +36,10 @@ def test_scorings(study):
     assert figure(eight, "win", "careful") == pytest.approx(figure(four, "win", "careful"), abs=0.09)
 
 
-@concludes("The last seat is behind.")
+@concludes("Which seat is best hangs on the players' habits.")
 def test_seats(study):
-    assert figure(study.good, "win", "seat 4", "high") < 0.2
+    careless = wb.simulate(study.game, 20_000, "random", 0, events=False, progress=False).summary()
+    assert figure(study.good, "win", "seat 4", "high") < figure(careless, "win", "seat 4", "low")
 
 
 @concludes("Pass the start on, refill the markers, play four scorings, and pay 15 for a set.")

@@ -118,6 +118,18 @@ class Vast(Quiet):
     ground: Array[int] = array(5000)
 
 
+class Wordy(Quiet):
+    patience = 0.2
+
+    def remark(self, number):
+        return str(sum(len(f"word {n}") for n in range(0 if self.turns else 10_000)))
+
+
+def test_many_texts_are_not_taken_for_an_endless_loop():
+    events = wb.simulate(wb.load(Wordy), 1, "random", compiled=True).events
+    assert events["text"].drop_nulls()[0] == str(10 * 6 + 90 * 7 + 900 * 8 + 9000 * 9)
+
+
 @pytest.mark.parametrize(("rules", "is_slow"), [(Naming, False), (Asking, True), (Vast, True)])
 def test_a_lesson_of_slow_rules_has_fewer_games(rules, is_slow):
     usual, games = (wb.learn(wb.load(each)).model.lesson.games for each in (Quiet, rules))

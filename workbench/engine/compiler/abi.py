@@ -25,6 +25,7 @@ MEMOS = -15  # the address of the answers of cached functions, which machines on
 HEAP = -16  # local lists
 LOG = -18  # the events of the last START or APPLY
 PYTHON = -20  # the address of `int64 call(operation, words)`, which does one of the translation's operations
+TOLL = -21  # for those calls since the last op, in fuel. It counts in a lesson, but makes no loop endless
 PARTS = -96  # floats, upwards from here: the parts that SCORE found
 CONTROL_CELLS = 96
 

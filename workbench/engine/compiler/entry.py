@@ -140,6 +140,8 @@ def _entry(code: Emitter, play: Instance, save: Instance | None, questions: dict
 def _refuel(code: Emitter) -> None:
     code.set_control(abi.FUEL, abi.fuel_for(code.program.blueprint.rules.patience))
     code.set_control(abi.DEPTH, 0)
+    if code.program.operations:
+        code.set_control(abi.TOLL, 0)
 
 
 def _prepare(code: Emitter, seed: Word | None) -> None:

@@ -35,6 +35,10 @@ def _total(code: Emitter, op: int, machine: Value, seat: Value) -> Value:
     return _read(code, machine, abi.TOTAL, FLOAT)
 
 
+def _fuel_left(code: Emitter, machine: Value) -> Value:
+    return integer(code.op("sub", _read(code, machine, abi.FUEL).word, _read(code, machine, abi.TOLL).word))
+
+
 def _option(code: Emitter, machine: Value, option: Value, word: Word) -> Value:
     start = code.op("mul", option.word, _read(code, machine, abi.OPTION_STRIDE).word)
     return _read(code, _read(code, machine, abi.OPTIONS), code.op("add", start, word))
@@ -148,7 +152,7 @@ INTRINSICS: dict[Any, Callable[..., Value | None]] = {
     ops.as_float: lambda code, word: Value(FLOAT, word.words),
     ops.first_difference: lambda code, *arguments: code.call(_first_difference, *arguments),
     _unlike_bits: _unlike,
-    ops.fuel_left: lambda code, machine: _read(code, machine, abi.FUEL),
+    ops.fuel_left: _fuel_left,
     vectors.load: lambda code, rows, row: _vector(code, f"load {VECTOR}, {_row(code, rows, row)}"),
     vectors.store: lambda code, rows, row, it: code.ir.do(f"store {VECTOR} {it.word}, {_row(code, rows, row)}"),
     vectors.element: lambda code, rows, at: _double(code, f"load float, {_element(code, rows, at)}"),

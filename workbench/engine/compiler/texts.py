@@ -29,7 +29,7 @@ from workbench.engine.compiler.values import (
 from workbench.engine.kinds import BOOL, FLOAT, INT, NONE, TEXT, EnumKind, Kind, RecordKind, TupleKind, UnionKind
 from workbench.rules.records import Record
 
-_FUEL_A_QUESTION = 8_000  # twice its time, since no other thread can ask meanwhile
+_TOLL = 14_000  # for a question: a few times its time, since threads must take turns to ask
 _TEXT_METHODS = ("__str__", "__repr__", "__format__")
 _PLAIN = (BOOL, FLOAT, INT, NONE, TEXT)
 METHODS: dict[Any, Kind] = {
@@ -69,7 +69,7 @@ def _has_own_text(kind: Kind) -> bool:
 
 def _ask(code: Emitter, operation: Operation, given: Value) -> Value:
     """The arguments, then the result, lie just past the lists in the heap."""
-    code.spend_fuel(_FUEL_A_QUESTION)
+    code.set_control(abi.TOLL, code.op("add", code.control(abi.TOLL), _TOLL))
     at, width = code.control(abi.HEAP_TOP), max(1, len(given.words), operation.result.width)
     code.make_room(abi.HEAP, code.op("add", at, width), abi.HEAP_CELLS, "there is no memory left")
     code.write(at, given.words, "heap", code.control(abi.HEAP))
