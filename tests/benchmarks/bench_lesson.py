@@ -1,7 +1,7 @@
 """A lesson, by the clock
 
-These rows need a quiet computer. Of the shipped games, Sorcerer's Stones for five has the longest lesson. The cheap card
-is the deck builder's Arcade, at 1 in place of 5.
+These rows need a quiet computer. Of the shipped games, Sorcerer's Stones for five has the longest lesson.
+The cheap card is the deck builder's Arcade, at 1 in place of 5.
 """
 
 import time
