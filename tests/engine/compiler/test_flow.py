@@ -8,6 +8,7 @@ import workbench as wb
 from tests.engine.compiler.programs import game_from
 from tests.engine.lockstep import play_both_ways
 from tests.sample_games import SAMPLES
+from workbench.engine.compiler import abi, compiled
 
 NAMES = ("x", "y", "z")
 
@@ -113,3 +114,9 @@ def test_hashed_collections_agree_across_awaits_copies_and_parameters():
     game = game_from(turn, fields, "import numpy as np")
     for size in (2, 20):
         play_both_ways(game.replace(size=size), range(3))
+
+
+def test_a_dict_whose_keys_change_in_a_loop_over_it_is_named_as_the_fault():
+    turn = "prices = {1: 1, 2: 2}\nfor key in prices:\n    prices[key + 2] = prices.pop(key)\nself.end()"
+    with pytest.raises(wb.WorkbenchError, match="keys of the dict changed"):
+        compiled(game_from(turn, "").variant).machine().do(abi.BEGIN, 1)

@@ -100,6 +100,8 @@ def _execute(code: Emitter, node: ast.stmt) -> None:
             _match(code, node)
         case ast.Raise():
             code.fail("the rules raise an error")
+        case ast.Assert(test=condition, msg=ast.Constant(value=str(message))):
+            code.fail_if(code.negated(test(code, condition)), message)
         case ast.Assert(test=condition):
             code.fail_if(code.negated(test(code, condition)), "an assertion fails")
         case ast.FunctionDef(decorator_list=[]) | ast.AsyncFunctionDef(decorator_list=[]):
