@@ -22,15 +22,16 @@ def test_every_conclusion_is_tested():
 
 @concludes("The straight and the full house are paid best for how hard they are.")
 def test_prices(study):
-    assert study.best_two == ["straight", "full house"]
+    assert study.best_two == ["straight", "full house"] and study.best_paid["subject"][0] == "full house"
 
 
 @concludes(f"Try these points: {POINTS}.")
 def test_the_better_table(study):
-    *shipped, _ = (int(part.split()[-1]) for part in POINTS.split(", "))
+    *shipped, shipped_straight_flush = (int(part.split()[-1]) for part in POINTS.split(", "))
     *found, straight_flush = study.prices["fair_points"]
     assert found == pytest.approx(shipped, rel=0.5, abs=1)
-    assert straight_flush > study.game.params["straight_flush"]  # so rare that bots differ twofold on its worth
+    assert straight_flush > study.game.params["straight_flush"]
+    assert [straight_flush, shipped_straight_flush] == pytest.approx([19, 19], rel=0.5)  # rare, so bots differ twofold
     assert study.largest["fair points"]["estimate"].item() < study.largest["your points"]["low"].item()
 
 

@@ -38,6 +38,7 @@ def test_scorings(study):
 
 @concludes("Which seat is best hangs on the players' habits.")
 def test_seats(study):
+    assert figure(study.good, "win", "seat 4", "high") < 0.2
     careless = wb.simulate(study.game, 20_000, "random", 0, events=False, progress=False).summary()
     assert figure(study.good, "win", "seat 4", "high") < figure(careless, "win", "seat 4", "low")
 

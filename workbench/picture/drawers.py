@@ -132,7 +132,7 @@ class Drawer:
         names = list(map(self._words, self._seen.description.index_names(part)))
         numbers = [_("seat {seat}", seat=n) if part.is_per_seat else str(n) for n in range(len(shown))]
         if part.form is Form.TRACK:
-            blocks, names = list(map(self._place, part.parts, shown)), names or numbers
+            blocks, names = list(map(self._place, part.parts, shown)), numbers
         elif part.form is Form.ZONE or all(_is_die(part, item) or _is_card(item) for item in items):
             blocks = [self._item(part, item, width) for item in shown]
         elif part.kind is not None and (part.form is Form.ROSTER or len(items) > _MOST_SHOWN):
