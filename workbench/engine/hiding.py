@@ -162,24 +162,27 @@ def _redeal(cells: Cells, slots: list[int], pool: Pool, heard: int) -> None:
 def _by_content(cells: Cells, slots: list[int], width: int) -> list[int]:
     """The slots in an order that only their cards decide, so that no trace of where each card lay is left.
 
-    This sorts by a digest in one pass: each goes to the place that its top bits name, or just after.
+    This sorts by a digest in one pass: each goes to the place that its top bits name, or just after. The copies of a
+    card share one place, and one of their slots stands for them all.
     """
     bits = len(slots).bit_length() + 1
-    table = [(0, 0)] * ((1 << bits) + len(slots))
+    table = [(0, 0, 0)] * ((1 << bits) + len(slots))
     for slot in slots:
         digest = 1
         for word in range(width):
             digest = mix(digest ^ cells[slot + word]) | 1
-        entry, at = (digest, slot), digest >> 63 - bits
-        while table[at][0]:
+        entry, at = (digest, slot, 1), digest >> 63 - bits
+        while table[at][0] not in (0, digest):
             if table[at][0] > entry[0]:
                 table[at], entry = entry, table[at]
             at += 1
-        table[at] = entry
+        table[at] = (entry[0], entry[1], entry[2] + table[at][2])
     order, count = [0] * (len(slots) + 1), 0
-    for digest, slot in table:
+    for _, slot, copies in table:
         order[count] = slot
-        count += digest != 0
+        for copy in range(1, copies):
+            order[count + copy] = slot
+        count += copies
     order.pop()
     return order
 
