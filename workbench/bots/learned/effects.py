@@ -40,7 +40,7 @@ def add_changes(features: Features, schema: Schema, before: Machine, after: Mach
     old, new, number = ops.cells(before), ops.cells(after), 0
     while number < schema.span_count:
         span = schema.spans[number]
-        features.lookups += span.is_in_list  # to copy, load and compare it is about as much work
+        features.list_spans += span.is_in_list
         if span.index >= min(old[span.size_at], new[span.size_at]):
             number = span.after_roster
             continue

@@ -42,6 +42,8 @@ class Features(Struct):
     seats: int
     digest: int = 0  # of everything added, known or not
     lookups: int = 0
+    list_spans: int = 0  # compared
+    pieces_scanned: int = 0
 
 
 def open_group(features: Features, side: int) -> None:

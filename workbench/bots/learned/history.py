@@ -25,7 +25,7 @@ SEAT_WORDS = 1 + KEPT * ENTRY  # how many it has seen in all, then the latest
 class History(Struct):
     entries: Words
     fields: Words  # of the action or event being noted
-    entered: int = 0  # in all games so far
+    entered: int = 0  # entries and their parts, in all games so far
 
 
 def new_history(schema: Schema) -> History:
@@ -121,7 +121,7 @@ def _enter(history: History, schema: Schema, record: Record, log: int, actor: in
     if not kind:
         return
     at, path, whole = first + 1 + entries[first] % KEPT * ENTRY, latest_of_turn(history, log, turn, PATH), kind
-    entries[first], history.entered = entries[first] + 1, history.entered + 1
+    entries[first], history.entered = entries[first] + 1, history.entered + 1 + told.count
     for number in range(ENTRY - DETAILS):
         entries[at + DETAILS + number] = 0
     for number in range(told.count):

@@ -130,23 +130,22 @@ def new_learner(
 
 
 def work_done(learner: Learner) -> int:
-    """In about nanoseconds of one core, as fitted to twenty games. It is counted, so that a seed gives one bot."""
+    """In about nanoseconds of one core. It is counted, and not timed, so that a seed gives one bot.
+
+    The weights are fitted to 35 games, so that none takes much longer than its count says. Some take half as long.
+    """
     rival = _work_of(learner.rival.agent) if learner.has_rival else 0
-    fitted = _work_of(learner.agent) + rival + _work_in(learner.magnet) + 200 * learner.optimiser.rows_moved
-    return fitted + max(0, _upkeep(learner) - fitted // 4)  # the fit allows for as much as those games had
-
-
-def _upkeep(learner: Learner) -> int:
-    """What gives no features, but takes time where the state is large or the log is long."""
-    agent, schema = learner.agent, learner.agent.schema
-    scanning = agent.guesses * (4 * schema.fixed_cells + 16 * schema.square_count)
-    return scanning + agent.steps * schema.fixed_cells // 3 + 16 * (learner.history.entered + agent.line.entered)
+    learning = _work_in(learner.magnet) + 220 * learner.optimiser.rows_moved
+    return _work_of(learner.agent) + rival + learning + 10 * learner.history.entered
 
 
 def _work_of(agent: Agent) -> int:
-    playing = 60 * agent.steps + 60 * agent.guesses + 7 * agent.fuel_spent // 4 + 20 * agent.features.lookups
-    return playing + _work_in(agent.network)
+    features, cells = agent.features, agent.schema.fixed_cells
+    playing = agent.steps * (55 + cells // 4) + 9 * agent.fuel_spent // 5 + 10 * agent.line.entered
+    guessing = agent.guesses * (60 + 6 * cells + 12 * agent.schema.square_count)
+    describing = 26 * features.lookups + 18 * features.list_spans + 3 * features.pieces_scanned
+    return playing + guessing + describing + _work_in(agent.network)
 
 
 def _work_in(network: Network) -> int:
-    return 3 * network.rows_read + 200 * network.passes
+    return 5 * network.rows_read // 2 + 200 * network.passes

@@ -24,7 +24,6 @@ from workbench.rules.chance import mix
 
 _REACH = 2  # squares
 MOST_PIECES, _MOST_TRAITS = 60, 3
-_LOOKS = 16  # at another piece, which are as much work as one feature
 
 
 def pieces_of(root: Component, fields: Sequence[Field], field_at: Sequence[int]) -> Iterator[Piece]:
@@ -42,7 +41,7 @@ def pieces_of(root: Component, fields: Sequence[Field], field_at: Sequence[int])
 
 def add_neighbours(features: Features, schema: Schema, piece: Piece, cells: Words, others: int, weight: int) -> None:
     """For each of the first so many `others` that is near: how it lies, and how their traits compare."""
-    features.lookups += others // _LOOKS
+    features.pieces_scanned += others
     x, y, near = cells[piece.at], cells[piece.at + 1], 0
     for number in range(others if _stands(piece, cells) else 0):  # with no branch, which would be hard to foresee
         at = schema.pieces[number].at

@@ -34,7 +34,7 @@ from workbench.rules.chance import mix
 
 RunAll = Callable[[Callable[[int], int], int], list[int]]  # calls a function with each number up to a count
 
-WORK = 8e10  # at effort 1, in the units of `work_done`
+WORK = 8.3e10  # at effort 1, in the units of `work_done`
 _LONG_LESSON = 4  # the effort from which there are four copies, not two
 _RATE, _LAST_RATE, _WARMING = 0.004, 0.005, 8  # the last is a share of the first, which is reached after so many rounds
 _DENSE_PACE, _OPTION_PACE, _STATE_PACE = 0.3, 0.8, 0.6

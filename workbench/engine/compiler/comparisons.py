@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from enum import EnumType
 
-from workbench.engine.compiler import arithmetic, texts
+from workbench.engine.compiler import abi, arithmetic, texts
 from workbench.engine.compiler.classes import class_of, is_instance, method_of, python_class, refusal, written_method
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split
 from workbench.engine.compiler.emitter import Emitter
@@ -271,6 +271,7 @@ def hashed(code: Emitter, key: Value) -> Value:
         return integer(total)
     if key.flavour:
         return code.call(tables.hash_of_items, key)
+    code.spend_fuel(abi.USUAL_LAP)  # for the search that follows, whose loops are free
     return integer(code.mix(arithmetic.hash_word(code, key)) if key.words else 0)
 
 
