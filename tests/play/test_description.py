@@ -163,6 +163,39 @@ def test_an_actions_fields_are_columns_of_the_events(compiled):
     assert run.replay(0).events.equals(run.events.filter(game=0))
 
 
+@pytest.mark.parametrize("compiled", [False, True])
+def test_columns_that_share_memory_keep_their_own_values_and_gaps(compiled):
+    class First(Event):
+        a: int
+        b: int | None
+        c: str
+        d: float
+
+    class Second(Event):
+        b: int
+        e: int
+        f: str
+        g: bool
+        h: float | None
+
+    class Logging(Rules):
+        async def turn(self):
+            self.log(First(1, None, "one", 0.5))
+            self.log(Second(2, 3, "two", False, None))
+            self.log(First(0, 4, "", 0.0))
+            self.log(Second(5, 6, "three", True, 1.5))
+            self.end()
+
+    events = wb.simulate(wb.load(Logging), 1, "random", compiled=compiled).events
+    assert events.select(*"abcdefgh").rows() == [
+        (1, None, "one", 0.5, None, None, None, None),
+        (None, 2, None, None, 3, "two", False, None),
+        (0, 4, "", 0.0, None, None, None, None),
+        (None, 5, None, None, 6, "three", True, 1.5),
+    ]
+    assert events.select(pl.sum("a", "e", "d", "h"), pl.col("action").count()).row(0) == (1, 9, 0.5, 1.5, 0)
+
+
 def test_an_actions_field_gives_way_to_a_column_of_another_meaning_or_type():
     class Odd(Action):
         player: int

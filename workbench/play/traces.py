@@ -6,6 +6,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from workbench.engine.blueprint import Blueprint
@@ -98,18 +99,30 @@ def records_frame(blueprint: Blueprint, rows: Sequence[tuple[object, ...]]) -> p
 
 def widened(rows: pl.LazyFrame, records: pl.DataFrame) -> pl.LazyFrame:
     """The frame that users get, from compact rows (recording.ROW) that give each one's place in `records`."""
+    shared, homes = _overlaid(records)
+    # polars gathers a column with nulls bit by bit, so the values go apart from the gaps, and eight gaps go as a byte.
+    gaps = np.packbits(records.select(pl.all().is_null()).to_numpy(), axis=1, bitorder="little")
+    sources = {f"values {number}": column.fill_null(strategy="zero") for number, column in enumerate(shared)}
+    sources |= {f"gaps {number}": pl.Series(byte) for number, byte in enumerate(gaps.T)}
     rows = rows.with_columns(pl.col("record").cast(pl.get_index_type()))  # once, or each lookup would
-    looked_up = list(map(_looked_up, records))
+    rows = rows.with_columns(pl.lit(source).gather("record").alias(name) for name, source in sources.items())
+    looked_up = [
+        pl.when(pl.col(f"gaps {number // 8}") & (1 << number % 8) == 0).then(f"values {home}").alias(name)
+        for number, (name, home) in enumerate(homes.items())
+    ]
     options = pl.when(pl.col("options") > 0).then(pl.col("options").cast(pl.Int64))
     return rows.select(pl.col(_NUMBERS).cast(pl.Int64), *looked_up[:3], options, *looked_up[3:])
 
 
-def _looked_up(column: pl.Series) -> pl.Expr:
-    """Its values and its gaps apart, since polars gathers a column with nulls bit by bit."""
-    values = pl.lit(column.fill_null(strategy="zero")).gather("record")
-    if column.has_nulls():
-        values = pl.when(pl.lit(column.is_null().cast(pl.UInt8)).gather("record") == 0).then(values)
-    return values.alias(column.name)
+def _overlaid(records: pl.DataFrame) -> tuple[list[pl.Series], dict[str, int]]:
+    """Fewer columns, and the place of each name among them. Those that no record fills together share their memory."""
+    shared: list[pl.Series] = []
+    homes = {}
+    for column in records:
+        fits = (each.dtype == column.dtype and (each.is_null() | column.is_null()).all() for each in shared)
+        home = homes[column.name] = next((number for number, is_free in enumerate(fits) if is_free), len(shared))
+        shared[home : home + 1] = [shared[home].fill_null(column) if home < len(shared) else column]
+    return shared, homes
 
 
 def match_events(blueprint: Blueprint, steps: Sequence[Step]) -> pl.DataFrame:
