@@ -131,24 +131,25 @@ class Drawer:
         shown = items[: 3 if is_tall else _MOST_SHOWN]
         names = list(map(self._words, self._seen.description.index_names(part)))
         numbers = [_("seat {seat}", seat=n) if part.is_per_seat else str(n) for n in range(len(shown))]
+
+        def labelled(blocks: list[Block], labels: Sequence[str]) -> list[Block]:
+            return list(map(captioned, labels, blocks, itertools.repeat(width))) or blocks
+
         if part.form is Form.TRACK:
-            blocks, names = list(map(self._place, part.parts, shown)), numbers
+            blocks = labelled(list(map(self._place, part.parts, shown)), numbers)
         elif part.form is Form.ZONE or all(_is_die(part, item) or _is_card(item) for item in items):
-            blocks = [self._item(part, item, width) for item in shown]
+            blocks = labelled([self._item(part, item, width) for item in shown], names)
         elif part.kind is not None and (part.form is Form.ROSTER or len(items) > _MOST_SHOWN):
             for item in items:
                 self._stand(item, part.owner)
             return words(told(items, self._words), width, bold=True)
         elif all(each.form is Form.VALUE for each in part.parts[0].parts) and part.parts[0].form is Form.STRUCT:
-            blocks = [self._struct(each, item) for each, item in zip(part.parts, items, strict=False)]
+            blocks = labelled(list(map(self._struct, part.parts, items))[:_MOST_SHOWN], names)
             if len(items) > _MOST_SPREAD and all(any(places_in(tuple(vars(item).values()))) for item in items):
                 return words(_("{count} on the board", count=len(items)), width, bold=True)
-            del blocks[_MOST_SHOWN:]
         else:
             inner = map(self._named, part.parts, shown, itertools.repeat(width), names or numbers)
-            blocks, names = [block._replace(width=block.width + 14) for block in inner], []
-        if names:
-            blocks = [captioned(name, block, width) for name, block in zip(names, blocks, strict=False)]
+            blocks = [block._replace(width=block.width + 14) for block in inner]
         if len(items) > len(shown):
             blocks.append(words(_("and {count} more", count=len(items) - len(shown)), width, colour="muted"))
         return flow(blocks, width, 4)

@@ -27,7 +27,7 @@ from workbench.bots.learned.schema import (
     name_of,
     sort_of,
 )
-from workbench.bots.learned.spans import link_rosters, spans_of
+from workbench.bots.learned.spans import spans_of
 from workbench.bots.learned.tilings import tilings_of
 from workbench.bots.learned.vicinities import ground_pieces, mapped_boards, place_kinds, vicinities_of
 from workbench.engine.blueprint import Variant
@@ -99,7 +99,6 @@ class Describer:
         field_at = words(blueprint.shape.size)
         for number, each in enumerate(self._fields):
             field_at[each.at : each.at + each.width] = words([number] * each.width)
-        link_rosters(self._fields)
         spans = spans_of(self._fields)
         ground_pieces(mapped, self._fields, field_at, list(self._boards.values()))
         kinds = [each.kind for each in (*description.actions, *description.events)]

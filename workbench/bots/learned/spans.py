@@ -10,21 +10,18 @@ from workbench.engine import header
 _LONGEST = 32  # cells of a roster in one span
 
 
-def link_rosters(fields: Sequence[Field]) -> None:
-    ends = {size_at: number for number, field in enumerate(fields, 1) for size_at in field.rosters[::2]}
-    for field in (field for field in fields if field.depth):
-        field.after_roster = ends[field.rosters[-2]]
-
-
 def spans_of(fields: Sequence[Field]) -> list[Span]:
-    spans, ends = list[Span](), dict[int, int]()
-    for field in fields:
+    """Each field and span in a roster is also told the number of the first one beyond it."""
+    spans, ends = list[Span](), dict[int, tuple[int, int]]()
+    for count, field in enumerate(fields, 1):
         size_at, index = field.rosters[-2:] or (header.SEATS, 0)  # there is always a seat
         is_next = spans and (spans[-1].end, spans[-1].size_at) == (field.at, size_at)
         if not is_next or (field.depth and field.at - spans[-1].start >= _LONGEST):
             spans.append(Span(start=field.at, end=field.at, size_at=size_at, index=index, is_in_list=field.is_in_list))
         spans[-1].end += field.width
-        ends |= dict.fromkeys(field.rosters[::2], len(spans))
-    for span in spans:
-        span.after_roster = ends.get(span.size_at, 0)
+        ends |= dict.fromkeys(field.rosters[::2], (count, len(spans)))
+    for field in (field for field in fields if field.depth):
+        field.after_roster = ends[field.rosters[-2]][0]
+    for span in (span for span in spans if span.size_at in ends):
+        span.after_roster = ends[span.size_at][1]
     return spans
