@@ -62,6 +62,15 @@ def test_a_resampling_is_even_and_forgets_where_the_cards_were():
     assert all(70 < count < 130 for count in held.values())  # 100 each, give or take 9
 
 
+def test_a_resampling_keeps_every_copy_of_a_card_and_forgets_their_order():
+    cards = [1] * 60 + [2] * 30 + [3] * 9 + [4]
+    one, other = (after("pass", "bag: Zone[int] = pile(100)", f"self.bag.extend({it})") for it in (cards, cards[::-1]))
+    bags = [one.resample(seed).view(None)["bag"] for seed in range(200)]
+    assert all(sorted(bag) == cards for bag in bags)
+    assert bags[:10] == [other.resample(seed).view(None)["bag"] for seed in range(10)]
+    assert 100 < sum(bag[0] == 1 for bag in bags) < 140  # 120, give or take 7
+
+
 def test_own_pools_keep_each_seats_cards_apart():
     fields = "decks: Array[Zone[int]] = per_seat(pile(9, pool='own'))"
     match = after("self.decks[1].extend((7, 8, 9))", fields, "self.decks[0].extend((1, 2, 3))")
