@@ -8,7 +8,7 @@ import pytest
 from tests.studies.study import Conclusions, figure, headlines_of, run_study
 
 concludes = Conclusions()
-POINTS = "two pair 1, three of a kind 2, straight 2, flush 3, full house 3, four of a kind 11, straight flush 27"
+POINTS = "two pair 2, three of a kind 2, straight 2, flush 2, full house 3, four of a kind 9, straight flush 13"
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +27,9 @@ def test_prices(study):
 
 @concludes(f"Try these points: {POINTS}.")
 def test_the_better_table(study):
-    *shipped, shipped_straight_flush = (int(part.split()[-1]) for part in POINTS.split(", "))
-    *found, straight_flush = study.prices["fair_points"]
-    assert found == pytest.approx(shipped, rel=0.5, abs=1)
-    assert straight_flush > study.game.params["straight_flush"]
-    assert [straight_flush, shipped_straight_flush] == pytest.approx([19, 19], rel=0.5)  # rare, so bots differ twofold
+    shipped = [int(part.split()[-1]) for part in POINTS.split(", ")]
+    assert study.prices["fair_points"].to_list() == pytest.approx(shipped, rel=0.5, abs=1)
+    assert study.prices["fair_points"][-1] > study.game.params["straight_flush"]
     assert study.largest["fair points"]["estimate"].item() < study.largest["your points"]["low"].item()
 
 
@@ -40,10 +38,11 @@ def test_seats(study):
     assert all(wins["low"].item() > 0.25 for wins in study.first.values())
 
 
-@concludes("A head start in cards brings the seats closer.")
+@concludes("A head start in cards for the others takes away the start player's lead.")
 def test_the_head_start(study):
     before, after = study.seats.filter(series="learned")["estimate"], study.evened["estimate"]
     assert after.max() - after.min() < (before.max() - before.min()) / 2
+    assert figure(study.evened, "win", "seat 0") == pytest.approx(0.25, abs=0.08)
 
 
 @concludes("Skill counts, and there is much to see.")
