@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from workbench.picture import Scene
     from workbench.runs.examples import Example, Where
 
-MOST_FRAME_BYTES = 2 * 10**9
+MOST_FRAME_BYTES = 4 * 10**9  # counting each column in full, though those of events often share memory
 _GAMES_TRIED, _SECONDS_TRIED = 50, 5  # on opening, where the fingerprint cannot tell whether these are the rules
 
 
