@@ -178,4 +178,4 @@ def test_the_learner_sees_what_it_was_told():
             self.end_in_defeat()
 
     game = wb.load(Hinted)
-    assert wb.simulate(game, 100, wb.learn(game, effort=0.01), seed=0).players["win"].mean() > 0.9
+    assert wb.simulate(game, 100, wb.learn(game, effort=0.02), seed=0).players["win"].mean() > 0.95
