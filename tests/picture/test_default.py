@@ -5,9 +5,9 @@ import pytest
 
 import workbench as wb
 from tests.sample_games import SAMPLES, Go, Market, Meadow
-from workbench.picture import Die, Grid, Pile, PlayingCard, Scene, Sight, Text, Token, scene_of
+from workbench.picture import Box, Die, Grid, Pile, PlayingCard, Scene, Sight, Text, Token, scene_of
 from workbench.play.loading import game_ids
-from workbench.rules import Action, Array, Cell, Record, Rules, Zone, array, grid, hand, per_seat, sheet, zone
+from workbench.rules import Action, Array, Cell, Record, Rules, Seat, Zone, array, grid, hand, per_seat, sheet, zone
 from workbench.rules import Grid as Squares
 
 
@@ -27,6 +27,11 @@ def without_picture(name):
 
 def pieces(scene, kind):
     return [piece for piece in scene.pieces if isinstance(piece, kind)]
+
+
+def labelled(scene):
+    texts = pieces(scene, Text)
+    return {(label.text, it.text) for label in texts for it in texts if label.x == it.x and 0 < it.y - label.y < 24}
 
 
 @pytest.mark.parametrize("rules", SAMPLES)
@@ -157,9 +162,43 @@ def test_each_item_of_an_array_lies_under_its_index():
         async def setup(self):
             self.stock[Crop.SWEET_CORN], self.is_open[2] = 7, True
 
-    texts = pieces(wb.load(Farm).new().scene(), Text)
-    pairs = {(label.text, it.text) for label in texts for it in texts if label.x == it.x and 0 < it.y - label.y < 24}
-    assert {("wheat", "0"), ("sweet corn", "7"), ("sweet corn", "empty"), ("Rake", "4"), ("2", "yes")} <= pairs
+    expected = {("wheat", "0"), ("sweet corn", "7"), ("sweet corn", "empty"), ("Rake", "4"), ("2", "yes")}
+    assert expected <= labelled(wb.load(Farm).new().scene())
+
+
+def test_the_keys_of_a_dict_read_as_they_do_in_the_log():
+    class Prices(Still):
+        prices: dict[Crop, int]
+        history: list[dict[Crop, int]]
+
+        def setup(self):
+            self.prices[Crop.SWEET_CORN] = 3
+            self.history.append({Crop.WHEAT: 1})
+
+    assert {("sweet corn", "3"), ("history", "wheat 1")} <= labelled(wb.load(Prices).new().scene())
+
+
+def test_only_an_array_of_cards_has_slots_while_it_is_empty():
+    class Sites(Still):
+        workers: Array[Seat | None] = array(Crop)
+        tools: Array[Tool | None] = array(3)
+
+    scene = wb.load(Sites).new().scene()
+    assert ("wheat", "–") in labelled(scene) and [box.dashed for box in pieces(scene, Box)] == [True] * 3
+
+
+def test_a_piece_on_a_board_has_the_colour_of_its_owner():
+    class Tower(Record):
+        owner: int
+        height: int
+
+    class Towers(Still):
+        board: Squares[Tower | None] = grid(2, 2)
+
+        def setup(self):
+            self.board[0, 1] = Tower(1, 3)
+
+    assert [(it.colour, it.text) for it in pieces(wb.load(Towers).new().scene(), Token)] == [("red", "3")]
 
 
 def test_a_huge_state_still_draws():

@@ -113,8 +113,7 @@ class Description:
         if path not in zones:
             raise WorkbenchError(f"The rules have no zone {brief(path)}. {suggest(path, zones)}")
         zone, stride = zones[path], zones[path].shape.stride
-        table = next((it for it in self.components.values() if it.form is Form.CLUES and it.kind == zone.kind), None)
-        hearers = range(self.seats) if seat is None else [seat]
+        table, hearers = self.clues_about(zone), range(self.seats) if seat is None else [seat]
         heard = functools.reduce(operator.or_, (clues.heard_by(cells, table.at, it) for it in hearers)) if table else 0
         found: list[tuple[int, tuple[Any, ...]]] = []
         for place, (card, seen) in enumerate(zone.cards(cells), 1):
@@ -134,6 +133,9 @@ class Description:
         if not zone.declaration.ordered:
             found.sort(key=lambda entry: entry[0])
         return tuple(cards for _, cards in found)
+
+    def clues_about(self, zone: Component) -> Component | None:
+        return next((it for it in self.components.values() if it.form is Form.CLUES and it.kind == zone.kind), None)
 
     def index_names(self, row: Component) -> Sequence[Enum | str]:
         """Of an array with an item for each member of an enum, or for each row of a sheet that has a key."""

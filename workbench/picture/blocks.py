@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -26,20 +27,26 @@ def centred(width: float, height: float, make: Callable[[float, float], Piece]) 
     return Block(width, height, lambda left, top: [make(left + width / 2, top + height / 2)])
 
 
+def _joined(placed: Sequence[tuple[Block, float, float]]) -> Block:
+    return Block(
+        max((left + block.width for block, left, _ in placed), default=0),
+        max((top + block.height for block, _, top in placed), default=0),
+        lambda x, y: [piece for block, left, top in placed for piece in block.draw(x + left, y + top)],
+    )
+
+
 def flow(blocks: Sequence[Block], width: float, gap: float) -> Block:
     """Blocks in rows, as words in a paragraph."""
-    placed, x, y, bottom, right = [], 0.0, 0.0, 0.0, 0.0
+    placed: list[tuple[Block, float, float]] = []
+    x = y = bottom = 0.0
     for block in blocks:
         if x and x + block.width > width + 0.5:
             x, y = 0, bottom + min(gap, 10)
-        if too_tall := y + block.height > _MOST_HEIGHT:
-            block = words(_("… and more than fits here"), width)
+        if y + block.height > _MOST_HEIGHT:
+            return _joined([*placed, (words(_("… and more than fits here"), width), x, y)])
         placed.append((block, x, y))
-        right, bottom = max(right, x + block.width), max(bottom, y + block.height)
-        x += block.width + gap
-        if too_tall:
-            break
-    return Block(right, bottom, lambda x, y: [piece for each, dx, dy in placed for piece in each.draw(x + dx, y + dy)])
+        x, bottom = x + block.width + gap, max(bottom, y + block.height)
+    return _joined(placed)
 
 
 def words(text: str, width: float, size: float = 14, colour: str = "ink", bold: bool = False) -> Block:
@@ -51,9 +58,10 @@ def words(text: str, width: float, size: float = 14, colour: str = "ink", bold: 
     )
 
 
+def column(blocks: Sequence[Block], gap: float) -> Block:
+    tops = itertools.accumulate((block.height + gap for block in blocks), initial=0.0)
+    return _joined([(block, 0, top) for block, top in zip(blocks, tops, strict=False)])
+
+
 def captioned(caption: str, body: Block, width: float) -> Block:
-    head = words(caption, width, 11, "muted")
-    drop = head.height + 4
-    return Block(
-        max(head.width, body.width), drop + body.height, lambda x, y: [*head.draw(x, y), *body.draw(x, y + drop)]
-    )
+    return column([words(caption, width, 11, "muted"), body], 4)

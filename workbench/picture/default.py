@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.engine.components import Component, Form
@@ -15,7 +15,7 @@ from workbench.messages import _, joined, keyed, shown
 from workbench.picture.basics import Button, Panel
 from workbench.picture.blocks import Block, flow
 from workbench.picture.drawers import Drawer
-from workbench.picture.maps import shape_of
+from workbench.picture.maps import by_shape
 from workbench.picture.piece import Piece
 from workbench.picture.scene import Scene
 from workbench.picture.shapes import Area
@@ -26,24 +26,22 @@ from workbench.rules.boards import Cell
 
 _WIDTH, _MARGIN, _GAP, _PADDING = 640, 12, 10, 12
 _FULL = _WIDTH - 2 * _MARGIN
+_INNER = _FULL - 2 * _PADDING
 _MOST_BUTTONS = 24  # for one kind of action. More share a button, after which the table asks which
 _MOST_WAYS = 60  # to click one action, through the copies of its cards
-Entries = list[tuple[Component, Any]]
 
 
 def default_picture(seen: Observation) -> Scene:
     drawer = Drawer(seen)
-    table = flow(_table(seen, drawer), _FULL, _GAP)
+    table = flow(list(_table(seen, drawer)), _FULL, _GAP)
     scene = Scene(_WIDTH, table.height + 2 * _MARGIN)
-    for piece in table.draw(_MARGIN, _MARGIN):
-        scene.add(piece)
+    _lay(table, scene, _MARGIN, _MARGIN)
     ties = {option: _clicks(option, drawer, scene) for option in seen.options}
     if buttons := _buttons([option for option, ways in ties.items() if not ways], seen.description.words):
         ties |= {option: [(f"do {text}",)] for text, options in buttons.items() for option in options}
-        row = flow([_button(text) for text in buttons], _FULL - 2 * _PADDING, 6)
+        row = flow([_button(text) for text in buttons], _INNER, 6)
         panel = _panel(_("Seat {seat} can", seat=seen.player), row, _FULL)
-        for piece in panel.draw(_MARGIN, table.height + _MARGIN + _GAP):
-            scene.add(piece)
+        _lay(panel, scene, _MARGIN, table.height + _MARGIN + _GAP)
         scene.height = min(round(scene.height + panel.height + _GAP), 10_000)
     for option, ways in ties.items():
         for spots in ways:
@@ -61,43 +59,42 @@ def add_board(scene: Scene, sight: Sight, name: str, left: float, top: float, wi
     boards = {path: part for path, part in parts.items() if part.is_board}
     if sight.observation is None or name not in boards:
         raise WorkbenchError(f"The rules have no board {brief(name)}. {suggest(name, boards)}")
-    alike = (part for part in boards.values() if shape_of(part) == shape_of(boards[name]) and part.is_listed)
-    layers = [(part, sight.observation.read(part)) for part in dict.fromkeys([boards[name], *alike])]
-    block = Drawer(sight.observation).board(layers, width)
+    alike = next(group for group in by_shape(boards.values()) if boards[name] in group)
+    layers = dict.fromkeys([boards[name], *(part for part in alike if part.is_listed)])
+    return _lay(Drawer(sight.observation).board(list(layers), width), scene, left, top)
+
+
+def _lay(block: Block, scene: Scene, left: float, top: float) -> Area:
     for piece in block.draw(left, top):
         scene.add(piece)
     return Area(left, top, block.width, block.height)
 
 
-def _table(seen: Observation, drawer: Drawer) -> list[Block]:
+def _table(seen: Observation, drawer: Drawer) -> Iterator[Block]:
     """A panel for the middle of the table, one for each seat, and one for what is under way."""
-    seats, inner = seen.description.seats, _FULL - 2 * _PADDING
-    shared: Entries = []
-    this_turn: Entries = []
-    own: list[Entries] = [[] for _ in range(seats)]
-    for part in (part for part in seen.description.root.parts if part.is_listed):
-        value = seen.state[part.name]
-        if part.under_way:
-            this_turn += [(part, value)] * (not seen.over)
-        elif part.is_per_seat:
-            for entries, item, held in zip(own, part.parts, value, strict=True):
-                entries.append((item, held))
-        elif (part.name, value) != ("player", seen.player):
-            shared.append((part, value))
-    middle = [drawer.bare_squares(size, inner)] if (size := implied_board(seen)) else []
-    middle += [drawer.fields(shared, inner)] if shared else []
-    blocks = [_panel("", flow(middle, inner, 22), _FULL)] if middle else []
-    across = 2 if seats == 4 or any(part.form is not Form.VALUE for part, _ in own[0]) else 3
+    seats, listed = seen.description.seats, [part for part in seen.description.root.parts if part.is_listed]
+    rows = [part for part in listed if part.is_per_seat and not part.under_way]
+    shared = [part for part in listed if not (part.is_per_seat or part.under_way)]
+    shared = [part for part in shared if part.name != "player" or seen.read(part) != seen.player]
+    middle = [drawer.bare_squares(size, _INNER)] if (size := implied_board(seen)) else []
+    if middle := middle + ([drawer.fields(shared, _INNER)] if shared else []):
+        yield _panel("", flow(middle, _INNER, 22), _FULL)
+    own = [[field for row in rows for field in _unpacked(row.parts[seat])] for seat in range(seats)]
+    across = 2 if seats == 4 or any(row.parts[0].form is not Form.VALUE for row in rows) else 3
     for first in range(0, seats, across):
-        row = range(first, min(first + across, seats))
-        width = (_FULL - _GAP * (len(row) - 1)) / len(row)
-        bodies = {seat: drawer.fields(_unpacked(own[seat]), width - 2 * _PADDING) for seat in row}
-        height = max(body.height for body in bodies.values())
-        for seat, body in bodies.items():
-            blocks.append(
-                _panel(_("Seat {seat}", seat=seat), body._replace(height=height), width, seat, seat == seen.player)
-            )
-    return blocks + ([_panel(_("This turn"), drawer.fields(this_turn, inner), _FULL)] if this_turn else [])
+        beside = own[first : first + across]
+        width = (_FULL + _GAP) / len(beside) - _GAP
+        bodies = [drawer.fields(parts, width - 2 * _PADDING) for parts in beside]
+        for seat, body in enumerate(bodies, first):
+            even = body._replace(height=max(each.height for each in bodies))
+            yield _panel(_("Seat {seat}", seat=seat), even, width, seat, seat == seen.player)
+    if not seen.over and (under_way := [part for part in listed if part.under_way]):
+        yield _panel(_("This turn"), drawer.fields(under_way, _INNER), _FULL)
+
+
+def _unpacked(part: Component) -> Sequence[Component]:
+    """A seat's struct needs no caption of its own."""
+    return part.parts if part.form is Form.STRUCT else [part]
 
 
 def implied_board(seen: Observation) -> tuple[int, ...]:
@@ -113,24 +110,13 @@ def implied_board(seen: Observation) -> tuple[int, ...]:
     return size if size and min(size) > 0 and max(size) > 1 else ()
 
 
-def _unpacked(entries: Entries) -> Iterable[tuple[Component, Any]]:
-    """A seat's struct needs no caption of its own."""
-    for part, value in entries:
-        if part.form is Form.STRUCT:
-            yield from ((field, value[field.name]) for field in part.parts if field.is_listed)
-        else:
-            yield part, value
-
-
 def _panel(title: str, body: Block, width: float, seat: int | None = None, active: bool = False) -> Block:
-    top = 32 if title else 10
+    top, note = 32 if title else 10, _("to play") if active else ""
     colour, spot = (None, "") if seat is None else (seat_colour(seat), f"seat {seat}")
     height = top + body.height + _PADDING * bool(body.height)
 
     def draw(x: float, y: float) -> Iterable[Piece]:
-        yield Panel(
-            x, y, width, height, title, colour=colour, note=_("to play") if active else "", active=active, spot=spot
-        )
+        yield Panel(x, y, width, height, title, colour=colour, note=note, active=active, spot=spot)
         yield from body.draw(x + _PADDING, y + top)
 
     return Block(width, height, draw)
@@ -153,15 +139,10 @@ def _clicks(option: Option, drawer: Drawer, scene: Scene) -> list[tuple[str, ...
 
 
 def _buttons(options: Sequence[Option], words: Glossary) -> dict[str, list[Option]]:
-    by_kind = defaultdict[str, list[Option]](list)
+    buttons, counts = defaultdict[str, list[Option]](list), Counter(option.kind for option in options)
     for option in options:
-        by_kind[option.kind].append(option)
-    buttons = defaultdict[str, list[Option]](list)
-    for kind, alike in by_kind.items():
-        for option in alike:
-            is_shared = len(alike) > _MOST_BUTTONS
-            text = keyed(joined([words(kind), "…"], "")) if is_shared else words.key(str(option)[:200], option.action)
-            buttons[text].append(option)
+        shared = counts[option.kind] > _MOST_BUTTONS and keyed(joined([words(option.kind), "…"], ""))
+        buttons[shared or words.key(str(option)[:200], option.action)].append(option)
     return buttons
 
 

@@ -46,7 +46,7 @@ def _told(value: object, words: Glossary, counts_blanks: bool = False) -> str:
 
 
 def _label(key: object, words: Glossary) -> str:
-    return words.now(str(key).replace("_", " "))
+    return words.now(key.replace("_", " ")) if type(key) is str else _told(key, words)
 
 
 told = worded(_told)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
 from workbench.engine.components import Component, Fields, is_seat, members_of
-from workbench.engine.kinds import RecordKind
+from workbench.engine.kinds import INT, Kind, RecordKind
 from workbench.picture.basics import Box, Text
 from workbench.picture.colour_words import colour_named
 from workbench.picture.counters import Pawn, Token
@@ -17,6 +17,7 @@ from workbench.picture.theme import seat_colour
 from workbench.rules.records import Record, field_values
 
 _NOUGHTS_AND_CROSSES = {"X": ("blue", "cross"), "O": ("red", "ring")}
+_OWNER = {"owner", "주인", "소유자"}
 _SUIT_COLOURS = ("green", "orange", "purple", "teal", "pink", "yellow", "blue", "red")
 
 
@@ -48,15 +49,20 @@ def look_of(part: Component, item: Any) -> Look | None:
         members = members_of(part.kind) if part.kind else ()
         record = next((kind for kind in members if isinstance(kind, RecordKind) and kind.cls is type(item)), None)
         kinds = dict(record.named) if record else {}
-    owned = next((name for name, kind in kinds.items() if is_seat(kind)), None)
-    if owned is None and not isinstance(item, Fields):
+    if not (owned := owner_field(kinds)) and not isinstance(item, Fields):
         return Look(None, written(item)[:40], colour_of(item))
     owner = getattr(item, owned) if owned else None
     rest = {name: value for name in kinds if name != owned and (value := getattr(item, name))}
     text = " ".join(name if value is True else written(value) for name, value in rest.items())[:40]
-    if owner is None or owner < 0:
+    if type(owner) is not int or owner < 0:
         return Look(None, text, colour_of(tuple(rest.values()))) if text else None
     return Look(owner, text, seat_colour(owner))
+
+
+def owner_field(kinds: Mapping[str, Kind | None]) -> str:
+    """The field that says whose a piece is, if it has one: a `Seat`, or a number named for its owner."""
+    numbers = {name for name, kind in kinds.items() if kind and INT in members_of(kind)}
+    return next((name for name, kind in kinds.items() if is_seat(kind) or name in numbers & _OWNER), "")
 
 
 def colour_of(value: object) -> str | None:

@@ -45,8 +45,15 @@ class Map(NamedTuple):
         return Region(*Area.around(*point, size, size), spot=f"{self.prefix}{place}")
 
 
-def shape_of(part: Component) -> object:
-    """The same for boards that are drawn as one."""
+def by_shape(parts: Iterable[Component]) -> list[list[Component]]:
+    """Boards that are drawn as one come together. Anything else is alone."""
+    groups: dict[object, list[Component]] = {}
+    for part in parts:
+        groups.setdefault(_shape_of(part) if part.is_board else part, []).append(part)
+    return list(groups.values())
+
+
+def _shape_of(part: Component) -> object:
     if part.form in (Form.HEXES, Form.CORNERS, Form.EDGES):
         return part.size, part.declaration.outline, part.owner
     if part.form is Form.MOSAIC:

@@ -18,7 +18,7 @@ from workbench.picture.default import implied_board
 from workbench.picture.drawers import Drawer
 from workbench.picture.excerpts import extent, inside, merged, moved, overlap, size_of, union
 from workbench.picture.looks import look_of, on_square
-from workbench.picture.maps import shape_of
+from workbench.picture.maps import by_shape
 from workbench.picture.piece import Piece
 from workbench.picture.shapes import Area
 from workbench.sharing.paper import drawings
@@ -201,9 +201,7 @@ def _declared(sample: Sample) -> list[Component]:
 
 def plain_table(sample: Sample) -> Table:
     """The boards that the rules declare, drawn as for a game with no picture, and each always in one place."""
-    groups: dict[object, list[Component]] = defaultdict(list)
-    for part in _declared(sample):
-        groups[shape_of(part) if part.is_board else part].append(part)
+    groups = by_shape(_declared(sample))
     sizes = [implied_board(sample.observation(moment)) for game in sample.drawn for moment in game]
     implied = tuple(map(max, zip(*filter(None, sizes), strict=True)))
     standing = [
@@ -223,11 +221,10 @@ def plain_table(sample: Sample) -> Table:
     def drawn(moment: Moment) -> Scene:
         seen, scene, top = sample.observation(moment), Scene(10_000, 10_000), 0.0
         drawer = Drawer(seen)
-        drawer.fields([(it, seen.read(it)) for it in (*standing, *rosters) if not it.under_way], _WIDTH)
+        drawer.fields([it for it in (*standing, *rosters) if not it.under_way], _WIDTH)
         blocks = [drawer.bare_squares(implied, _WIDTH)] if implied else []
-        for parts in groups.values():
-            layers = [(part, seen.read(part)) for part in parts]
-            blocks.append(drawer.board(layers, _WIDTH) if parts[0].is_board else _track(*layers[0]))
+        for first, *others in groups:
+            blocks.append(drawer.board([first, *others], _WIDTH) if first.is_board else _track(first, seen.read(first)))
         areas.clear()
         for block in blocks:
             pieces = [scene.add(piece) for piece in block.draw(0, top) if type(piece) is not Region]
