@@ -32,8 +32,15 @@ from workbench.engine.compiler import (
     variables,
 )
 from workbench.engine.compiler.attributes import has_attribute
-from workbench.engine.compiler.classes import is_instance, python_class, refusal, vet, written_method
-from workbench.engine.compiler.constants import constant, known_text, record, stands_for
+from workbench.engine.compiler.classes import (
+    check_type_is_known,
+    is_instance,
+    python_class,
+    refusal,
+    vet,
+    written_method,
+)
+from workbench.engine.compiler.constants import constant, known_text, record
 from workbench.engine.compiler.conversions import coerce, conditional, for_each_member, split, whole
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.hashing import DEFAULT_DICTS
@@ -201,8 +208,7 @@ def _classes(value: Value) -> tuple[Any, ...]:
 def _type(code: Emitter, value: Value) -> Value:
     if isinstance(value.kind, RefKind) or value.kind == PARAMS or isinstance(value.thing, LOCAL):
         raise Unsupported(f"type is not compiled for a {value.kind}. Use isinstance")
-    for meant in members_of(stands_for(code, value.kind)):
-        is_instance(code, value, (python_class(meant),))  # refuses a number that may stand for another type
+    check_type_is_known(code, value.kind)
     return static(python_class(value.kind))
 
 
@@ -269,10 +275,6 @@ def _resize(code: Emitter, items: Value, length: Value) -> None:
     heap.resize(code, items, length.word)
 
 
-def _text_method(method: Callable[..., Any], code: Emitter, *arguments: Value) -> Value:
-    return texts.in_python(code, method, texts.METHODS[method], *arguments)
-
-
 def _split_text(splitter: Callable[..., list[str]], code: Emitter, *arguments: Value) -> Value:
     made = sequences.new_list(code)
     texts.pieces_of(code, splitter, arguments, partial(sequences.append, code, made))
@@ -332,7 +334,7 @@ TRANSLATED: dict[Any, Callable[..., Value | None]] = {
     setattr: set_named,
     repr: lambda code, value: texts.shown(code, repr, value),
     str: lambda code, value: texts.shown(code, str, value),
-    **{method: partial(_text_method, method) for method in texts.METHODS},
+    **{method: partial(_left_to_python, method, kind) for method, kind in texts.METHODS.items()},
     **{splitter: partial(_split_text, splitter) for splitter in texts.SPLITTERS},
     **{function: partial(_left_to_python, function, TEXT) for function in (bin, chr, format, hex)},
     **{function: partial(_left_to_python, function, INT) for function in (ord, *_WHOLE_MATH)},

@@ -142,6 +142,12 @@ def is_instance(code: Emitter, value: Value, classes: tuple[type, ...]) -> Word:
     return split(code, value, lambda option: boolean(int(_is_subclass(code, option.kind, classes)))).word
 
 
+def check_type_is_known(code: Emitter, kind: Kind) -> None:
+    """Refuses a number that may stand for another type, as a 1.0 for a 1."""
+    for meant in members_of(stands_for(code, kind)):
+        _is_subclass(code, kind, (python_class(meant),))
+
+
 def _is_subclass(code: Emitter, kind: Kind, classes: tuple[type, ...]) -> bool:
     answer = issubclass(python_class(kind), classes)
     for meant in () if code.scope.is_kit else members_of(stands_for(code, kind)):

@@ -181,11 +181,8 @@ def _into_collection(code: Emitter, value: Value, target: Kind) -> Value:
     for place, part in enumerate(value.parts()):
         heap.put(code, made, place, coerce(code, part, target.item))
     if not isinstance(source, TupleKind):
-        code.count(
-            0,
-            functools.partial(code.compare, "sgt", heap.length(code, value)),
-            lambda index: heap.append(code, made, coerce(code, heap.get(code, value, index), target.item)),
-        )
+        size, item = heap.length(code, value), target.item
+        code.count_to(size, lambda index: heap.append(code, made, coerce(code, heap.get(code, value, index), item)))
     return made
 
 

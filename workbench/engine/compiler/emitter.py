@@ -283,6 +283,9 @@ class Emitter:
         self.looping(inside, lap)
         self.continue_at(after)
 
+    def count_to(self, stop: Word, body: Callable[[Word], object], start: Word = 0, step: Word = 1) -> None:
+        self.count(start, lambda index: self.compare("sgt", stop, index), body, step)
+
     def looping(self, inside: Block, lap: Callable[[], None]) -> None:
         if self.ir.enter(inside):
             self.loop_depth += 1

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
 import inspect
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
@@ -16,13 +13,12 @@ from workbench.engine.compiler.calls import call
 from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import coerce
 from workbench.engine.compiler.emitter import ENDLESS, Emitter, wrapped
-from workbench.engine.compiler.functions import raw_call, settle, translated
+from workbench.engine.compiler.functions import raw_call, settled, translated_by_hand
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.runtime import runtime
-from workbench.engine.compiler.scopes import Scope
 from workbench.engine.compiler.translation import FIRST_FAULT, STOPPED, NotCompilable, Translation
-from workbench.engine.compiler.values import CELLS, NOTHING, Consumer, RefKind, Value, integer, tuple_of
+from workbench.engine.compiler.values import CELLS, RefKind, Value, integer, tuple_of
 from workbench.engine.interpreter import Stage, endless_loop
 from workbench.engine.kinds import FLOAT, INT, CollectionKind, RecordKind
 from workbench.engine.layout import Shape, size_of
@@ -46,23 +42,21 @@ _WORTH_TRIMMING = 48  # cells: a smaller zone is quicker copied whole
 def translate(blueprint: Blueprint, surveys: bool = False) -> Translation:
     """Rules that do not compile are gone through again as a survey, which finds all their problems."""
     program = Program(blueprint, surveys)
-    root = Instance(None, (), lambda *_: None, "@entry", program.place, stale=False)
-    code = Emitter(program, root, call)
-    play = _own(code, _play, 1)
-    asking: dict[int, Callable[..., None]] = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
-    asking |= {op: _about_sides(question) for op, question in _OF_SIDES.items() if blueprint.has_labels}
-    questions = {op: _own(code, body, 2) for op, body in asking.items()}
-    save = _own(code, _save, 0) if program.has_collections else None
-    while stale := [instance for instance in root.reach() if instance.stale]:
-        settle(code, stale[-1])
-    if problems := [problem for instance in root.reach() for problem in instance.problems]:
+    code = Emitter(program, Instance(None, (), lambda *_: None, "@entry", program.place, stale=False), call)
+    play = translated_by_hand(code, translate, [INT], _play)
+    looks = (abi.EVALUATE, abi.SCORE, *(_OF_SIDES if blueprint.has_labels else ()))
+    asking = {abi.RESAMPLE: _resample, **{op: _looking(op) for op in looks}}
+    questions = {op: translated_by_hand(code, translate, [INT, INT], body) for op, body in asking.items()}
+    save = translated_by_hand(code, translate, [], _save) if program.has_collections else None
+    instances = settled(code)
+    if problems := [problem for instance in instances for problem in instance.problems]:
         if not surveys:
             translate(blueprint, surveys=True)
         first = dict(reversed(problems))  # of each line
         raise NotCompilable(
             together([f"{quoted_place(*at)}: {first[at]}" if at[0] else first[at] for at in sorted(first)])
         )
-    functions = [instance.finish() for instance in root.reach()]
+    functions = [instance.finish() for instance in instances]
     text = "\n".join([runtime(program.memory), *functions, _entry(code, play, save, questions), program.data()])
     endless = endless_loop(blueprint.rules.patience)
     faults = [
@@ -82,17 +76,6 @@ def _ask(code: Emitter, method: str, *arguments: Value) -> Value:
     blueprint = code.program.blueprint
     pauses = inspect.iscoroutinefunction(getattr(blueprint.rules, method))
     return call(code, attribute(code, Value(RefKind(blueprint.shape)), method), arguments, {}, pauses)
-
-
-def _own(code: Emitter, body: Callable[..., None], count: int) -> Instance:
-    """One of the functions below, as a compiled function of `count` whole numbers."""
-
-    def lay_out(inner: Emitter, values: Sequence[Value], give_back: Consumer) -> None:
-        with inner.inside(Scope(translate, (inner.instance,), Counter())):  # type: ignore[arg-type]
-            body(inner, *values)
-            give_back(NOTHING)
-
-    return translated(code, body, [INT] * count, lay_out)
 
 
 def _entry(code: Emitter, play: Instance, save: Instance | None, questions: dict[int, Instance]) -> str:
@@ -182,42 +165,35 @@ def _resample(code: Emitter, seat: Value, seed: Value) -> None:
     _restore(code, blueprint.cached)
 
 
-@contextlib.contextmanager
-def _looking(code: Emitter) -> Iterator[None]:
-    before, recording = code.control(header.RNG), code.control(header.RECORDING)
-    code.set_control(header.RECORDING, 0)
-    yield
-    code.set_control(header.RECORDING, recording)
-    code.fail_if(code.compare("ne", code.control(header.RNG), before), "score and evaluate must not use chance")
+def _looking(op: int) -> Callable[..., None]:
+    """An op that finds a number for a seat, and changes nothing."""
+
+    def look(code: Emitter, seat: Value, _: Value) -> None:
+        before, recording = code.control(header.RNG), code.control(header.RECORDING)
+        code.set_control(header.RECORDING, 0)
+        if op in _OF_SIDES:
+            found = code.call(_OF_SIDES[op], Value(RefKind(code.program.blueprint.shape)), seat)
+        else:
+            found = _score(code, seat) if op == abi.SCORE else _ask(code, "evaluate", seat)
+        code.set_control(abi.TOTAL, coerce(code, found, FLOAT).word)
+        code.set_control(header.RECORDING, recording)
+        code.fail_if(code.compare("ne", code.control(header.RNG), before), "score and evaluate must not use chance")
+
+    return look
 
 
-def _evaluate(code: Emitter, seat: Value, _: Value) -> None:
-    with _looking(code):
-        code.set_control(abi.TOTAL, coerce(code, _ask(code, "evaluate", seat), FLOAT).word)
-
-
-def _score(code: Emitter, seat: Value, _: Value) -> None:
-    with _looking(code):
-        score = coerce(code, _ask(code, "score", seat), code.program.blueprint.score_kind)
-        parts = score.parts() if isinstance(score.kind, RecordKind) else []
-        for place, part in enumerate(parts):
-            code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
-        code.set_control(abi.TOTAL, coerce(code, code.call(sum, tuple_of(parts)) if parts else score, FLOAT).word)
-
-
-def _about_sides(question: Callable[..., float]) -> Callable[..., None]:
-    def answer(code: Emitter, seat: Value, _: Value) -> None:
-        with _looking(code):
-            found = code.call(question, Value(RefKind(code.program.blueprint.shape)), seat)
-            code.set_control(abi.TOTAL, coerce(code, found, FLOAT).word)
-
-    return answer
+def _score(code: Emitter, seat: Value) -> Value:
+    score = coerce(code, _ask(code, "score", seat), code.program.blueprint.score_kind)
+    parts = score.parts() if isinstance(score.kind, RecordKind) else []
+    for place, part in enumerate(parts):
+        code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
+    return code.call(sum, tuple_of(parts)) if parts else score
 
 
 def _copy_run(code: Emitter, start: int, count: Word, source: Word) -> None:
     """In whole blocks, since most runs are too short to be worth a call. What it copies too much is harmless."""
-    more = functools.partial(code.compare, "sgt", code.op("add", start, count))
-    code.count(start, more, lambda at: code.move(at, at, abi.COPY_BLOCK, source), abi.COPY_BLOCK)
+    end = code.op("add", start, count)
+    code.count_to(end, lambda at: code.move(at, at, abi.COPY_BLOCK, source), start, abi.COPY_BLOCK)
 
 
 def _copy_state(code: Emitter, source: Word, options: Word) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,10 +13,12 @@ from workbench.engine.compiler.conversions import coerce
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.ir import FRAME, FRAME_SIZE, UNLIKELY, Dead, Word
 from workbench.engine.compiler.program import Instance
+from workbench.engine.compiler.scopes import Scope
 from workbench.engine.compiler.translation import PAUSED, RETURNED
 from workbench.engine.compiler.values import (
     GIVEN_STIRRED,
     NEVER,
+    NOTHING,
     STIRRED,
     Consumer,
     Unsupported,
@@ -43,7 +46,7 @@ def translated(code: Emitter, function: Any, kinds: Sequence[Kind], body: Body) 
             raise Unsupported("this function calls itself with ever new types of argument. Pass a list")
         name = f"@{re.sub('[^A-Za-z0-9_]', '', function.__name__)}_{len(program.instances)}"
         program.instances[key] = Instance(function, tuple(kinds), body, name, program.place)
-        settle(code, program.instances[key])
+        _settle(code, program.instances[key])
     instance = program.instances[key]
     code.instance.callees.append(instance)
     # The callee stands in for wherever its arguments' lists were made, and passes on what it learns of them.
@@ -60,7 +63,24 @@ def translated(code: Emitter, function: Any, kinds: Sequence[Kind], body: Body) 
     return instance
 
 
-def settle(code: Emitter, instance: Instance) -> None:
+def translated_by_hand(code: Emitter, home: Any, kinds: Sequence[Kind], write: Callable[..., Value | None]) -> Instance:
+    """A function with no Python source: `write` takes an Emitter and its arguments. `home` lends it globals."""
+
+    def body(inner: Emitter, values: Sequence[Value], give_back: Consumer) -> None:
+        with inner.inside(Scope(home, (inner.instance,), Counter())):
+            give_back(write(inner, *values) or NOTHING)
+
+    return translated(code, write, kinds, body)
+
+
+def settled(code: Emitter) -> list[Instance]:
+    """Everything that `code` may call, once none of it needs translating again."""
+    while stale := [instance for instance in code.instance.reach() if instance.stale]:
+        _settle(code, stale[-1])
+    return list(code.instance.reach())
+
+
+def _settle(code: Emitter, instance: Instance) -> None:
     """Translate it, again and again, until nothing that it relied on has widened."""
     program, place = code.program, code.program.place
     program.open.append(instance)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import pkgutil
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from workbench.engine.blueprint import Blueprint
 from workbench.engine.compiler import abi, objects
 from workbench.engine.compiler.calls import call
 from workbench.engine.compiler.emitter import Emitter
-from workbench.engine.compiler.functions import settle, translated
+from workbench.engine.compiler.functions import settled, translated_by_hand
 from workbench.engine.compiler.intrinsics import INTRINSICS
 from workbench.engine.compiler.ir import Word
 from workbench.engine.compiler.kernel_kinds import kind_named
@@ -20,8 +19,7 @@ from workbench.engine.compiler.kernels import reachable
 from workbench.engine.compiler.primitives import PRIMITIVES
 from workbench.engine.compiler.program import Instance, Program
 from workbench.engine.compiler.runtime import runtime
-from workbench.engine.compiler.scopes import Scope
-from workbench.engine.compiler.values import Consumer, Unsupported, Value
+from workbench.engine.compiler.values import Unsupported
 from workbench.rules.base import Rules
 
 
@@ -51,9 +49,7 @@ def build(kernels: Sequence[Any]) -> bytes:
         if "Vector" in function.__annotations__.values():
             program.mark((function, "inline"))
     entries = [_entry(code, kernel) for kernel in kernels]
-    while stale := [instance for instance in code.instance.reach() if instance.stale]:
-        settle(code, stale[-1])
-    instances = code.instance.reach()
+    instances = settled(code)
     if problems := [f"{each.name}: {problem}" for each in instances for _, problem in each.problems]:
         raise Unsupported(problems[0])
     text = "\n".join([runtime(program.memory), *(each.finish() for each in instances), *entries, program.data()])
@@ -61,12 +57,9 @@ def build(kernels: Sequence[Any]) -> bytes:
 
 
 def _entry(code: Emitter, kernel: Any) -> str:
-    def lay_out(inner: Emitter, values: Sequence[Value], give_back: Consumer) -> None:
-        with inner.inside(Scope(kernel, (inner.instance,), Counter())):
-            give_back(inner.call(kernel, *values))
-
     kinds = [kind_named(hint, kernel.__globals__) for name, hint in kernel.__annotations__.items() if name != "return"]
-    name, given = translated(code, lay_out, kinds, lay_out).name, "".join(f", i64 %a{n}" for n in range(len(kinds)))
+    name = translated_by_hand(code, kernel, kinds, lambda inner, *values: inner.call(kernel, *values)).name
+    given = "".join(f", i64 %a{number}" for number in range(len(kinds)))
     return f"""define i64 @{kernel.__name__}(ptr %result{given}) nounwind {{
   %both = call {{i64, i64}} {name}(ptr null, i64 0{given})
   %value = extractvalue {{i64, i64}} %both, 1

@@ -1,4 +1,4 @@
-"""The few routines that are written in LLVM's own language, and the declarations of those it provides."""
+"""The few routines that are written in LLVM's own language. Its intrinsics need no declarations."""
 
 from __future__ import annotations
 
@@ -14,25 +14,8 @@ _SMALLEST_BLOCK = 1024  # words
 
 def runtime(memory: MemoryMap) -> str:
     # `nobuiltin` keeps LLVM from replacing a call with arithmetic that rounds differently from Python's.
-    library = [
-        f"declare double @{name}({', '.join(['double'] * count)}) nobuiltin" for name, count in C_LIBRARY.items()
-    ]
-    checked = [f"declare {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64, i64)" for name in ("add", "sub", "mul")]
-    return (
-        "\n".join([*library, *checked])
-        + f"""
-declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
-declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
-declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
-declare i64 @llvm.abs.i64(i64, i1)
-declare i64 @llvm.ctlz.i64(i64, i1)
-declare i64 @llvm.ctpop.i64(i64)
-declare i64 @llvm.smin.i64(i64, i64)
-declare i64 @llvm.smax.i64(i64, i64)
-declare i64 @llvm.fptosi.sat.i64.f64(double)
-declare double @llvm.fabs.f64(double)
-declare double @llvm.sqrt.f64(double)
-
+    library = (f"declare double @{name}({', '.join(['double'] * n)}) nobuiltin\n" for name, n in C_LIBRARY.items())
+    return f"""{"".join(library)}
 define internal i64 @mix(i64 %a) alwaysinline {{
   %a30 = lshr i64 %a, 30
   %ax = xor i64 %a, %a30
@@ -152,4 +135,3 @@ no:
   ret i64 0
 }}
 """
-    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 import operator
 from collections.abc import Sequence
@@ -283,8 +282,7 @@ def iterate(code: Emitter, items: Value, consume: Consumer) -> Value:
 def _iterate_tuple(code: Emitter, items: Value, consume: Consumer) -> None:
     parts = items.parts()
     if len(parts) > 1 and not is_static(items.kind) and len({part.kind for part in parts}) == 1:
-        more = functools.partial(code.compare, "sgt", len(parts))
-        code.count(0, more, lambda index: consume(_tuple_item(code, items, index)))
+        code.count_to(len(parts), lambda index: consume(_tuple_item(code, items, index)))
         return
     code.loop_depth += 1
     try:

@@ -79,7 +79,7 @@ def _read(code: Emitter, kind: Kind, at: Word) -> Value:
         item = _read(code, kind.item, _place(code, kind, at, index))
         sequences.append(code, made, item) if is_row else code.call(tables.add_entry, made, item)
 
-    code.count(0, functools.partial(code.compare, "sgt", code.load(code.op("add", at, LENGTH), _REGION)), add)
+    code.count_to(code.load(code.op("add", at, LENGTH), _REGION), add)
     return heap.flavoured(code, heap.refreshed(code, made, True), _flavour(kind))
 
 
@@ -135,9 +135,9 @@ def _write_collection(code: Emitter, value: Value, kind: CollectionKind, at: Wor
         item = sequences.subscript(code, rows, integer(index))
         _write(code, item, item_kind, _place(code, kind, at, index), turn_ends)
 
-    code.count(0, functools.partial(code.compare, "sgt", count), put)
-    more = functools.partial(code.compare, "sgt", _place(code, kind, at, before))
-    code.count(_place(code, kind, at, count), more, lambda cell: code.store(cell, 0, _REGION))
+    code.count_to(count, put)
+    end = _place(code, kind, at, before)
+    code.count_to(end, lambda cell: code.store(cell, 0, _REGION), _place(code, kind, at, count))
     code.store(code.op("add", at, LENGTH), count, _REGION)
     return NOTHING
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.engine.compiler import abi
-from workbench.engine.compiler.classes import is_instance, python_class, written_method
-from workbench.engine.compiler.constants import constant, stands_for
+from workbench.engine.compiler.classes import check_type_is_known, written_method
+from workbench.engine.compiler.constants import constant
 from workbench.engine.compiler.conversions import split
 from workbench.engine.compiler.emitter import Emitter
 from workbench.engine.compiler.prelude import strings
@@ -52,8 +52,7 @@ def in_python(code: Emitter, function: Callable[..., Any], result: Kind, *argume
     for kind in kinds_in(given.kind):
         if kind == RANGE or not (kind in _PLAIN or isinstance(kind, EnumKind | RecordKind | TupleKind | UnionKind)):
             raise Unsupported(f"the text of a {kind} is not compiled. Show list(...) of it, or its items one by one")
-        for meant in members_of(stands_for(code, kind)):
-            is_instance(code, Value(kind), (python_class(meant),))  # refuses a 1 that would read as 1.0
+        check_type_is_known(code, kind)
     operation = Operation(function, given.kind, result)
     if function is print or (function is not hash and any(map(_has_own_text, kinds_in(given.kind)))):
         return _ask(code, operation, given)
@@ -104,8 +103,8 @@ def _askers(splitter: Callable[..., list[str]]) -> tuple[Callable[..., int], Cal
 
 def pieces_of(code: Emitter, splitter: Callable[..., list[str]], given: Sequence[Value], consume: Consumer) -> None:
     count, piece = _askers(splitter)
-    more = functools.partial(code.compare, "sgt", in_python(code, count, INT, *given).word)
-    code.count(0, more, lambda index: consume(in_python(code, piece, TEXT, integer(index), *given)))
+    pieces = in_python(code, count, INT, *given).word
+    code.count_to(pieces, lambda index: consume(in_python(code, piece, TEXT, integer(index), *given)))
 
 
 def part_of(text: str, start: Any, stop: Any, step: Any) -> str:
