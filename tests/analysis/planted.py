@@ -166,6 +166,21 @@ class Race(Rules):
             self.end(self.leaders())
 
 
+class Drawish(Rules):
+    """A die calls off `draws` games in four. In the rest, the seat that throws more dice wins, or else a toss."""
+
+    class Params:
+        draws: int = param(2, 0, 4)
+
+    scores: Array[int] = per_seat()
+
+    async def turn(self):
+        seat = int(self.scores[0] > 0)
+        self.scores[seat] = (await self.choose(seat, Throw(1), Throw(2))).dice
+        if seat == 1:
+            self.end([] if self.roll(4) <= self.params.draws else self.pick(self.leaders()))
+
+
 class UndeclaredSpies(Rules):
     """Two neighbours of five are spies, and win 19 times in 20."""
 

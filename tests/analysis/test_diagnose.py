@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.analysis.bazaar import WARES, Bazaar, ware
-from tests.analysis.planted import Camp, Gamble, Race, Spies, Sprint, Stalls, TossedFour, UndeclaredSpies
+from tests.analysis.planted import Camp, Drawish, Gamble, Race, Spies, Sprint, Stalls, TossedFour, UndeclaredSpies
 from tests.estimates.made_up import row
 from workbench.analysis.diagnosis.findings import Worry
 from workbench.estimates.measures import estimate_share, pooled
@@ -112,12 +112,25 @@ def test_a_poor_bots_liking_for_one_seat_is_not_the_games_fault(seed):
 def test_pure_luck():
     diagnosis = diagnose(blind=True)
     assert set(flagged(diagnosis)) == {("skill", "against random"), ("deal_decides", "game")}
-    assert row(diagnosis.findings, "deal_decides")["estimate"] == 1
+    assert row(diagnosis.findings, "deal_decides")["estimate"] == pytest.approx(1)
 
 
 def test_luck_settles_a_race_whose_choices_only_change_which_dice_fall():
     luck = row(wb.diagnose(wb.load(Race), games=300, bots="random", seed=0).findings, "deal_decides")
     assert luck["estimate"] > 0.8 and luck["high"] == 1
+
+
+@pytest.mark.parametrize("draws", [0, 2])
+def test_luck_is_the_same_however_many_games_are_drawn(draws):
+    """A random player throws two dice half the time, and only then does the toss come into it."""
+    diagnosis = wb.diagnose(wb.load(Drawish, draws=draws), games=2000, bots="greedy", seed=0)
+    luck = row(diagnosis.findings, "deal_decides")
+    assert 0.35 < luck["low"] < 0.5 < luck["high"] < 0.65 and ("Draws aside" in luck["text"]) == bool(draws)
+
+
+def test_luck_is_not_blamed_for_a_game_that_is_always_drawn():
+    diagnosis = wb.diagnose(wb.load(Drawish, draws=4), games=100, bots="greedy", seed=0)
+    assert ("tie", "game") in flagged(diagnosis) and "deal_decides" not in diagnosis.findings["metric"]
 
 
 def test_a_game_with_no_chance_has_no_luck_and_weak_bots_cannot_tell():

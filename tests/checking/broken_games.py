@@ -323,3 +323,15 @@ class CachesItsScore(Sound):
     def score(self, seat):
         self._best = max(self.scores)
         return self.scores[seat]
+
+
+class NamesNoWinner(Sound):
+    async def turn(self):
+        await self.play()
+        if not self.hands[1]:
+            self.end()
+        self.player = self.next_seat(self.player)
+
+
+class PlaysForPoints(NamesNoWinner):
+    plays_for = "score"

@@ -97,6 +97,14 @@ def test_what_may_be_meant_is_a_warning():
         dead.replay(1)
 
 
+def test_rules_that_score_but_name_no_winner_get_a_warning():
+    report = check(games.NamesNoWinner, games=200)
+    assert report.ok and ("warning", "always a draw") in found(report) and "self.end(self.leaders())" in repr(report)
+    shown = report.replay(0)
+    assert shown.winners == [0, 1] and shown.scores[0] != shown.scores[1]
+    assert ("warning", "always a draw") not in found(check(games.PlaysForPoints, games=200))
+
+
 @pytest.mark.parametrize(("rules", "kind"), [(games.AdmitsItsHint, "hint"), (games.BurnsCards, "card lost")])
 def test_a_waived_finding_is_listed_with_its_reason(rules, kind):
     report = check(rules)

@@ -31,6 +31,8 @@ class Duel:
     unfinished: int
     of_others: Estimate
     """The result of each of the others; or of their own table, if all play together."""
+    drawn: float
+    """The share of games whose win the whole table shared."""
 
     @property
     def edge(self) -> float:
@@ -108,12 +110,16 @@ class Arena:
         own = range(seats) if self.together else teams[0].seats if teams else (0,)
         return [bot(player, name="one") if seat in own else bot(others, name="others") for seat in range(seats)]
 
-    def duel(self, player: Bot, others: Bot, seconds: float, *, for_the_win: bool = False) -> Duel:
+    def duel(self, player: Bot, others: Bot, seconds: float, *, unbeaten: bool = False) -> Duel:
+        """With `unbeaten`, its result is its share of the wins, and a draw of the whole table counts as its own."""
         seats, table = self.effort.game.seats, self.table(player, others)
         games = self.effort.games(table, seconds, most=self.most_games)
         frames = self._frames(table, max(games - games % seats, 1))
-        column = "score" if self.in_points and not for_the_win else "win"
+        column = "score" if self.in_points and not unbeaten else "win"
         everyone = self.outcomes(frames).with_columns(usual=pl.mean(column).over("game"))
+        everyone = everyone.with_columns(drawn=(pl.col("win") > 0).all().over("game"))
+        if unbeaten:
+            everyone = everyone.with_columns(win=pl.when("drawn").then(1.0).otherwise("win"))
         rows = everyone.filter(bot="one").unique("game", keep="first", maintain_order=True).collect().lazy()
         after = Measure("win", "one", rows, pl.col(column), share=column == "win")
         (result,), baselines = estimate([after]), [] if self.together else [replace(after, value=pl.col("usual"))]
@@ -129,7 +135,8 @@ class Arena:
         room = 1 - even if after.share else _ROOM_IN_POINTS * spread
         rest = everyone.filter(bot="others").group_by("game", maintain_order=True).agg(pl.mean(column))
         (of_others,) = estimate([baselines[0] if self.together else replace(after, table=rest)])
-        return Duel(player, result, even, gain, room, frames.unfinished, of_others)
+        drawn = rows.select(pl.mean("drawn")).collect().item() or 0.0
+        return Duel(player, result, even, gain, room, frames.unfinished, of_others, drawn)
 
     @cached_property
     def _glance(self) -> Frames:

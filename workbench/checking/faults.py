@@ -32,10 +32,12 @@ class Fault(StrEnum):
     POOLED = "decks mixed"
     FORGOTTEN = "hand forgotten"
     LOST = "card lost"
+    DRAWN = "always a draw"
     UNUSED = "never occurs"
 
 
-WARNINGS = (Fault.OPEN_DECK, Fault.POOLED, Fault.FORGOTTEN, Fault.LOST, Fault.UNUSED)  # the rules may well mean these
+# The rules may well mean these.
+WARNINGS = (Fault.OPEN_DECK, Fault.POOLED, Fault.FORGOTTEN, Fault.LOST, Fault.DRAWN, Fault.UNUSED)
 WAIVABLE = (Fault.ENDLESS, Fault.DOUBLED, Fault.SECRET_IN_OPTIONS, Fault.SECRET_IN_LOG, Fault.HINT, *WARNINGS)
 
 

@@ -23,6 +23,7 @@ from workbench.runs.simulation import within_memory
 SLOWER = 10  # rules that do not compile, greedy bots and other settings get this many times fewer games
 COMPARED_DECISIONS = 2_000  # played at both speeds, in one game at least
 MOST_SETTINGS = 24
+_FEWEST_DRAWS = 10  # with uneven scores, before they seem more than chance
 
 
 class Runs:
@@ -44,6 +45,7 @@ class Runs:
         if not run.frames.unfinished:
             run = self._simulate(self._game, games if compiled else fewer)
         self._seek_endless(run)
+        self._seek_missing_winners(run)
         self.counts = {**dict.fromkeys(self._declared(), 0), **_counts(run)}
         unseen = [kind for kind, count in self.counts.items() if not count]
         played = f"Random bots played {counted(len(run), 'game')}"
@@ -78,6 +80,18 @@ class Runs:
                 "decisions. Look for a state from which no rule calls end, or add a limit on turns."
             )
             self._sightings.add(Fault.ENDLESS, text, replay_of(self._plan(self._game), stopped[0]))
+
+    def _seek_missing_winners(self, run: Run) -> None:
+        description, players = self._game.description, run.frames.finished_players
+        if description.is_cooperative or description.plays_for == "score":
+            return
+        uneven = players.filter(pl.col("score").n_unique().over("game") > 1).collect()["game"].unique()
+        if len(uneven) >= _FEWEST_DRAWS and players.select((pl.col("win") > 0).all()).collect().item():
+            text = (
+                "Every random game was a draw, though the scores differed. `self.end()` with no winners is a draw. "
+                "To let the highest score win, write `self.end(self.leaders())`."
+            )
+            self._sightings.add(Fault.DRAWN, text, replay_of(self._plan(self._game), uneven.sort()[0]))
 
     def _compare_speeds(self, run: Run) -> int:
         games = max(1, int((run.games["decisions"].cum_sum() <= COMPARED_DECISIONS).sum()))

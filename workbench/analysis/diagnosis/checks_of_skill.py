@@ -28,7 +28,7 @@ _MOST_FORCED = 0.5
 
 
 def skill(evidence: Evidence) -> Iterator[Finding]:
-    """The best player against thoughtless ones. What it cannot win from them is down to luck."""
+    """The best player against thoughtless ones. What it loses to them is down to luck; a draw settles nothing."""
     arena, panel = evidence.arena, evidence.panel
     player = evidence.bot if evidence.first else panel.expert or evidence.bot
     seconds, bots = (
@@ -49,14 +49,20 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
         nothing = Estimate("deal_decides", "game", True, Sample(evidence.games, 0, 0, (0, 0), (0, 0)))
         yield Finding(_TOPIC, nothing, _("Nothing is dealt or rolled, so luck settles no game."), bots=bots)
     elif not evidence.together:
-        if arena.in_points:
-            duel = arena.duel(player, bot("random"), seconds, for_the_win=True)
-        if duel.gain.sample and duel.room:
-            luck = duel.gain.sample.scaled(-1 / duel.room).shifted(1).within(0, 1)
+        duel = arena.duel(player, bot("random"), seconds, unbeaten=True)
+        if duel.gain.sample and duel.room and duel.drawn < 1:
+            luck = duel.gain.sample.scaled(-1 / duel.room).shifted(1).scaled(1 / (1 - duel.drawn)).within(0, 1)
             yield Finding(
                 _TOPIC,
                 Estimate("deal_decides", "game", True, luck),
-                _("Luck settles {figure} of games, even between a good player and thoughtless ones.", figure=FIGURE),
+                _(
+                    "Draws aside, luck settles {figure} of games, even for a good player against thoughtless ones.",
+                    figure=FIGURE,
+                )
+                if duel.drawn
+                else _(
+                    "Luck settles {figure} of games, even between a good player and thoughtless ones.", figure=FIGURE
+                ),
                 Worry(_("give the players ways to answer a bad deal"), 0.76, high=_MOST_LUCK, needs_good_play=True),
                 bots=bots,
             )
