@@ -335,3 +335,16 @@ class NamesNoWinner(Sound):
 
 class PlaysForPoints(NamesNoWinner):
     plays_for = "score"
+
+
+class CountsPenalties(Sound):
+    async def turn(self):
+        await self.play()
+        if not self.hands[1]:
+            self.end(seat for seat in range(2) if self.scores[seat] == min(self.scores))
+        self.player = self.next_seat(self.player)
+
+
+class NegatesPenalties(CountsPenalties):
+    def score(self, seat):
+        return -self.scores[seat]

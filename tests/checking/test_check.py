@@ -105,6 +105,11 @@ def test_rules_that_score_but_name_no_winner_get_a_warning():
     assert ("warning", "always a draw") not in found(check(games.PlaysForPoints, games=200))
 
 
+def test_rules_whose_lowest_score_wins_are_told_to_negate_it():
+    penalties, negated = (found(check(rules, games=200)) for rules in (games.CountsPenalties, games.NegatesPenalties))
+    assert penalties - negated == {("warning", "lowest score wins")}
+
+
 @pytest.mark.parametrize(("rules", "kind"), [(games.AdmitsItsHint, "hint"), (games.BurnsCards, "card lost")])
 def test_a_waived_finding_is_listed_with_its_reason(rules, kind):
     report = check(rules)

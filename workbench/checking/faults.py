@@ -33,11 +33,12 @@ class Fault(StrEnum):
     FORGOTTEN = "hand forgotten"
     LOST = "card lost"
     DRAWN = "always a draw"
+    LOWEST_WINS = "lowest score wins"
     UNUSED = "never occurs"
 
 
 # The rules may well mean these.
-WARNINGS = (Fault.OPEN_DECK, Fault.POOLED, Fault.FORGOTTEN, Fault.LOST, Fault.DRAWN, Fault.UNUSED)
+WARNINGS = (Fault.OPEN_DECK, Fault.POOLED, Fault.FORGOTTEN, Fault.LOST, Fault.DRAWN, Fault.LOWEST_WINS, Fault.UNUSED)
 WAIVABLE = (Fault.ENDLESS, Fault.DOUBLED, Fault.SECRET_IN_OPTIONS, Fault.SECRET_IN_LOG, Fault.HINT, *WARNINGS)
 
 

@@ -23,7 +23,15 @@ from workbench.runs.simulation import within_memory
 SLOWER = 10  # rules that do not compile, greedy bots and other settings get this many times fewer games
 COMPARED_DECISIONS = 2_000  # played at both speeds, in one game at least
 MOST_SETTINGS = 24
-_FEWEST_DRAWS = 10  # with uneven scores, before they seem more than chance
+_FEWEST_UNEVEN = 15  # games whose scores differ, before a pattern in their winners is more than chance
+_DRAWN = (
+    "Random games were all draws, though the scores differed. `self.end()` with no winners is a draw. "
+    "To let the highest score win, write `self.end(self.leaders())`."
+)
+_LOWEST_WINS = (
+    "The lowest score always won, but greedy bots and the figures about leads take a higher score to be better. "
+    "Have `score` give the points with a minus sign."
+)
 
 
 class Runs:
@@ -45,7 +53,7 @@ class Runs:
         if not run.frames.unfinished:
             run = self._simulate(self._game, games if compiled else fewer)
         self._seek_endless(run)
-        self._seek_missing_winners(run)
+        self._compare_winners_with_scores(run)
         self.counts = {**dict.fromkeys(self._declared(), 0), **_counts(run)}
         unseen = [kind for kind, count in self.counts.items() if not count]
         played = f"Random bots played {counted(len(run), 'game')}"
@@ -81,17 +89,21 @@ class Runs:
             )
             self._sightings.add(Fault.ENDLESS, text, replay_of(self._plan(self._game), stopped[0]))
 
-    def _seek_missing_winners(self, run: Run) -> None:
-        description, players = self._game.description, run.frames.finished_players
-        if description.is_cooperative or description.plays_for == "score":
+    def _compare_winners_with_scores(self, run: Run) -> None:
+        description, score, won = self._game.description, pl.col("score"), pl.col("win") > 0
+        games = run.frames.finished_players.group_by("game", maintain_order=True).agg(
+            uneven=score.n_unique() > 1, drawn=won.all(), lowest_won=score.filter(won).max().eq_missing(score.min())
+        )
+        uneven = games.filter("uneven").collect()
+        if description.is_cooperative or len(uneven) < _FEWEST_UNEVEN:
             return
-        uneven = players.filter(pl.col("score").n_unique().over("game") > 1).collect()["game"].unique()
-        if len(uneven) >= _FEWEST_DRAWS and players.select((pl.col("win") > 0).all()).collect().item():
-            text = (
-                "Every random game was a draw, though the scores differed. `self.end()` with no winners is a draw. "
-                "To let the highest score win, write `self.end(self.leaders())`."
-            )
-            self._sightings.add(Fault.DRAWN, text, replay_of(self._plan(self._game), uneven.sort()[0]))
+        if uneven["lowest_won"].all():
+            fault, text = Fault.LOWEST_WINS, _LOWEST_WINS
+        elif uneven["drawn"].all() and description.plays_for != "score":
+            fault, text = Fault.DRAWN, _DRAWN
+        else:
+            return
+        self._sightings.add(fault, text, replay_of(self._plan(self._game), uneven["game"][0]))
 
     def _compare_speeds(self, run: Run) -> int:
         games = max(1, int((run.games["decisions"].cum_sum() <= COMPARED_DECISIONS).sum()))

@@ -10,7 +10,7 @@ from workbench.engine.compiler import NotCompilable
 
 NUMBERS = (-2, 0, 1, 2, 5)
 OUTSIDE = """
-import copy, heapq, re
+import bisect, copy, heapq, operator, re, statistics
 from collections import Counter, defaultdict
 from enum import IntFlag
 from fractions import Fraction
@@ -117,12 +117,29 @@ EXACT = [
     "return getattr(Card(Colour.RED, a), ('value', 'double', 'colour', 'nothing')[b % 4], 7)",
     "return digest(sorted({*range(a), b}), int('101', 2 + a % 2), format(a, 'b'), math.lcm(a, b))",
     "t = [] ; r = heapq.nlargest(2, (t.append(k) or k for k in (a, b, 3)), key=lambda k: len(t)) ; return digest(r)",
+    "def down(n): return b if n <= 0 else n * a + down(n - 1) ; return down(a + 3)",
+    "def down(n, k=2): return [] if n <= 0 else down(n - 1) + [n * k + b] ; return digest(down(a))",
+    "return digest(list(itertools.islice(itertools.count(a, b), 1, 6, 2)))",
+    "return digest(list(itertools.islice(itertools.cycle(range(a)), b)))",
+    "return digest(list(itertools.permutations([a, 7, 7], b)), list(itertools.permutations(range(a % 4))))",
+    "return digest(list(itertools.combinations_with_replacement(range(a % 4), b % 4)))",
+    "return digest(list(map(functools.partial(max, a), map(operator.itemgetter(b), [(1, 2), (4, 0)]))))",
+    "return max(Card(Colour.BLUE, a), Card(Colour.RED, b), key=operator.attrgetter('value', 'colour')).colour.value",
+    "return digest(statistics.mean([a, b, 1]), Die(*[a, b][: 1 + b % 2]).pips)",
+    "return digest([1, a] < [1, b, 0], [a, b] <= [b, a], [a] > [b, 1], [a, 0] >= [b])",
+    "q = collections.deque(range(a)) ; q.rotate(b) ; return digest(list(q))",
+    "return digest(bisect.bisect_left([0, 1, 1, 5], a), bisect.bisect_right([0, 1, 1, 5], b))",
+    "s = {a, 1} ; return digest(s <= {1, b}, s < {1, b}, s.issuperset([b]), sorted(s.union([b]).difference([2])))",
+    "s = {a, 1, 2} ; s.remove(b) ; return digest(sorted(s))",
+    "c = Counter([a, b, 1]) ; c[2] -= 1 ; return digest(c.total(), list(c.elements()))",
+    "return digest('tabletop'[a:b], 'tabletop'[b::-2], (Mood.CALM, Die(a)) == (Mood.CALM, Die(b)))",
 ]
 REFUSED = [
     ("return a if re.match('b', 'ab') else b", "this use of `re` is not compiled", None),
     ("return {1: a}.keys() == {b: 1}.keys()", "Compare what they hold", "return set({1: a}) == set({b: 1})"),
     ("return {1: a}.get(b, default=0)", "default", "return {1: a}.get(b, 0)"),
     ("return {1: a}.most_common(1)[0][1]", "does not exist", "return Counter({1: a}).most_common(1)[0][1]"),
+    ("return len(Counter([a]) | Counter([b]))", "of Counters is not compiled", None),
     ("return len({[a]: 1})", "Use a tuple", "return len({(a,): 1})"),
     ("return sum(reversed(lazily(a)))", r"reversed\(list", "return sum(reversed(list(lazily(a))))"),
     ("return len(list(zip(lazily(a), evens(b))))", "Write list", "return len(list(zip(list(lazily(a)), evens(b))))"),

@@ -86,6 +86,30 @@ def test_slices_of_components_and_starred_options_agree():
     play_both_ways(game_from(turn, "cards: Zone[int] = zone(5)\nrow: Array[int] = array(3, 1)"), range(8))
 
 
+def test_components_are_filled_searched_and_emptied_as_lists_are():
+    fields = """
+    hands: Array[Zone[int]] = per_seat(hand(9))
+    row: Array[int] = array(3)
+    squares: Grid[int] = grid(2, 3)
+    land: Hexes[int] = hexes(2)
+    tiles: Mosaic[int] = mosaic(4)
+    """
+    turn = """
+    self.hands[0] += [3, 1, 2, 1]
+    self.hands[0] = sorted(card for card in self.hands[0] if card != 2)
+    self.row[2] = self.tiles[Cell(0, 0)] = 7
+    self.squares.fill(2)
+    self.land.fill(5)
+    self.tiles.clear()
+    for number in self.hands[0] + [self.row.index(7), sum(self.squares), self.land.count(5), len(self.tiles)]:
+        self.log(Said(number))
+    await self.choose(0, Pick(0))
+    """
+    game = game_from(turn, fields)
+    assert game.new().events["number"].to_list() == [1, 1, 3, 2, 12, 7, 0]
+    play_both_ways(game, range(1))
+
+
 def test_a_large_board_of_bits_agrees():
     play_both_ways(wb.load(SAMPLES[2], size=9), range(4))
 
