@@ -5,7 +5,7 @@ import pytest
 
 import workbench as wb
 from tests.sample_games import SAMPLES, Go, Market, Meadow
-from workbench.picture import Box, Die, Grid, Pile, PlayingCard, Scene, Sight, Text, Token, scene_of
+from workbench.picture import Box, Die, Grid, Pawn, Pile, PlayingCard, Scene, Sight, Text, Token, scene_of
 from workbench.play.loading import game_ids
 from workbench.rules import Action, Array, Cell, Record, Rules, Seat, Zone, array, grid, hand, per_seat, sheet, zone
 from workbench.rules import Grid as Squares
@@ -110,6 +110,18 @@ def test_structs_stand_on_their_cells_and_the_last_move_is_marked():
     standing = {name: p.colour for p in pieces(scene, Token) for name, area in cells.items() if area.holds(p.x, p.y)}
     assert standing == {"b2": "blue", "a5": "blue", "e5": "red", "e1": "red"}
     assert [mark.area for mark in scene.marks[:2]] == [pytest.approx(cells[name]) for name in ("a1", "b2")]
+
+
+def test_every_seats_pawn_shows_on_the_cell_where_all_start():
+    class Crowd(Still):
+        seats = 6
+        board: Squares[bool] = grid(2, 2)
+        pawns: Array[Cell] = per_seat()
+
+    scene = wb.load(Crowd).new().scene()
+    pawns = pieces(scene, Pawn)
+    assert len({it.colour for it in pawns}) == len({(it.x, it.y) for it in pawns}) == 6
+    assert all(scene.spots["a1"].holds(it.x, it.y) for it in pawns)
 
 
 def test_a_grid_has_a1_at_the_bottom_left():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from workbench.picture.theme import seat_colour
 from workbench.rules.records import Record, field_values
 
 _NOUGHTS_AND_CROSSES = {"X": ("blue", "cross"), "O": ("red", "ring")}
+_MOST_STANDING = 16  # on one place, so that every seat's pawn can start there
 _OWNER = {"owner", "주인", "소유자"}
 _SUIT_COLOURS = ("green", "orange", "purple", "teal", "pink", "yellow", "blue", "red")
 
@@ -108,10 +110,13 @@ def on_square(x: float, y: float, look: Look | None, side: float, here: list[Fig
 
 
 def figures(x: float, y: float, here: list[Figure], side: float, alone: bool) -> Iterator[Piece]:
-    here = sorted(here, key=lambda figure: figure.is_pawn)[-3:]
+    here = sorted(here, key=lambda figure: figure.is_pawn)[-_MOST_STANDING:]
     size = side * (0.76 if alone else 0.6) / max(len(here), 1) ** 0.4
+    across = max(len(here), 1) if len(here) <= 3 else math.ceil(math.sqrt(len(here)))
+    step, rows = side / across * 0.85, math.ceil(len(here) / across)
     for index, (owner, is_pawn, text) in enumerate(here):
-        place = x + (index - (len(here) - 1) / 2) * side / len(here) * 0.85, y - side * 0.1 * (not alone)
+        right, down = index % across - (across - 1) / 2, index // across - (rows - 1) / 2
+        place = x + right * step, y + down * step - side * 0.1 * (not alone)
         colour = "grey" if owner is None else seat_colour(owner)
         if not is_pawn:
             yield Token(*place, colour, size=size * (1 if alone else 0.6))

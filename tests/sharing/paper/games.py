@@ -13,6 +13,7 @@ from workbench.rules import (
     Rules,
     Score,
     Seat,
+    Track,
     Zone,
     array,
     grid,
@@ -22,6 +23,7 @@ from workbench.rules import (
     pile,
     sheet,
     teams,
+    track,
     up_to,
     zone,
 )
@@ -269,3 +271,24 @@ class Flood(Rules):
 
     def score(self, seat):
         return 10 - self.water
+
+
+class Stake(Action):
+    cell: Cell
+
+
+class Claims(Rules):
+    """Each seat claims two squares, while weeds cover a meadow of 36."""
+
+    land: Grid[Seat | None] = grid(2, 2)
+    weeds: Grid[bool] = grid(6, 6)
+    lane: Track[int] = track(12)
+    turns: int
+
+    async def turn(self):
+        free = [Stake(cell) for cell in self.land.places() if self.land[cell] is None]
+        self.land[(await self.choose(self.turns % 2, free)).cell] = self.turns % 2
+        self.turns += 1
+        if len(free) == 1:
+            self.weeds.fill(True)
+            self.end()

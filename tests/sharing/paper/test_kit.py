@@ -83,6 +83,13 @@ def test_a_starting_tile_and_the_pieces_of_a_board_that_grows():
     assert copies(box)["Pawn (red)"] == 4
 
 
+def test_a_seat_does_not_get_as_many_pieces_as_there_are_plain_ones():
+    box = box_of(games.Claims)
+    counts = {bit.name: bit.quantity.copies for bit in box.bits}
+    assert 2 <= counts["Token (blue)"] == counts["Token (red)"] <= 4 and counts["Token (grey)"] >= 36
+    assert len(box.boards) == 3
+
+
 def test_a_face_has_the_pictures_looks_and_all_that_the_picture_leaves_out():
     box = box_of(games.PicturedFolktale)
     face = box.faces[box.designs[0]]

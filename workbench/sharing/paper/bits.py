@@ -130,8 +130,8 @@ def pieces_on(table: Table, tallies: Sequence[Tally], anywhere: bool) -> Iterato
 
 
 def _but_colour(look: Piece) -> object:
-    """Seats are alike, so what one colour was seen to need, the others may need too."""
-    return type(look), getattr(look, "text", "")
+    """Seats are alike, so what one colour was seen to need, the others may need too. Plain pieces are no seat's."""
+    return type(look), getattr(look, "text", ""), getattr(look, "colour", "") in ("grey", "paper")
 
 
 def _is_conserved(shown: Sequence[int], kept: Sequence[int]) -> bool:
