@@ -23,6 +23,8 @@ def written(value: object) -> str:
 
 def _told(value: object, words: Glossary, counts_blanks: bool = False) -> str:
     """With `counts_blanks`, a pile of unseen cards or an empty row is a number."""
+    if type(value) is int or type(value) is str:
+        return _word(value, words, spoken())
     if value is None:
         return "–"
     if isinstance(value, bool):
@@ -45,8 +47,14 @@ def _told(value: object, words: Glossary, counts_blanks: bool = False) -> str:
     return _told(vars(value), words) if isinstance(value, Fields) else words.now(value)
 
 
+@functools.lru_cache(maxsize=8192)
+def _word(value: int | str, words: Glossary, language: str) -> str:
+    """A replay describes the same few at every step."""
+    return words.now(value)
+
+
 def _label(key: object, words: Glossary) -> str:
-    return words.now(key.replace("_", " ")) if type(key) is str else _told(key, words)
+    return _told(key.replace("_", " ") if type(key) is str else key, words)
 
 
 told = worded(_told)
