@@ -142,7 +142,7 @@ class Panel:
     def findings(self) -> Iterator[Finding]:
         for each in self.challenges:
             sentence = capitalised(_("{who} {outcome}.", who=each.who, outcome=each.duel.told(FIGURE)))
-            estimate = replace(each.duel.result, metric="skill", subject=each.subject)
+            estimate = replace(each.duel.steadied, metric="skill", subject=each.subject)
             yield Finding(TOPIC, estimate, sentence, more=each.duel.caveat, bots=str(each.duel.player))
 
     @cached_property
@@ -172,7 +172,7 @@ class Panel:
             _(
                 "{means} ({value} against the usual {even})",
                 means=it.means,
-                value=figure(it.duel.result.value, share),
+                value=figure(it.duel.steadied.value, share),
                 even=figure(it.duel.even, share),
             )
             for it in self._gainers
