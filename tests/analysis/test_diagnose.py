@@ -112,7 +112,7 @@ def test_a_poor_bots_liking_for_one_seat_is_not_the_games_fault(seed):
 def test_pure_luck():
     diagnosis = diagnose(blind=True)
     assert set(flagged(diagnosis)) == {("skill", "against random"), ("deal_decides", "game")}
-    assert row(diagnosis.findings, "deal_decides")["estimate"] == pytest.approx(1)
+    assert row(diagnosis.findings, "deal_decides")["estimate"] == 1
 
 
 def test_luck_settles_a_race_whose_choices_only_change_which_dice_fall():

@@ -90,16 +90,16 @@ class Runs:
             self._sightings.add(Fault.ENDLESS, text, replay_of(self._plan(self._game), stopped[0]))
 
     def _compare_winners_with_scores(self, run: Run) -> None:
-        description, score, won = self._game.description, pl.col("score"), pl.col("win") > 0
+        blueprint, score, won = self._game.variant.blueprint, pl.col("score"), pl.col("win") > 0
         games = run.frames.finished_players.group_by("game", maintain_order=True).agg(
             uneven=score.n_unique() > 1, drawn=won.all(), lowest_won=score.filter(won).max().eq_missing(score.min())
         )
         uneven = games.filter("uneven").collect()
-        if description.is_cooperative or len(uneven) < _FEWEST_UNEVEN:
+        if blueprint.is_cooperative or len(uneven) < _FEWEST_UNEVEN:
             return
         if uneven["lowest_won"].all():
             fault, text = Fault.LOWEST_WINS, _LOWEST_WINS
-        elif uneven["drawn"].all() and description.plays_for != "score":
+        elif uneven["drawn"].all() and not blueprint.plays_for_score:
             fault, text = Fault.DRAWN, _DRAWN
         else:
             return

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -139,10 +139,15 @@ def _clicks(option: Option, drawer: Drawer, scene: Scene) -> list[tuple[str, ...
 
 
 def _buttons(options: Sequence[Option], words: Glossary) -> dict[str, list[Option]]:
-    buttons, counts = defaultdict[str, list[Option]](list), Counter(option.kind for option in options)
+    by_kind = defaultdict[str, list[Option]](list)
     for option in options:
-        shared = counts[option.kind] > _MOST_BUTTONS and keyed(joined([words(option.kind), "…"], ""))
-        buttons[shared or words.key(str(option)[:200], option.action)].append(option)
+        by_kind[option.kind].append(option)
+    buttons = defaultdict[str, list[Option]](list)
+    for kind, alike in by_kind.items():
+        for option in alike:
+            is_shared = len(alike) > _MOST_BUTTONS
+            text = keyed(joined([words(kind), "…"], "")) if is_shared else words.key(str(option)[:200], option.action)
+            buttons[text].append(option)
     return buttons
 
 

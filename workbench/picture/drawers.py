@@ -94,8 +94,8 @@ class Drawer:
 
     def _cards(self, part: Component, cards: Sequence[Any], width: float) -> Block:
         """An unseen card has what clues say of it underneath."""
-        clues, notes = self._seen.description.clues_about(part), [""] * len(cards)
-        if clues and None in cards and len(cards) <= _MOST_SHOWN:
+        notes = [""] * len(cards)
+        if None in cards and len(cards) <= _MOST_SHOWN and (clues := self._seen.description.clues_about(part)):
             every, fitting = self._seen.read(clues), zip(cards, self._seen.could_be(part.path), strict=True)
             notes = [narrowed(every, left, self._words) if card is None else "" for card, left in fitting]
         if len(cards) > _FEW and not any(notes) and all(card is None for card in cards):

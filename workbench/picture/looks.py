@@ -16,9 +16,9 @@ from workbench.picture.describe import written
 from workbench.picture.piece import Piece
 from workbench.picture.theme import seat_colour
 from workbench.rules.records import Record, field_values
+from workbench.rules.zones import MOST_SEATS
 
 _NOUGHTS_AND_CROSSES = {"X": ("blue", "cross"), "O": ("red", "ring")}
-_MOST_STANDING = 16  # on one place, so that every seat's pawn can start there
 _OWNER = {"owner", "주인", "소유자"}
 _SUIT_COLOURS = ("green", "orange", "purple", "teal", "pink", "yellow", "blue", "red")
 
@@ -110,7 +110,7 @@ def on_square(x: float, y: float, look: Look | None, side: float, here: list[Fig
 
 
 def figures(x: float, y: float, here: list[Figure], side: float, alone: bool) -> Iterator[Piece]:
-    here = sorted(here, key=lambda figure: figure.is_pawn)[-_MOST_STANDING:]
+    here = sorted(here, key=lambda figure: figure.is_pawn)[-MOST_SEATS:]  # all may start on one place
     size = side * (0.76 if alone else 0.6) / max(len(here), 1) ** 0.4
     across = max(len(here), 1) if len(here) <= 3 else math.ceil(math.sqrt(len(here)))
     step, rows = side / across * 0.85, math.ceil(len(here) / across)

@@ -51,7 +51,8 @@ def skill(evidence: Evidence) -> Iterator[Finding]:
     elif not evidence.together:
         duel = arena.duel(player, bot("random"), seconds, unbeaten=True)
         if duel.gain.sample and duel.room and duel.drawn < 1:
-            luck = duel.gain.sample.scaled(-1 / duel.room).shifted(1).scaled(1 / (1 - duel.drawn)).within(0, 1)
+            by_skill = duel.gain.sample.scaled(1 / duel.room).shifted(-duel.drawn)
+            luck = by_skill.scaled(-1 / (1 - duel.drawn)).shifted(1).within(0, 1)
             yield Finding(
                 _TOPIC,
                 Estimate("deal_decides", "game", True, luck),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from workbench.engine import header, hiding
 from workbench.engine.blueprint import Blueprint
@@ -44,8 +45,8 @@ def translate(blueprint: Blueprint, surveys: bool = False) -> Translation:
     program = Program(blueprint, surveys)
     code = Emitter(program, Instance(None, (), lambda *_: None, "@entry", program.place, stale=False), call)
     play = translated_by_hand(code, translate, [INT], _play)
-    looks = (abi.EVALUATE, abi.SCORE, *(_OF_SIDES if blueprint.has_labels else ()))
-    asking = {abi.RESAMPLE: _resample, **{op: _looking(op) for op in looks}}
+    asking: dict[int, Callable[..., None]] = {abi.RESAMPLE: _resample, abi.EVALUATE: _evaluate, abi.SCORE: _score}
+    asking |= {op: _about_sides(question) for op, question in _OF_SIDES.items() if blueprint.has_labels}
     questions = {op: translated_by_hand(code, translate, [INT, INT], body) for op, body in asking.items()}
     save = translated_by_hand(code, translate, [], _save) if program.has_collections else None
     instances = settled(code)
@@ -165,29 +166,36 @@ def _resample(code: Emitter, seat: Value, seed: Value) -> None:
     _restore(code, blueprint.cached)
 
 
-def _looking(op: int) -> Callable[..., None]:
-    """An op that finds a number for a seat, and changes nothing."""
-
-    def look(code: Emitter, seat: Value, _: Value) -> None:
-        before, recording = code.control(header.RNG), code.control(header.RECORDING)
-        code.set_control(header.RECORDING, 0)
-        if op in _OF_SIDES:
-            found = code.call(_OF_SIDES[op], Value(RefKind(code.program.blueprint.shape)), seat)
-        else:
-            found = _score(code, seat) if op == abi.SCORE else _ask(code, "evaluate", seat)
-        code.set_control(abi.TOTAL, coerce(code, found, FLOAT).word)
-        code.set_control(header.RECORDING, recording)
-        code.fail_if(code.compare("ne", code.control(header.RNG), before), "score and evaluate must not use chance")
-
-    return look
+@contextlib.contextmanager
+def _looking(code: Emitter) -> Iterator[None]:
+    before, recording = code.control(header.RNG), code.control(header.RECORDING)
+    code.set_control(header.RECORDING, 0)
+    yield
+    code.set_control(header.RECORDING, recording)
+    code.fail_if(code.compare("ne", code.control(header.RNG), before), "score and evaluate must not use chance")
 
 
-def _score(code: Emitter, seat: Value) -> Value:
-    score = coerce(code, _ask(code, "score", seat), code.program.blueprint.score_kind)
-    parts = score.parts() if isinstance(score.kind, RecordKind) else []
-    for place, part in enumerate(parts):
-        code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
-    return code.call(sum, tuple_of(parts)) if parts else score
+def _evaluate(code: Emitter, seat: Value, _: Value) -> None:
+    with _looking(code):
+        code.set_control(abi.TOTAL, coerce(code, _ask(code, "evaluate", seat), FLOAT).word)
+
+
+def _score(code: Emitter, seat: Value, _: Value) -> None:
+    with _looking(code):
+        score = coerce(code, _ask(code, "score", seat), code.program.blueprint.score_kind)
+        parts = score.parts() if isinstance(score.kind, RecordKind) else []
+        for place, part in enumerate(parts):
+            code.set_control(abi.PARTS + place, coerce(code, part, FLOAT).word)
+        code.set_control(abi.TOTAL, coerce(code, code.call(sum, tuple_of(parts)) if parts else score, FLOAT).word)
+
+
+def _about_sides(question: Callable[..., float]) -> Callable[..., None]:
+    def answer(code: Emitter, seat: Value, _: Value) -> None:
+        with _looking(code):
+            found = code.call(question, Value(RefKind(code.program.blueprint.shape)), seat)
+            code.set_control(abi.TOTAL, coerce(code, found, FLOAT).word)
+
+    return answer
 
 
 def _copy_run(code: Emitter, start: int, count: Word, source: Word) -> None:

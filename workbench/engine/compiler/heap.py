@@ -105,7 +105,7 @@ def fill(code: Emitter, items: Value) -> None:
     def copy(index: Word) -> None:
         _write(code, code.op("add", first, code.op("mul", index, len(words))), *words)
 
-    code.count(1, lambda index: code.compare("slt", index, count), copy)
+    code.count_to(count, copy, start=1)
 
 
 def hash_index(code: Emitter, table: Value) -> Value:
